@@ -1,0 +1,53 @@
+"""The errors that the package raises, named for what went wrong mathematically."""
+
+from typing import Any
+
+
+class ImpreciseError(Exception):
+    """The root of the package's errors.
+
+    >>> issubclass(SureLossError, ImpreciseError)
+    True
+    """
+
+
+class InputError(ImpreciseError, ValueError):
+    """The input is malformed, or could be read in two ways.
+
+    >>> exact("1/0")
+    Traceback (most recent call last):
+    imprecise.errors.InputError: '1/0' divides by zero.
+    """
+
+
+class SureLossError(ImpreciseError):
+    """The model contradicts itself; `witness` holds the stakes that lose.
+
+    >>> try:
+    ...     AcceptableGambles(Space(["be", "jp"]), [[1, -5], [-4, 1]]).lower("be")
+    ... except SureLossError as error:
+    ...     error.witness.check()
+    True
+    """
+
+    def __init__(self, message: str, witness: Any = None) -> None:
+        super().__init__(message)
+        self.witness = witness
+
+
+class ConflictError(ImpreciseError):
+    """The evidence is impossible, or the sources leave nothing in common.
+
+    >>> update(Space(["a", "b"]).pmf([1, 0]), Bayes("b"))
+    Traceback (most recent call last):
+    imprecise.errors.ConflictError: The evidence has probability zero...
+    """
+
+
+class TooLargeError(ImpreciseError):
+    """The answer would pass one of the `limits`.
+
+    >>> models.probability_intervals(Space(range(60)), [0] * 60, ["1/25"] * 60).vertices
+    Traceback (most recent call last):
+    imprecise.errors.TooLargeError: ...
+    """

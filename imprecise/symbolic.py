@@ -1,0 +1,60 @@
+"""The bridge to sympy, which is slow to import and so is loaded on first use."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from imprecise.errors import InputError
+
+Expression = Any
+
+
+def is_expression(value: object) -> bool:
+    """Tell whether `value` is a sympy scalar, without importing sympy."""
+    return hasattr(value, "as_numer_denom")
+
+
+def has_symbols(value: Any) -> bool:
+    return is_expression(value) and bool(value.free_symbols)
+
+
+def number(value: Any) -> Expression:
+    """Convert a fraction or an integer; an expression stays as it is."""
+    import sympy
+
+    return value if is_expression(value) else sympy.Rational(value.numerator, value.denominator)
+
+
+def matrix(rows: Iterable[Iterable[Any]], width: int) -> Expression:
+    import sympy
+
+    cells = [number(value) for row in rows for value in row]
+    return sympy.Matrix(len(cells) // width, width, cells)
+
+
+def without_floats(expression: Expression, read: Callable[[Any], Fraction]) -> Expression:
+    """Replace each float in `expression` by the fraction that `read` makes of it."""
+    import sympy
+
+    if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):
+        raise InputError(f"{expression} is not a finite real payoff.")
+    return expression.xreplace({x: number(read(x)) for x in expression.atoms(sympy.Float)})
+
+
+def envelope(payoffs: Sequence[Any], points: Iterable[Sequence[int]], lowest: bool) -> Expression:
+    """The `Min` or `Max` of the expectations of `payoffs` under points given up to scale."""
+    import sympy
+
+    terms = [number(payoff) for payoff in payoffs]
+    expectations = {
+        sympy.Add(*(term * sympy.Rational(x, sum(point)) for term, x in zip(terms, point, strict=True)))
+        for point in points
+    }
+    # Simplifying compares the arguments in pairs, at about a millisecond a pair.
+    return (sympy.Min if lowest else sympy.Max)(*expectations, evaluate=len(expectations) <= 12)
+
+
+def latex(expression: Expression) -> str:
+    import sympy
+
+    return str(sympy.latex(expression))
