@@ -1,0 +1,186 @@
+"""The 2-monotone structures that the greedy rule runs on. Each takes memory linear in its description."""
+
+import heapq
+from collections import defaultdict, deque
+
+import numpy as np
+
+from imprecise.geometry.adjacency import pack
+from imprecise.geometry.effort import check_enumeration, track
+from imprecise.geometry.greedy import Core
+from imprecise.geometry.lazy import lazy
+from imprecise.geometry.rows import Matrix, Row, integers, product, scatter, widened
+
+
+def _summable(values: Row, bound: int) -> Matrix:
+    """The values, in a type that can add `bound` to itself once for each of them."""
+    return widened(integers(values), 4 * (len(values) + 1) * bound)
+
+
+class Capped(Core):
+    """U(A) = base(A) + min(cap, width(A) + bonus) for non-empty A.
+
+    Probability intervals have no bonus; a total-variation ball has no base.
+    """
+
+    def __init__(self, base: Row, width: Row, cap: int, bonus: int = 0) -> None:
+        self.size, self.cap, self.bonus = len(base), cap, bonus
+        self.total = sum(base) + cap
+        bound = self.total + bonus + max(width)
+        self.base, self.width = _summable(base, bound), _summable(width, bound)
+
+    @classmethod
+    def face(cls, inside: Row) -> "Capped":
+        """All pmfs on the outcomes marked with a one."""
+        return cls([0] * len(inside), inside, 1)
+
+    def greedy(self, order: Matrix) -> Matrix:
+        point = self.base.copy()
+        point[order] += np.diff(np.minimum(np.cumsum(self.width[order]) + self.bonus, self.cap), prepend=0)
+        return point
+
+    def swings(self, sets: Matrix) -> Matrix:
+        own = self.width * sets
+        others = own.sum(axis=1, keepdims=True) - own + self.bonus
+        before = np.minimum(others, self.cap) * (sets.sum(axis=1, keepdims=True) > sets)
+        return np.asarray(self.base + np.minimum(others + self.width, self.cap) - before)
+
+    def _holds(self, point: Row) -> bool:
+        scale = sum(point)
+        above = [x * self.total - base * scale for x, base in zip(point, self.base.tolist(), strict=True)]
+        beyond = (x - width * scale for x, width in zip(above, self.width.tolist(), strict=True))
+        return min(above) >= 0 and sum(x for x in beyond if x > 0) <= self.bonus * scale
+
+
+class Focal(Core):
+    """U(A) is the mass of the focal sets that meet A; `members` has a boolean row for each."""
+
+    def __init__(self, members: Matrix, masses: Row) -> None:
+        self.members, self.size = members, members.shape[1]
+        self.masses = _summable(masses, self.size * max(masses))
+
+    def greedy(self, order: Matrix) -> Matrix:
+        return scatter(order[self.members[:, order].argmax(axis=1)], self.masses, self.size)
+
+    @lazy
+    def _flags(self) -> Matrix:
+        return self.members.astype(np.float32)  # for counting, which is exact
+
+    def swings(self, sets: Matrix) -> Matrix:
+        _, first, group = np.unique(pack(sets), axis=0, return_index=True, return_inverse=True)
+        sets, members = sets[first], self.members.astype(np.int64)
+        check_enumeration(len(sets) * len(members) // (16 * self.size), self.size)
+        hits = sets @ self._flags.T
+        swings = np.where(sets, *(product((hits == count) * self.masses, members) for count in (1, 0)))
+        return swings.astype(self.masses.dtype)[group.ravel()]
+
+    def linked(self, top: Matrix, free: Matrix) -> Matrix:
+        if self.size <= 8:
+            return free
+        unserved = top @ self._flags.T == 0
+        reached = free & (np.cumsum(free, axis=1) == 1)
+        while True:
+            wider = reached | (free & (((reached @ self._flags.T > 0) & unserved) @ self._flags > 0))
+            if np.array_equal(wider, reached):
+                return np.asarray(reached)
+            reached = wider
+
+    def _holds(self, point: Row) -> bool:
+        """Whether the masses can be shared out within their focal sets to give the point: a maximum flow."""
+        total, scale = int(self.masses.sum()), sum(point)
+        room = [x * total for x in point]
+        options = [np.flatnonzero(row).tolist() for row in self.members]
+        placed: list[dict[int, int]] = [{} for _ in point]  # at each outcome, by focal set
+        for focal in track(sorted(range(len(options)), key=lambda k: len(options[k])), "Membership"):
+            left = int(self.masses[focal]) * scale
+            while left:
+                path = _augmenting_path(focal, options, placed, room)
+                if not path:
+                    return False
+                back = [(mover, outcome) for (mover, _), (_, outcome) in zip(path, path[1:], strict=False)]
+                amount = min(left, room[path[0][1]], *(placed[outcome][mover] for mover, outcome in back))
+                for mover, outcome in path:
+                    placed[outcome][mover] = placed[outcome].get(mover, 0) + amount
+                for mover, outcome in back:
+                    placed[outcome][mover] -= amount
+                room[path[0][1]] -= amount
+                left -= amount
+        return True
+
+
+def _augmenting_path(
+    start: int, options: list[list[int]], placed: list[dict[int, int]], room: list[int]
+) -> list[tuple[int, int]]:
+    """Moves (focal set, outcome) that make room for more of `start`, from the last to the first."""
+    entered: dict[int, int] = {}  # outcome: the focal set that would move mass there
+    vacated: dict[int, int | None] = {start: None}  # focal set: the outcome that it would leave
+    queue = deque([start])
+    while queue:
+        focal = queue.popleft()
+        fresh = [outcome for outcome in options[focal] if outcome not in entered]
+        entered.update(dict.fromkeys(fresh, focal))
+        end = next((outcome for outcome in fresh if room[outcome]), None)
+        if end is not None:
+            path = []
+            while end is not None:
+                path.append((entered[end], end))
+                end = vacated[entered[end]]
+            return path
+        for outcome in fresh:
+            for other, amount in placed[outcome].items():
+                if amount and other not in vacated:
+                    vacated[other] = outcome
+                    queue.append(other)
+    return []
+
+
+class Spans(Core):
+    """Focal sets that are runs of consecutive places in `layout`: possibility measures and p-boxes."""
+
+    def __init__(self, layout: Row, starts: Row, stops: Row, masses: Row) -> None:
+        self.size = len(layout)
+        self.layout, self.starts, self.stops = np.array(layout), np.array(starts), np.array(stops)
+        self.masses = _summable(masses, self.size * max(masses))
+
+    def greedy(self, order: Matrix) -> Matrix:
+        # The best rank in each run, from the minima over windows of doubling length.
+        best, length = np.empty(len(self.masses), dtype=np.intp), 1
+        window = np.argsort(order)[self.layout]
+        while len(window):
+            fits = np.flatnonzero((self.stops - self.starts) // length == 1)
+            best[fits] = np.minimum(window[self.starts[fits]], window[self.stops[fits] - length])
+            window, length = np.minimum(window[:-length], window[length:]), 2 * length
+        return scatter(order[best], self.masses, self.size)
+
+    @lazy
+    def _focal(self) -> Focal:
+        check_enumeration(len(self.masses), self.size)
+        places = np.argsort(self.layout)
+        return Focal((self.starts[:, None] <= places) & (places < self.stops[:, None]), self.masses.tolist())
+
+    def swings(self, sets: Matrix) -> Matrix:
+        return self._focal.swings(sets)
+
+    def linked(self, top: Matrix, free: Matrix) -> Matrix:
+        return self._focal.linked(top, free)
+
+    def _holds(self, point: Row) -> bool:
+        """Fill the places from left to right, always from the open run that ends first."""
+        total, scale = int(self.masses.sum()), sum(point)
+        opening = defaultdict(list)
+        for start, stop, mass in zip(self.starts.tolist(), self.stops.tolist(), self.masses.tolist(), strict=True):
+            opening[start].append([stop, mass * scale])
+        open_runs: list[list[int]] = []
+        for place, outcome in enumerate(self.layout.tolist()):
+            for run in opening[place]:
+                heapq.heappush(open_runs, run)
+            room = point[outcome] * total
+            while room:
+                if not open_runs or open_runs[0][0] <= place:
+                    return False
+                run = heapq.heappop(open_runs)
+                amount = min(room, run[1])
+                room -= amount
+                if run[1] > amount:
+                    heapq.heappush(open_runs, [run[0], run[1] - amount])
+        return True

@@ -1,0 +1,68 @@
+"""HiGHS as the proposer of bases. Nothing that it says is trusted."""
+
+import itertools
+
+import numpy as np
+
+from imprecise.geometry.effort import track
+from imprecise.geometry.rows import Matrix, Row
+
+SLICE_SECONDS = 0.4  # Ctrl-C is seen between slices
+
+_OPTIONS = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "small_matrix_value": 1e-12,
+    "primal_feasibility_tolerance": 1e-9,
+    "dual_feasibility_tolerance": 1e-9,
+}
+
+
+def _scaled(values: Row) -> Matrix:
+    largest = max(max(values), -min(values)) or 1
+    return np.array([value / largest for value in values])
+
+
+class Proposer:
+    """A live solver, which starts each query from the basis of the one before."""
+
+    def __init__(self, floats: Matrix) -> None:
+        import highspy
+
+        self.count, self.size = floats.shape
+        self.status = highspy.HighsModelStatus
+        self.solver = highspy.Highs()  # type: ignore[no-untyped-call]
+        for name, value in _OPTIONS.items():
+            self.solver.setOptionValue(name, value)  # type: ignore[call-overload]
+        self.columns = np.arange(self.size, dtype=np.int32)
+        self.weight = np.ones(self.size)
+        # HiGHS silently drops tiny coefficients and rejects rows with huge ones, so each row peaks at one.
+        peaks = abs(floats).max(axis=1, keepdims=True)
+        system = np.vstack([floats / np.where(peaks, peaks, 1), self.weight])
+        lines, places = np.nonzero(system)
+        starts = np.searchsorted(lines, np.arange(self.count + 1))
+        lower, upper = np.zeros(self.count + 1), np.full(self.count + 1, np.inf)
+        lower[-1] = upper[-1] = self.size
+        self.solver.addVars(self.size, np.zeros(self.size), np.full(self.size, np.inf))
+        self.solver.addRows(self.count + 1, lower, upper, len(places), starts, places, system[lines, places])
+
+    def propose(self, cost: Row, weight: Row) -> tuple[Matrix, Matrix] | None:
+        """The basic columns and the tight rows of what seems an optimum; None if there seems to be none."""
+        solver = self.solver
+        scaled = _scaled(weight)
+        for place in np.flatnonzero(scaled != self.weight).tolist():
+            solver.changeCoeff(self.count, place, scaled[place])
+            self.weight[place] = scaled[place]
+        solver.changeColsCost(self.size, self.columns, _scaled(cost))
+        for _ in track(itertools.count(), "Linear program"):
+            solver.setOptionValue("time_limit", solver.getRunTime() + SLICE_SECONDS)
+            solver.run()
+            if solver.getModelStatus() != self.status.kTimeLimit:
+                break
+        if solver.getModelStatus() != self.status.kOptimal:
+            return None
+        basic = solver.getBasicVariables()[1]
+        tight = np.ones(self.count + 1, dtype=bool)
+        tight[-1 - basic[basic < 0]] = False
+        return np.sort(basic[basic >= 0]), np.flatnonzero(tight[:-1])

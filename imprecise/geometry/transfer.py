@@ -1,0 +1,55 @@
+"""Non-negative linear maps. With normalisation they give conditioning, updating, imaging and marginals."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from imprecise.geometry.rows import Matrix, Row, integers, times
+
+
+class Transfer:
+    """A sparse map that sends `weights[k]` times the mass at `sources[k]` to `targets[k]`."""
+
+    def __init__(self, weights: Mapping[tuple[int, int], int], size: int, target_size: int) -> None:
+        used = {pair: weight for pair, weight in weights.items() if weight}
+        divisor = math.gcd(*used.values())
+        self.sources, self.targets = np.array(list(used), dtype=np.intp).reshape(-1, 2).T
+        self.weights = integers([weight // divisor for weight in used.values()])
+        self.size, self.target_size = size, target_size
+
+    @classmethod
+    def scaling(cls, weights: Row) -> "Transfer":
+        return cls({(j, j): weight for j, weight in enumerate(weights)}, len(weights), len(weights))
+
+    @property
+    def is_injective(self) -> bool:
+        """A sufficient test: every source has a target of its own."""
+        return len(set(self.targets.tolist())) == len(self.targets) and len(set(self.sources.tolist())) == self.size
+
+    def push(self, points: Matrix) -> Matrix:
+        return self._move(points, self.sources, self.targets, self.target_size)
+
+    def pull(self, rows: Matrix) -> Matrix:
+        """The rows whose value at a point is that of `rows` at its image."""
+        return self._move(rows, self.targets, self.sources, self.size)
+
+    def _move(self, vectors: Matrix, starts: Matrix, ends: Matrix, size: int) -> Matrix:
+        amounts = times(vectors[:, starts], self.weights, max(self.size, self.target_size))
+        sums = np.zeros((len(vectors), size), dtype=amounts.dtype)
+        np.add.at(sums, (slice(None), ends), amounts)  # type: ignore[arg-type]
+        return sums
+
+    def _entries(self) -> list[tuple[int, int, int]]:
+        return list(zip(self.sources.tolist(), self.targets.tolist(), self.weights.tolist(), strict=True))
+
+    def then(self, other: "Transfer") -> "Transfer":
+        onward = defaultdict(list)
+        for middle, target, weight in other._entries():
+            onward[middle].append((target, weight))
+        weights: dict[tuple[int, int], int] = defaultdict(int)
+        for source, middle, first in self._entries():
+            for target, second in onward[middle]:
+                weights[source, target] += first * second
+        return Transfer(weights, self.size, other.target_size)
