@@ -1,0 +1,73 @@
+"""The arithmetic that certificates are checked with: plain fractions, and nothing from the solver."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from imprecise.basics.statement import Statement
+
+Vector = list[Fraction]
+
+
+def plain(values: Iterable[Any]) -> Vector:
+    return list(map(Fraction, values))
+
+
+def expectation(pmf: Sequence[Fraction], gamble: Sequence[Fraction]) -> Fraction:
+    return sum((p * x for p, x in zip(pmf, gamble, strict=True) if p and x), Fraction(0))
+
+
+def indicator(space: Any, event: Any) -> Vector:
+    """Of an event, or of the whole space for None."""
+    outcomes = set(space if event is None else event)
+    return [Fraction(outcome in outcomes) for outcome in space]
+
+
+def is_pmf(space: Any, values: Vector) -> bool:
+    return len(values) == len(space) and min(values) >= 0 and sum(values) == 1
+
+
+def net(gamble: Iterable[Any], price: Any, inside: Vector) -> Vector:
+    """What buying a gamble at a price pays, when the deal is called off outside an event."""
+    return [(x - Fraction(price)) * flag for x, flag in zip(plain(gamble), inside, strict=True)]
+
+
+class Bets:
+    """One-sided statements as payoffs, each with the event inside which it is not called off."""
+
+    def __init__(self, space: Any, assessments: Sequence[Statement]) -> None:
+        self.space = space
+        self.events = [indicator(space, statement.given) for statement in assessments]
+        self.payoffs = [
+            net(*statement._price, inside) for statement, inside in zip(assessments, self.events, strict=True)
+        ]
+
+    def accept(self, *stakes: Sequence[Any]) -> bool:
+        """Whether each list has one non-negative stake for each bet."""
+        return all(len(amounts) == len(self.payoffs) and all(x >= 0 for x in amounts) for amounts in stakes)
+
+    def total(self, stakes: Sequence[Any]) -> Vector:
+        amounts = plain(stakes)
+        return [expectation(amounts, [payoff[j] for payoff in self.payoffs]) for j in range(len(self.space))]
+
+    def reach(self, *stakes: Sequence[Any]) -> list[bool]:
+        """Where some bet with a stake is on."""
+        used = [event for event, *amounts in zip(self.events, *stakes, strict=True) if any(amounts)]
+        return [any(event[j] for event in used) for j in range(len(self.space))]
+
+    def agree_with(self, layers: Iterable[Iterable[Any]]) -> bool:
+        """Whether each pmf makes those bets fair or better whose events all earlier pmfs leave null."""
+        live = list(zip(self.payoffs, self.events, strict=True))
+        for pmf in map(plain, layers):
+            if not is_pmf(self.space, pmf) or any(expectation(pmf, payoff) < 0 for payoff, _ in live):
+                return False
+            live = [(payoff, event) for payoff, event in live if not expectation(pmf, event)]
+        return True
+
+
+def attains(layers: Sequence[Iterable[Any]], inside: Vector, excess: Vector) -> bool:
+    """Whether the last pmf is the first to give the event any probability, and breaks even there."""
+    *earlier, last = map(plain, layers)
+    return not any(expectation(p, inside) for p in earlier) and expectation(last, inside) > 0 == expectation(
+        last, excess
+    )

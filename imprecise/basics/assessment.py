@@ -1,0 +1,113 @@
+"""A list of statements as rows, and the certificates that come from their multipliers."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from imprecise.basics.certificates import Loss, StakesCertificate
+from imprecise.basics.event import Event
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.reading import read_each, read_list
+from imprecise.basics.space import Space
+from imprecise.basics.statement import Statement
+from imprecise.errors import InputError, SureLossError
+from imprecise.geometry.effort import check_table
+from imprecise.geometry.layers import Layered
+from imprecise.geometry.lazy import Cached, lazy
+from imprecise.geometry.rows import Matrix, Row, matrix
+from imprecise.rational import Rational
+
+
+def read_statements(space: Space, statements: Any) -> tuple[Statement, ...]:
+    def read(statement: Any) -> Statement:
+        if not isinstance(statement, Statement):
+            raise InputError(f"{statement!r:.80} is not a statement; write one like P(A) >= 1/3.")
+        return statement._on(space)
+
+    listed = [statements] if isinstance(statements, Statement) else read_list(statements, "statements")
+    return tuple(read_each("Statement", read, listed))
+
+
+def loss_error(loss: Loss, subject: str = "The model") -> SureLossError:
+    return SureLossError(f"{subject} incurs {'partial' if ~loss.event else 'sure'} loss. {loss}", loss)
+
+
+class Assessment(Cached):
+    """Statements that have been read on a space, split into one-sided `bets`."""
+
+    def __init__(self, space: Space, statements: Sequence[Statement]) -> None:
+        self.space = space
+        self.bets = tuple(side for statement in statements for side in statement._sides())
+        self.is_conditional = any(bet.given is not None for bet in self.bets)
+
+    @lazy
+    def layered(self) -> Layered:
+        size = len(self.space)
+        check_table(len(self.bets), size)
+        events = np.ones((len(self.bets), size), dtype=bool)
+        for flags, bet in zip(events, self.bets, strict=True):
+            if bet.given is not None:
+                flags[:] = bet.given._flags
+        return Layered(matrix([bet._payoff._row for bet in self.bets], size), events)
+
+    def _stakes(self, live: Matrix, multipliers: Row, scale: int | None = None) -> tuple[Rational, ...]:
+        """Multipliers of some rows as stakes on all the bets; with no `scale`, as the least whole numbers."""
+        amounts = [0] * len(self.bets)
+        for index, multiplier in zip(live.tolist(), multipliers, strict=True):
+            amounts[index] = multiplier * self.bets[index]._payoff._scale
+        divisor = scale or math.gcd(*amounts) or 1
+        return tuple(Rational(amount, divisor) for amount in amounts)
+
+    def _loss(self, live: Matrix, multipliers: Row, event: Event) -> Loss:
+        stakes = self._stakes(live, multipliers)
+        payoffs = (bet._payoff * stake for bet, stake in zip(self.bets, stakes, strict=True) if stake)
+        return Loss(self.bets, stakes, sum(payoffs, self.space.gamble({})), event)
+
+    def sure_loss(self) -> Loss | None:
+        whole = self.layered.whole
+        if not whole.is_empty:
+            return None
+        multipliers = whole.program.refute([1] * whole.size)
+        assert multipliers is not None
+        return self._loss(np.arange(len(self.bets)), multipliers, ~self.space.event(set()))
+
+    @lazy
+    def partial_loss(self) -> Loss | None:
+        """A loss of either kind, and a sure one if there is one."""
+        sure = self.sure_loss()
+        if sure or not self.is_conditional or not len(live := self.layered.descent.levels[-1]):
+            return sure
+        multipliers = self.layered.refute(live, np.zeros(len(self.space), dtype=bool))
+        return self._loss(live, multipliers, self.space.event(self.layered.events[live].any(axis=0)))
+
+    def explain(self, gamble: Gamble, given: Event | None, rule: str) -> StakesCertificate:
+        """The certificate of a lower prevision, for bets that avoid partial loss."""
+        space, layered, everything = self.space, self.layered, np.arange(len(self.bets))
+        weight = [1] * len(space) if given is None else given._flags
+        cost = [x * inside for x, inside in zip(gamble._row, weight, strict=True)]
+        avoided = np.array(weight, dtype=bool)
+        layers, levels = layered.descend(avoided) if given is not None else ([], [everything])
+        live, guard, exclusion = levels[-1], self._stakes(everything[:0], []), None
+        if rule == "regular" and layers:
+            exclusion = layered.whole.program.refute(weight)
+            if exclusion is None:
+                live, layers = everything, layers[:1]
+        if rule == "natural" or exclusion is not None:
+            guard = self._stakes(live, layered.refute(live, avoided))
+        optimum = layered.part(live).program.minimise(cost, weight)
+        assert optimum is not None
+        return StakesCertificate(
+            gamble,
+            given,
+            rule,
+            Rational(optimum.value / gamble._scale),
+            space._pmf([x * inside for x, inside in zip(optimum.point, weight, strict=True)]),
+            space._pmf(optimum.point),
+            tuple(map(space._pmf, layers)),
+            self.bets,
+            self._stakes(live, optimum.multipliers, optimum.scale * gamble._scale),
+            guard,
+            self._stakes(everything, exclusion or [0] * len(self.bets)),
+        )

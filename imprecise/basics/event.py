@@ -1,0 +1,98 @@
+"""Events: sets of outcomes."""
+
+from collections.abc import Hashable, Iterator
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from imprecise.basics.gamble import Gamble
+from imprecise.display import markup
+from imprecise.display.markup import Formula, Inline
+from imprecise.errors import InputError
+
+if TYPE_CHECKING:
+    from imprecise.basics.space import Space
+
+_BITS = bytes.maketrans(b"01", b"\0\1")
+
+
+class Event(Inline):
+    """A set of outcomes, made by `Space.event`. It equals and hashes as their frozenset.
+
+    >>> X = Space(["be", "jp", "p"])
+    >>> A = X.event({"be", "jp"})
+    >>> ~A, A & {"jp", "p"}, A.union("p"), A.indicator
+    ({p}, {jp}, {be, jp, p}, (1, 1, 0))
+    """
+
+    __slots__ = ("_mask", "space")
+
+    def __init__(self, space: "Space", mask: int) -> None:
+        self.space = space
+        self._mask = mask  # bit j stands for outcome j
+
+    @property
+    def _flags(self) -> list[int]:
+        return list(format(self._mask, f"0{len(self.space)}b").encode().translate(_BITS)[::-1])
+
+    @property
+    def indicator(self) -> Gamble:
+        """The gamble that pays one on the event and zero elsewhere."""
+        return Gamble(self.space, self._flags)
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return compress(self.space.outcomes, self._flags)
+
+    def __len__(self) -> int:
+        return self._mask.bit_count()
+
+    def __contains__(self, outcome: Hashable) -> bool:
+        return outcome in self.space and bool(self._mask >> self.space.index(outcome) & 1)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Event) and self.space == other.space:
+            return self._mask == other._mask
+        return frozenset(self) == frozenset(other) if isinstance(other, Event | set | frozenset) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __and__(self, other: Any) -> "Event":
+        return Event(self.space, self._mask & self.space.event(other)._mask)
+
+    __rand__ = __and__
+
+    def __invert__(self) -> "Event":
+        return Event(self.space, self._mask ^ ((1 << len(self.space)) - 1))
+
+    def __sub__(self, other: Any) -> "Event":
+        return self & ~self.space.event(other)
+
+    def __rsub__(self, other: Any) -> "Event":
+        return ~self & other
+
+    def union(self, *others: Any) -> "Event":
+        """The event that this one or any of the others occurs."""
+        mask = self._mask
+        for other in others:
+            mask |= self.space.event(other)._mask
+        return Event(self.space, mask)
+
+    def __or__(self, other: Any) -> NoReturn:
+        raise InputError("A | B could mean 'given' or 'or'; write given=B, or A.union(B).")
+
+    __ror__ = __or__
+
+    def __le__(self, other: Any) -> bool:
+        return not self - other
+
+    def __ge__(self, other: Any) -> bool:
+        return not ~self & other
+
+    def __lt__(self, other: Any) -> bool:
+        return self <= other and not self >= other
+
+    def __gt__(self, other: Any) -> bool:
+        return self >= other and not self <= other
+
+    def _formula(self) -> Formula:
+        return markup.event(self)

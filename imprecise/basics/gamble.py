@@ -1,0 +1,170 @@
+"""Gambles: a payoff for each outcome."""
+
+import math
+import operator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from fractions import Fraction
+from numbers import Number
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from imprecise import symbolic
+from imprecise.display import markup
+from imprecise.display.markup import Formula, Inline
+from imprecise.errors import InputError
+from imprecise.rational import Rational, exact, read_row
+
+if TYPE_CHECKING:
+    from imprecise.basics.space import Space
+
+
+class Gamble(Inline):
+    """A payoff for each outcome, made by `Space.gamble`.
+
+    It iterates over its values and is indexed by outcome. Arithmetic is pointwise, and `f >= g`
+    means everywhere. The payoffs may hold sympy symbols.
+
+    >>> f = Space(["be", "jp"]).gamble({"be": 1, "jp": -5})
+    >>> f / 2 + 1, f["jp"], f >= -5
+    ((3/2, -3/2), -5, True)
+    """
+
+    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
+    __pandas_priority__ = 5000
+    _op_priority = 100.0  # and so do sympy's
+
+    def __init__(self, space: "Space", row: Sequence[Any], scale: int = 1, has_symbols: bool = False) -> None:
+        self.space = space
+        self._row, self._scale, self._has_symbols = row, scale, has_symbols
+
+    @staticmethod
+    def _of(space: "Space", values: Sequence[Any]) -> "Gamble":
+        try:
+            return Gamble(space, *read_row(values))
+        except InputError:
+            if not any(map(symbolic.has_symbols, values)):
+                raise
+        read = [symbolic.without_floats(x, exact) if symbolic.has_symbols(x) else exact(x) for x in values]
+        return Gamble(space, list(map(symbolic.number, read)), has_symbols=True)
+
+    def _numeric(self) -> "Gamble":
+        if self._has_symbols:
+            raise InputError(f"{self} holds symbols, which only lower, upper and bounds accept; substitute numbers.")
+        return self
+
+    def _value(self, entry: Any) -> Any:
+        return entry if self._has_symbols else Rational(entry, self._scale)
+
+    def __iter__(self) -> Iterator[Rational]:
+        return map(self._value, self._row)
+
+    def __len__(self) -> int:
+        return len(self._row)
+
+    def __getitem__(self, outcome: Hashable) -> Any:
+        return self._value(self._row[self.space.index(outcome)])
+
+    def __reversed__(self) -> Iterator[Rational]:
+        return reversed(self.values())
+
+    def keys(self) -> tuple[Hashable, ...]:
+        """The outcomes."""
+        return self.space.outcomes
+
+    def values(self) -> tuple[Rational, ...]:
+        """The values, in the order of the outcomes."""
+        return tuple(self)
+
+    def items(self) -> list[tuple[Hashable, Rational]]:
+        """Each outcome with its value."""
+        return list(zip(self.space, self, strict=True))
+
+    def _pointwise(self, operation: Callable[[Any, Any], Any], other: Any, reflected: bool = False) -> Any:
+        is_scalar = isinstance(other, Number | str) or symbolic.is_expression(other)
+        if isinstance(other, str) and other in self.space:
+            raise InputError(f"{other!r} is ambiguous in arithmetic; write {{{other!r}}} for the event, or a number.")
+        other = Gamble._of(self.space, [other] * len(self)) if is_scalar else self.space.gamble(other)
+        first, second = (other, self) if reflected else (self, other)
+        if first._has_symbols or second._has_symbols or operation is operator.truediv:
+            if operation is operator.truediv and 0 in second._row:
+                raise InputError(f"Cannot divide by {second}, which is zero somewhere.")
+            convert = symbolic.number if first._has_symbols or second._has_symbols else Fraction
+            return Gamble._of(self.space, list(map(operation, map(convert, first), map(convert, second))))
+        if operation is operator.mul:
+            row = list(map(operation, first._row, second._row))
+        else:
+            row = [operation(x * second._scale, y * first._scale) for x, y in zip(first._row, second._row, strict=True)]
+        scale = first._scale * second._scale
+        divisor = math.gcd(scale, *row)
+        return Gamble(self.space, [x // divisor for x in row], scale // divisor)
+
+    def __add__(self, other: Any) -> "Gamble":
+        return self._pointwise(operator.add, other)
+
+    def __sub__(self, other: Any) -> "Gamble":
+        return self._pointwise(operator.sub, other)
+
+    def __rsub__(self, other: Any) -> "Gamble":
+        return self._pointwise(operator.sub, other, reflected=True)
+
+    def __mul__(self, other: Any) -> "Gamble":
+        return self._pointwise(operator.mul, other)
+
+    def __truediv__(self, other: Any) -> "Gamble":
+        return self._pointwise(operator.truediv, other)
+
+    def __rtruediv__(self, other: Any) -> "Gamble":
+        return self._pointwise(operator.truediv, other, reflected=True)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "Gamble":
+        return Gamble(self.space, [-x for x in self._row], self._scale, self._has_symbols)
+
+    def __abs__(self) -> "Gamble":
+        return Gamble(self.space, list(map(abs, self._row)), self._scale, self._has_symbols)
+
+    def __pow__(self, exponent: Any) -> "Gamble":
+        power = exact(exponent)
+        if power.denominator != 1:
+            raise InputError(f"The power {power} of a gamble need not be rational; use a whole exponent.")
+        base = self if power >= 0 else 1 / self
+        return Gamble._of(self.space, [value ** abs(power.numerator) for value in base])
+
+    def __ge__(self, other: Any) -> bool:
+        return bool(min((self - other)._numeric()._row) >= 0)
+
+    def __le__(self, other: Any) -> bool:
+        return bool(max((self - other)._numeric()._row) <= 0)
+
+    def __gt__(self, other: Any) -> bool:
+        raise InputError(
+            "A strict comparison of gambles has two readings; write min(f - g) > 0, or f >= g and f != g. "
+            "To sort gambles or pmfs, pass key=tuple."
+        )
+
+    __lt__ = __gt__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Gamble):
+            return self.space == other.space and self.values() == other.values()
+        if isinstance(other, Number):
+            return all(value == other for value in self)
+        return self.values() == tuple(other) if isinstance(other, tuple | list) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.values())
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.array(self.values(), dtype=dtype or object)
+
+    def to_sympy(self) -> Any:
+        """The values as a sympy column vector."""
+        return symbolic.matrix([self], 1)
+
+    def _formula(self) -> Formula:
+        return markup.vector(self)
+
+    def __repr__(self) -> str:
+        return markup.vector(self, whole=True).text

@@ -1,0 +1,36 @@
+"""Probability mass functions."""
+
+from typing import Any
+
+from imprecise.basics.event import Event
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.model import Model
+from imprecise.basics.reading import read_condition
+from imprecise.errors import ConflictError
+from imprecise.geometry.described import Hull
+from imprecise.geometry.lazy import lazy
+from imprecise.geometry.rows import integers
+
+
+class Pmf(Gamble, Model):
+    """A probability mass function, made by `Space.pmf`. It is indexed like a gamble, and is a precise model.
+
+    >>> p = Space(["a", "b", "c"]).pmf({"a": "1/4", "b": 0.75})
+    >>> p, p["b"], p.support, p.expectation([4, 8, 1])
+    ((1/4, 3/4, 0), 3/4, {a, b}, 7)
+    """
+
+    @lazy
+    def _polytope(self) -> Hull:  # type: ignore[override]
+        return Hull(integers([self._row]))
+
+    @property
+    def support(self) -> Event:
+        """The outcomes with positive probability."""
+        return self.space.event({outcome for outcome, mass in zip(self.space, self._row, strict=True) if mass})
+
+    def expectation(self, x: Any, given: Any = None) -> Any:
+        """The expectation of a gamble, or the probability of an event."""
+        if given is not None and not self.support & (given := read_condition(self.space, given)):
+            raise ConflictError(f"{given} has probability zero, so the expectation given it is undefined; use bounds.")
+        return self.lower(x, given)

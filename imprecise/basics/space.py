@@ -1,0 +1,145 @@
+"""Finite possibility spaces."""
+
+import difflib
+import itertools
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sized
+from typing import Any
+
+import numpy as np
+
+from imprecise.basics import reading
+from imprecise.basics.event import Event
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.pmf import Pmf
+from imprecise.display import markup
+from imprecise.errors import InputError, TooLargeError
+from imprecise.geometry.rows import Row
+
+MAX_OUTCOMES = 1_000_000
+
+
+def _plain(label: Any) -> Any:
+    if isinstance(label, np.number | np.str_ | np.bool_):
+        return label.item()
+    return tuple(map(_plain, label)) if type(label) is tuple else label
+
+
+def _check_size(count: int) -> None:
+    if count > MAX_OUTCOMES:
+        raise TooLargeError(f"A space has at most {MAX_OUTCOMES:,} outcomes; merge some.")
+
+
+class Space:
+    """The possible outcomes: ordered, distinct, hashable labels.
+
+    >>> X = Space(["sun", "rain", "snow"])
+    >>> X.event({"rain", "snow"}), X.gamble({"sun": 2}), X.pmf(lambda outcome: 1 / 3)
+    ({rain, snow}, (2, 0, 0), (1/3, 1/3, 1/3))
+    """
+
+    def __init__(self, outcomes: Iterable[Hashable]) -> None:
+        if isinstance(outcomes, str):
+            raise InputError(f"The text {outcomes!r} is ambiguous; write {[outcomes]} or {list(outcomes)}.")
+        if isinstance(outcomes, set | frozenset):
+            raise InputError("A set has no order; give the outcomes as a list, such as sorted(outcomes).")
+        if not isinstance(outcomes, Iterable):
+            raise InputError(f"Expected the outcomes, not {outcomes!r}; write Space(['a', 'b']) or Space(range(3)).")
+        self.outcomes: tuple[Hashable, ...] = tuple(map(_plain, itertools.islice(outcomes, MAX_OUTCOMES + 1)))
+        _check_size(len(self.outcomes))
+        for label in self.outcomes:
+            if not _is_label(label):
+                raise InputError(f"{label!r} cannot label an outcome; use text, a number or a tuple of them.")
+        self._index = {label: place for place, label in enumerate(self.outcomes)}
+        if len(self._index) < len(self.outcomes):
+            raise InputError(f"The outcome {Counter(self.outcomes).most_common(1)[0][0]!r} is listed twice; keep one.")
+        if not self.outcomes:
+            raise InputError("A space needs at least one outcome.")
+
+    @classmethod
+    def product(cls, *spaces: "Space") -> "Space":
+        """The space of tuples with one outcome of each space.
+
+        >>> Space.product(Space(["H", "T"]), Space([1, 2])).outcomes
+        (('H', 1), ('H', 2), ('T', 1), ('T', 2))
+        """
+        _check_size(math.prod(len(read_space(space)) for space in spaces))
+        return cls(itertools.product(*spaces))
+
+    def event(self, *outcomes: Any) -> Event:
+        """An event, from a set or list of outcomes, a boolean mask, or a predicate on outcomes."""
+        return reading.read_event(self, outcomes[0] if len(outcomes) == 1 else list(outcomes))
+
+    def gamble(self, values: Any) -> Gamble:
+        """A gamble, from payoffs in order or by label, or from a function of the outcome."""
+        if isinstance(values, tuple) and len(values) == len(self) and values not in self:
+            values = list(values)
+        gamble = reading.as_gamble(reading.read_subject(self, values))
+        return Gamble(self, gamble._row, gamble._scale, gamble._has_symbols)
+
+    def pmf(self, values: Any) -> Pmf:
+        """A pmf, from probabilities in order or by label, or from a function of the outcome."""
+        if isinstance(values, Pmf):
+            reading.same_space(self, values)
+            return values
+        return self._pmf(reading.read_point(self, values))
+
+    def _pmf(self, point: Row) -> Pmf:
+        return Pmf(self, point, sum(point))
+
+    def index(self, outcome: Hashable) -> int:
+        """The position of an outcome."""
+        if outcome in self:
+            return self._index[outcome]
+        if isinstance(outcome, str):
+            # Accents can be stored as one character or as two, and look the same.
+            for form in ("NFC", "NFD"):
+                if (spelling := unicodedata.normalize(form, outcome)) in self._index:
+                    return self._index[spelling]
+        names = {markup.label(label).casefold(): label for label in self.outcomes[:2000]}
+        nearest = difflib.get_close_matches(markup.label(outcome).casefold().strip()[:100], names, 1, 0)[0]
+        raise InputError(f"{_plain(outcome)!r:.80} is not an outcome of {self}. The nearest is {names[nearest]!r}.")
+
+    def _places(self, outcomes: Iterable[Hashable]) -> list[int]:
+        listed = outcomes if isinstance(outcomes, Sized) else list(outcomes)
+        try:
+            return list(map(self._index.__getitem__, listed))
+        except (KeyError, TypeError):
+            return list(map(self.index, listed))
+
+    def __contains__(self, outcome: object) -> bool:
+        try:
+            return outcome in self._index
+        except TypeError:
+            return False
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self.outcomes)
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Space) and self.outcomes == other.outcomes)
+
+    def __hash__(self) -> int:
+        return hash(self.outcomes)
+
+    def __repr__(self) -> str:
+        shown = [*map(repr, self.outcomes[: markup.MOST_ITEMS]), *["..."] * (len(self) > markup.MOST_ITEMS)]
+        return f"Space([{', '.join(shown)}])"
+
+
+def _is_label(label: Any) -> bool:
+    try:
+        return label in {label} and bool(label == label)  # NaN could never be looked up  # noqa: PLR0124
+    except TypeError:
+        return False
+
+
+def read_space(space: Any) -> Space:
+    if not isinstance(space, Space):
+        raise InputError(f"Expected a Space, not {space!r:.80}; write Space([...]) with the outcomes.")
+    return space

@@ -1,0 +1,76 @@
+"""The two kinds of answer besides a number: a verdict and an interval."""
+
+from typing import Any
+
+from imprecise.display import markup
+from imprecise.display.markup import Formula, Inline
+from imprecise.display.report import Block, Reported, Sentence
+from imprecise.rational import exact
+
+
+class Verdict(Reported):
+    """The answer to a yes/no question: true or false in an `if`, with a `witness` that shows why.
+
+    >>> verdict = AcceptableGambles(Space(["be", "jp"]), [[1, -5], [-4, 1]]).avoids_sure_loss()
+    >>> bool(verdict), max(verdict.witness.payoff) < 0
+    (False, True)
+    """
+
+    def __init__(self, holds: bool, witness: Any, *sentence: Any) -> None:
+        self._holds, self.witness, self._sentence = holds, witness, Sentence(*sentence)
+
+    def __bool__(self) -> bool:
+        return self._holds
+
+    def __eq__(self, other: object) -> bool:
+        return self._holds == other if isinstance(other, bool) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._holds)
+
+    def _report(self) -> list[Block]:
+        details = self.witness._report() if isinstance(self.witness, Reported) else []
+        return [Sentence("Yes: " if self else "No: ", *self._sentence), *details]
+
+
+class Interval(Inline, tuple[Any, Any]):
+    """A closed interval that unpacks to `(lower, upper)`.
+
+    >>> bounds = AcceptableGambles(Space(["be", "jp"]), [[1, -5]]).bounds("be")
+    >>> bounds, bounds.width, 0.9 in bounds
+    ([5/6, 1], 1/6, True)
+    """
+
+    __slots__ = ()
+
+    @property
+    def lower(self) -> Any:
+        """The left end."""
+        return self[0]
+
+    @property
+    def upper(self) -> Any:
+        """The right end."""
+        return self[1]
+
+    @property
+    def width(self) -> Any:
+        """The imprecision: upper minus lower."""
+        return self.upper - self.lower
+
+    def __contains__(self, value: object) -> bool:
+        return bool(self.lower <= exact(value) <= self.upper)
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == tuple(other) if isinstance(other, tuple | list) else NotImplemented
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
+
+    def _formula(self) -> Formula:
+        return markup.interval(*self)
+
+    def __repr__(self) -> str:
+        return markup.interval(*self, whole=True).text

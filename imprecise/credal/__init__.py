@@ -1,0 +1,1 @@
+"""Credal sets, and what is done to them: updating, pooling, products."""

@@ -1,0 +1,218 @@
+"""Credal sets: closed convex sets of pmfs with finitely many extreme points."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from imprecise.basics.assessment import Assessment, loss_error, read_statements
+from imprecise.basics.certificates import Certificate
+from imprecise.basics.event import Event
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.model import Model, read_model
+from imprecise.basics.reading import named, read_condition, read_each, read_point, read_table, read_values, same_space
+from imprecise.basics.space import Space, read_space
+from imprecise.basics.statement import Statement
+from imprecise.credal import readable
+from imprecise.credal.vertices import Vertices
+from imprecise.display import markup
+from imprecise.display.projection import thumbnail
+from imprecise.display.report import Block, Reported, Sentence, Table
+from imprecise.errors import InputError, SureLossError
+from imprecise.geometry.cores import Capped
+from imprecise.geometry.derived import Image, intersection
+from imprecise.geometry.described import Hull
+from imprecise.geometry.lazy import lazy
+from imprecise.geometry.polytope import Polytope
+from imprecise.geometry.rows import matrix
+from imprecise.geometry.transfer import Transfer
+
+Statements = tuple[Statement, ...]
+
+SHOWN_VERTICES = 300  # a display lists the vertices only if there cannot be many more
+
+
+class CredalSet(Model, Reported):
+    """A polytope of pmfs. `==`, `<=`, `&` and `in` mean what they do for sets, whatever the description.
+
+    >>> X = Space(["a", "b", "c"])
+    >>> M = CredalSet.from_statements(X, [P("c") >= 1/4, P("a") >= P("b")])
+    >>> M.vertices
+    ((0, 0, 1), (3/8, 3/8, 1/4), (3/4, 0, 1/4))
+    >>> M == CredalSet.from_points(X, M.vertices), [1/2, 0, 1/2] in M, M.facets
+    (True, True, (P(b) >= 0, P(c) >= 1/4, P(a) >= P(b)))
+    """
+
+    def __init__(
+        self, space: Space, polytope: Polytope, statements: Statements | Callable[[], Statements] | None = None
+    ) -> None:
+        if not isinstance(polytope, Polytope):
+            raise InputError("Build a credal set with CredalSet.from_statements or CredalSet.from_points.")
+        self.space, self._set, self._source = space, polytope, statements
+
+    @classmethod
+    def from_statements(cls, space: Space, statements: Any) -> "CredalSet":
+        """The pmfs that satisfy all the statements."""
+        read = read_statements(read_space(space), statements)
+        for statement in read:
+            if statement.given is not None:
+                raise InputError(
+                    f"{statement} is conditional, and a credal set would forget it where the condition has "
+                    "probability zero. Use LowerPrevision."
+                )
+        return CredalSet(space, Assessment(space, read).layered.whole, read) if read else cls.vacuous(space)
+
+    @classmethod
+    def from_points(cls, space: Space, points: Any) -> "CredalSet":
+        """The convex hull of pmfs: a list of them, or the rows of a 2-D array or DataFrame."""
+        rows = read_each("Point", partial(read_point, read_space(space)), read_table(points, "pmfs"))
+        return CredalSet(space, Hull(matrix(rows, len(space))))
+
+    @classmethod
+    def vacuous(cls, space: Space) -> "CredalSet":
+        """All pmfs on the space."""
+        return CredalSet(space, Capped.face([1] * len(read_space(space))), ())
+
+    @classmethod
+    def of(cls, model: Any) -> "CredalSet":
+        """The unconditional pmfs that any model allows; none if it incurs sure loss."""
+        if isinstance(model, CredalSet):
+            return model
+        return CredalSet(read_model(model).space, model._polytope, model._linear_statements())
+
+    @property
+    def _polytope(self) -> Polytope:
+        return self._set
+
+    @lazy
+    def statements(self) -> Statements:
+        """The statements that the set was given by; failing those, its equalities and facets."""
+        if self._source is None:
+            return self.equalities + self.facets
+        return self._source if isinstance(self._source, tuple) else self._source()
+
+    @lazy
+    def _assessment(self) -> Assessment:
+        return Assessment(self.space, self.statements)
+
+    def _loss(self, subject: str = "The model") -> SureLossError:
+        loss = self._assessment.sure_loss()
+        assert loss is not None
+        return loss_error(loss, subject)
+
+    def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
+        if isinstance(self._source, tuple):
+            return self._assessment.explain(gamble, given, rule)
+        return super()._certificate(gamble, given, rule)
+
+    @property
+    def vertices(self) -> Vertices:
+        """The extreme points, each once, sorted."""
+        return Vertices(self.space, self._set)
+
+    @lazy
+    def facets(self) -> Statements:
+        """One inequality for each facet, in a form that depends on the set alone."""
+        return readable.facets(self.space, self._set)
+
+    @lazy
+    def equalities(self) -> Statements:
+        """Independent equations of the set's affine hull, besides the total of one."""
+        return readable.equalities(self.space, self._set)
+
+    @property
+    def dimension(self) -> int:
+        """The dimension: 0 for a single pmf, -1 for the empty set."""
+        return len(self._set.span) - 1
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no pmf is left, which is to incur sure loss."""
+        return self._set.is_empty
+
+    def __contains__(self, pmf: Any) -> bool:
+        return self._set.contains(read_point(self.space, pmf))
+
+    def _other(self, other: Any) -> "CredalSet":
+        same_space(self.space, read_model(other, "The other side"))
+        return CredalSet.of(other)
+
+    def __le__(self, other: Any) -> bool:
+        return self._set.point_outside(self._other(other)._set) is None
+
+    def __ge__(self, other: Any) -> bool:
+        return self._other(other) <= self
+
+    def __lt__(self, other: Any) -> bool:
+        return self <= other and not self >= other
+
+    def __gt__(self, other: Any) -> bool:
+        return self._other(other) < self
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, CredalSet):
+            return NotImplemented
+        # The direction that needs no enumeration goes first, since it may settle the matter.
+        first, second = (self, other) if other._set.has_rows else (other, self)
+        return self.space == other.space and first <= second and second <= first
+
+    def __hash__(self) -> int:
+        optimum = self._set.minimum(range(len(self.space)))
+        return hash((self.space, optimum and optimum.value))
+
+    def __and__(self, other: Any) -> "CredalSet":
+        other = self._other(other)
+        both = partial(_joined, self, other)
+        stated = isinstance(self._source, tuple) and isinstance(other._source, tuple)
+        return CredalSet(self.space, intersection(self._set, other._set), both() if stated else both)
+
+    def condition(self, event: Any, rule: str = "natural") -> "CredalSet":
+        """The conditional pmfs given an event, on the same space, by natural or regular extension."""
+        event = read_condition(self.space, event)
+        return self if self.is_empty else CredalSet(self.space, self._given(event, rule))
+
+    def map(self, function: Callable[[Any], Any] | Mapping[Any, Any], space: Space) -> "CredalSet":
+        """The distributions of a function of the outcome, with values in `space`: a marginal or a coarsening."""
+        transfer = Transfer(
+            dict.fromkeys(enumerate(read_map(self.space, function, space)), 1), len(self.space), len(space)
+        )
+        return CredalSet(space, Image(self._set, transfer))
+
+    def _report(self) -> list[Block]:
+        polytope, size = self._set, len(self.space)
+        outcomes = markup.count(size, "outcome")
+        if polytope._knows("vertices") or polytope.vertex_bound <= SHOWN_VERTICES * (30 if size <= 3 else 1) >= size:
+            vertices = self.vertices
+            if not vertices:
+                return [Sentence(f"The empty credal set on {outcomes}")]
+            title = Sentence(f"Credal set on {outcomes} with {markup.count(len(vertices), 'vertex', 'vertices')}")
+            picture = [thumbnail([markup.label(x) for x in self.space], vertices)] if size in (2, 3) else []
+            return [title, *vertices._report(), *picture]
+        if isinstance(self._source, tuple):
+            title = Sentence(f"Credal set on {outcomes}, given by {markup.count(len(self._source), 'statement')}")
+            return [title, statements_table(self._source)]
+        if self.is_empty:
+            return [Sentence(f"The empty credal set on {outcomes}")]
+        return [Sentence(f"Credal set on {outcomes}"), bounds_table(self)]
+
+
+def _joined(first: CredalSet, second: CredalSet) -> Statements:
+    return first.statements + second.statements
+
+
+def read_map(space: Space, function: Any, target: Space) -> list[int]:
+    """The place in `target` of each outcome's image."""
+    read_space(target)
+    images = read_values(space, function, complete="image")
+    return [named(f"The image of {x!r}", target.index, image) for x, image in zip(space, images, strict=True)]
+
+
+def statements_table(statements: Statements) -> Table:
+    return Table(["statement"], len(statements), lambda index: [statements[index]])
+
+
+def bounds_table(model: Model) -> Table:
+    def row(index: int) -> list[Any]:
+        outcome = model.space.outcomes[index]
+        return [markup.label(outcome), *model.bounds({outcome})]
+
+    return Table(["outcome", "lower", "upper"], len(model.space), row, most_rows=10)

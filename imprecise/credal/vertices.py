@@ -1,0 +1,61 @@
+"""The extreme points of a credal set, as a sequence that builds its pmfs on demand."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from imprecise import symbolic
+from imprecise.basics.pmf import Pmf
+from imprecise.basics.space import Space
+from imprecise.display import markup
+from imprecise.display.report import Block, Reported, Table
+from imprecise.geometry.polytope import Polytope
+
+
+class Vertices(Reported, Sequence[Pmf]):
+    """Extreme points, each once and sorted. They equal a tuple or list of the same pmfs.
+
+    >>> vertices = CredalSet.from_statements(Space(["be", "jp"]), [P("jp") >= 0.8]).vertices
+    >>> vertices, len(vertices), vertices.to_sympy()
+    (((0, 1), (1/5, 4/5)), 2, Matrix([
+    [  0,   1],
+    [1/5, 4/5]]))
+    """
+
+    def __init__(self, space: Space, polytope: Polytope) -> None:
+        self.space, self._polytope, self._count = space, polytope, len(polytope.vertices)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        points = self._polytope.sorted_vertices[index].tolist()
+        return tuple(map(self.space._pmf, points)) if isinstance(index, slice) else self.space._pmf(points)
+
+    def __iter__(self) -> Iterator[Pmf]:
+        return (self.space._pmf(point.tolist()) for point in self._polytope.sorted_vertices)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Vertices | tuple | list):
+            return NotImplemented
+        return len(self) == len(other) and all(p == q for p, q in zip(self, other, strict=True))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return np.array([p.values() for p in self], dtype=dtype or object).reshape(-1, len(self.space))
+
+    def to_sympy(self) -> Any:
+        """A sympy matrix with one row for each vertex."""
+        return symbolic.matrix(self, len(self.space))
+
+    def _report(self) -> list[Block]:
+        return [Table([markup.label(outcome) for outcome in self.space], len(self), lambda i: self[i].values())]
+
+    def __repr__(self) -> str:
+        shown = [markup.vector(p).text for p in self[: markup.MOST_ITEMS]]
+        if len(self) > len(shown):
+            shown.append(f"... {len(self) - len(shown):,} more")
+        return f"({', '.join(shown)}{',' * (len(self) == 1)})"

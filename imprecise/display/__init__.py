@@ -1,0 +1,1 @@
+"""Text, LaTeX, HTML and small SVG pictures, made from plain labels and numbers."""

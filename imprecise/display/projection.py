@@ -1,0 +1,64 @@
+"""Where a pmf lies on the page, and a thumbnail of a set of them."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cmp_to_key
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from imprecise.display.report import Picture, html_text
+
+Floats = NDArray[np.float64]
+
+CORNERS = {
+    1: np.array([[0.5, 0.0]]),
+    2: np.array([[0.0, 0.0], [1.0, 0.0]]),
+    3: np.array([[0.0, 0.0], [1.0, 0.0], [0.5, math.sqrt(3) / 2]]),
+}
+
+
+def around(points: Sequence[Sequence[Fraction]]) -> list[Sequence[Fraction]]:
+    """The vertices of a convex polygon, of any number of coordinates, in the order of its boundary."""
+    if len(points) < 4:
+        return list(points)
+    first, *rest = sorted(points, key=tuple)
+    spokes = [[x - o for x, o in zip(point, first, strict=True)] for point in rest]
+    # Two coordinates in which the polygon is not flat; the order is exact, as slivers need.
+    one, other = spokes[:2]
+    i = next(k for k, x in enumerate(one) if x)
+    j = next(k for k in range(len(one)) if one[i] * other[k] != one[k] * other[i])
+
+    def turn(a: int, b: int) -> Any:
+        return spokes[a][j] * spokes[b][i] - spokes[a][i] * spokes[b][j]
+
+    return [first, *(rest[k] for k in sorted(range(len(rest)), key=cmp_to_key(turn)))]
+
+
+def thumbnail(labels: Sequence[str], vertices: Sequence[Sequence[Fraction]]) -> Picture:
+    """A small picture of a set on two or three outcomes, in the colours of the notebook's theme."""
+    corners = CORNERS[len(labels)]
+    side, margin = 130, 45
+    height = corners[:, 1].max() * side + 40
+    page = corners * [side, -side] + [margin, height - 22]
+
+    def path(points: Floats) -> str:
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+    places = np.array(around(vertices), dtype=float) @ page
+    parts = [
+        f'<polygon points="{path(page)}" fill="none" stroke="currentColor" stroke-opacity="0.6"/>',
+        f'<polygon points="{path(places)}" fill="#2b8cbe" fill-opacity="0.35" stroke="#2b8cbe" '
+        f'stroke-width="{2 if len(places) > 2 else 4}" stroke-linejoin="round"/>',
+        *(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="#2b8cbe"/>' for x, y in places if len(places) <= 12),
+    ]
+    for index, (label, (x, y)) in enumerate(zip(labels, page, strict=True)):
+        short = html_text(label if len(label) <= 13 else label[:12] + "…", "tspan")
+        parts.append(
+            f'<text x="{x:.1f}" y="{y + (-7 if index == 2 else 16):.1f}" text-anchor="middle" '
+            f'font-size="12" fill="currentColor">{short}</text>'
+        )
+    size = f'width="{side + 2 * margin}" height="{height:.0f}"'
+    return Picture(f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img">{"".join(parts)}</svg>')
