@@ -1,0 +1,1 @@
+"""Time and memory beside other tools, on the same instances and with the answers compared."""
