@@ -9,14 +9,14 @@ import numpy as np
 from imprecise.basics.certificates import Loss, StakesCertificate
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.reading import read_each, read_list
+from imprecise.basics.reading import read_each, read_list, stack
 from imprecise.basics.space import Space
 from imprecise.basics.statement import Statement
 from imprecise.errors import InputError, SureLossError
 from imprecise.geometry.effort import check_table
 from imprecise.geometry.layers import Layered
 from imprecise.geometry.lazy import Cached, lazy
-from imprecise.geometry.rows import Matrix, Row, matrix
+from imprecise.geometry.rows import Matrix, Row, integers, matrix, product
 from imprecise.rational import Rational
 
 
@@ -61,9 +61,16 @@ class Assessment(Cached):
         return tuple(Rational(amount, divisor) for amount in amounts)
 
     def _loss(self, live: Matrix, multipliers: Row, event: Event) -> Loss:
-        stakes = self._stakes(live, multipliers)
-        payoffs = (bet._payoff * stake for bet, stake in zip(self.bets, stakes, strict=True) if stake)
-        return Loss(self.bets, stakes, sum(payoffs, self.space.gamble({})), event)
+        exact = [stake.numerator for stake in self._stakes(live, multipliers)]
+        payoffs, scale = stack(self.space, [bet._payoff for bet in self.bets])
+        inside, top = np.array(event._flags, dtype=bool), max(exact)
+        # A strict loss survives rounding, and small stakes are easier to check by hand.
+        for largest in (*range(1, 11), *(10**k for k in range(2, 10)), top):
+            stakes = [(2 * stake * largest + top) // (2 * top) for stake in exact]
+            total = product(integers(stakes), payoffs)
+            if (total[inside] < 0).all():
+                break
+        return Loss(self.bets, tuple(map(Rational, stakes)), Gamble(self.space, total.tolist(), scale), event)
 
     def sure_loss(self) -> Loss | None:
         whole = self.layered.whole
@@ -89,6 +96,9 @@ class Assessment(Cached):
         cost = [x * inside for x, inside in zip(gamble._row, weight, strict=True)]
         avoided = np.array(weight, dtype=bool)
         layers, levels = layered.descend(avoided) if given is not None else ([], [everything])
+        unmentioned = ~(avoided | layered.events.any(axis=0))
+        if not layers and unmentioned.any():
+            layers = [unmentioned.astype(int).tolist()]
         live, guard, exclusion = levels[-1], self._stakes(everything[:0], []), None
         if rule == "regular" and layers:
             exclusion = layered.whole.program.refute(weight)

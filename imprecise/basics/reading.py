@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set, Sized
 from numbers import Number
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -70,7 +70,7 @@ def entries(array: Any) -> list[Any]:
 def read_list(items: Any, what: str) -> list[Any]:
     if isinstance(items, np.ndarray) and items.ndim:
         return entries(items) if items.ndim == 1 else list(items)
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable) or isinstance(items, np.ndarray):
+    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable | Sized) or isinstance(items, np.ndarray):
         raise InputError(f"Expected a list of {what}, not {items!r:.80}.")
     return entries(items.to_numpy()) if is_series(items) else list(items)
 
@@ -148,7 +148,7 @@ def _plain_event(space: "Space", item: Any) -> Event | None:
         )
     if isinstance(item, tuple) and item not in space:
         return None
-    if isinstance(item, str | bytes | tuple) or not (isinstance(item, Iterable) or callable(item)):
+    if isinstance(item, str | bytes | tuple) or not (isinstance(item, Iterable | Sized) or callable(item)):
         return _from_labels(space, [item])
     return None
 

@@ -13,6 +13,8 @@ _OPTIONS = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
+    "simplex_scale_strategy": 0,  # the rows come scaled
+    "simplex_dual_edge_weight_strategy": 2,  # steepest edge
     "small_matrix_value": 1e-12,
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
@@ -25,7 +27,11 @@ def _scaled(values: Row) -> Matrix:
 
 
 class Proposer:
-    """A live solver, which starts each query from the basis of the one before."""
+    """A live solver that holds the rows.
+
+    Each query starts afresh: with non-negative costs the slack basis is dual feasible, and the dual simplex
+    method from there measured two to three times as fast as either method from the previous optimum.
+    """
 
     def __init__(self, floats: Matrix) -> None:
         import highspy
@@ -54,12 +60,19 @@ class Proposer:
         for place in np.flatnonzero(scaled != self.weight).tolist():
             solver.changeCoeff(self.count, place, scaled[place])
             self.weight[place] = scaled[place]
-        solver.changeColsCost(self.size, self.columns, _scaled(cost))
+        shift = min(c // w for c, w in zip(cost, weight, strict=True) if w)
+        solver.changeColsCost(
+            self.size, self.columns, _scaled([c - shift * w for c, w in zip(cost, weight, strict=True)])
+        )
+        solver.clearSolver()
+        patience = 100 * (self.count + self.size)  # pivots, in case rounding makes it cycle
         for _ in track(itertools.count(), "Linear program"):
             solver.setOptionValue("time_limit", solver.getRunTime() + SLICE_SECONDS)
+            solver.setOptionValue("simplex_iteration_limit", max(patience, 0))
             solver.run()
             if solver.getModelStatus() != self.status.kTimeLimit:
                 break
+            patience -= solver.getInfo().simplex_iteration_count
         if solver.getModelStatus() != self.status.kOptimal:
             return None
         basic = solver.getBasicVariables()[1]
