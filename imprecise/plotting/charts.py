@@ -1,0 +1,114 @@
+"""Pictures for any number of outcomes: interval bars, and bounds on the distribution function."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.patches import Patch
+
+from imprecise.basics.event import Event
+from imprecise.basics.model import Model
+from imprecise.basics.reading import read_list
+from imprecise.basics.statement import describe
+from imprecise.credal.pooling import read_opinions
+from imprecise.display import markup
+from imprecise.errors import InputError
+from imprecise.geometry.effort import track
+from imprecise.plotting import style
+
+MOST_NAMES = 40  # on an axis
+
+
+def read_models(models: Sequence[Any], labels: Any) -> tuple[list[Any], list[str | None]]:
+    """Models on one space, and their names in the legend; several always get names."""
+    if len(models) == 1 and isinstance(models[0], Mapping) and labels is None:
+        labels = list(models[0])
+    by_name = read_opinions(models, "Model")
+    for name, model in by_name.items():
+        model._members(name)
+    if labels is None:
+        labels = [None] if len(by_name) == 1 else list(by_name)
+    labels = [labels] if isinstance(labels, str) else read_list(labels, "labels")
+    if len(labels) != len(by_name):
+        raise InputError(f"Got {len(labels)} labels for {markup.count(len(by_name), 'model')}; give one for each.")
+    return list(by_name.values()), [None if label is None else markup.label(label) for label in labels]
+
+
+def name_events(model: Model, events: Any) -> list[tuple[str, Any]]:
+    if isinstance(events, Mapping):
+        return [(markup.label(name), model.space.event(event)) for name, event in events.items()]
+    return [(describe(event).text, event) for event in map(model.space.event, read_list(events, "events"))]
+
+
+def _entries(names: Sequence[str | None]) -> list[tuple[Patch, str]]:
+    return [(Patch(**style.area(series)), name) for series, name in enumerate(names) if name is not None]
+
+
+def bars(*models: Any, events: Any = None, labels: Any = None, ax: Axes | None = None) -> Axes:
+    """Draw each outcome's lower and upper probability as a bar, or those of a list or dict of `events`.
+
+    >>> M = CredalSet.from_statements(Space(["a", "b", "c"]), [P("a").between(0.2, 0.5)])
+    >>> [text.get_text() for text in plotting.bars(M, events=["a", {"b", "c"}]).texts]
+    ['[1/5, 1/2]', '[1/2, 4/5]']
+    """
+    read, names = read_models(models, labels)
+    rows = name_events(read[0], [{outcome} for outcome in read[0].space] if events is None else events)
+    if not rows:
+        raise InputError("There are no events to draw; give at least one.")
+    count = len(rows) * len(read)
+    ax = ax or style.panels(1, 6.0, min(0.9 + 0.3 * count, 9))[0]
+    thickness, furthest = 0.8 / len(read), 0.0
+    for series, model in enumerate(read):
+        bounds = [model.bounds(event) for _, event in track(rows, "Bounds")]
+        lower, upper = np.array(bounds, dtype=float).T
+        middles = np.arange(len(rows)) + (series - (len(read) - 1) / 2) * thickness
+        top, bottom = middles - 0.4 * thickness, middles + 0.4 * thickness
+        boxes = np.array([[lower, top], [upper, top], [upper, bottom], [lower, bottom]]).transpose(2, 0, 1)
+        ax.add_collection(PolyCollection(list(boxes), linewidth=1.2 if count < 100 else 0.3, **style.area(series)))
+        furthest = max(furthest, upper.max())
+        for interval, x, y in zip(bounds, upper, middles, strict=True) if count <= 30 else []:
+            exact = repr(interval[0] if not interval.width else interval)
+            text = exact if len(exact) <= 26 else f"≈[{interval.lower:.3g}, {interval.upper:.3g}]"
+            look = {**style.TEXT, "fontsize": 9.5}
+            ax.annotate(text, (x, y), (4, 0), textcoords="offset points", va="center", annotation_clip=False, **look)
+    step = -(-len(rows) // MOST_NAMES)
+    ax.set_yticks(range(0, len(rows), step), [name for name, _ in rows[::step]], **style.TEXT)
+    right = 1.0 if furthest > 0.3 or not furthest else 1.25 * furthest
+    ax.set(xlim=(-0.01 * right, 1.01 * right), ylim=(len(rows) - 0.45, -0.55))
+    style.frame(ax, "probability")
+    style.legend(ax, _entries(names), loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=min(len(names), 3))
+    return ax
+
+
+def steps(*models: Any, labels: Any = None, ax: Axes | None = None) -> Axes:
+    """Draw the bounds on the distribution function, with the outcomes in the order of the space.
+
+    >>> ax = plotting.steps(CredalSet.from_statements(Space([1, 2, 3]), [P({1}).between(0.2, 0.5)]))
+    >>> ax.lines[0].get_ydata().tolist()
+    [0.0, 0.2, 0.2, 1.0, 1.0]
+    """
+    read, names = read_models(models, labels)
+    ax, space = ax or style.panels(1, 5.5, 3.2)[0], read[0].space
+    places = np.arange(len(space), dtype=float)
+    is_numeric = all(isinstance(x, Real) for x in space) and all(a < b for a, b in pairwise(space))
+    if is_numeric:
+        places = np.array(space.outcomes, dtype=float)
+    margin = 0.08 * np.ptp(places) or 1
+    places = np.array([places[0] - margin, *places, places[-1] + margin])
+    for series, model in enumerate(read):
+        bounds = [model.bounds(Event(space, (2 << k) - 1)) for k in track(range(len(space)), "Bounds")]
+        lower, upper = np.array([(0, 0), *bounds, (1, 1)], dtype=float).T
+        ax.fill_between(places, lower, upper, step="post", linewidth=0, **style.area(series))
+        for heights in (lower, upper):
+            ax.step(places, heights, where="post", color=style.nth(style.COLOURS, series), linewidth=1.4)
+    if not is_numeric or len(space) <= 8:
+        step = -(-len(space) // 12)
+        ax.set_xticks(places[1:-1:step], list(map(markup.label, space.outcomes[::step])), **style.TEXT)
+    ax.set(xlim=(places[0], places[-1]), ylim=(-0.02, 1.02))
+    style.frame(ax, "outcome", "cumulative probability")
+    style.legend(ax, _entries(names))
+    return ax

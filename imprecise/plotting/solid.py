@@ -1,0 +1,50 @@
+"""A convex set as marks. In the tetrahedron, faces are shaded and hidden edges dashed, to show depth."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from imprecise.credal.credal_set import CredalSet
+from imprecise.display.projection import around
+from imprecise.geometry.cut import incidence
+from imprecise.geometry.rows import unit
+from imprecise.plotting.scene import Mark, Point, Projection
+
+_LIGHT = np.array([-0.45, 0.65, 0.6])
+
+
+def faces(credal: CredalSet, projection: Projection) -> list[tuple[list[Point], bool, float]]:
+    """Each face of a solid: its boundary, whether it is turned to the viewer, and how well lit it is."""
+    polytope, vertices = credal._polytope, [p.values() for p in credal.vertices]
+    tight = incidence(polytope.sorted_vertices, unit(polytope.sorted_vertices), polytope.facets)
+    # A row grows towards the inside; this is its gradient in the viewer's coordinates, reversed.
+    normals = -unit(polytope.facets) @ (projection.basis - projection.basis.mean(axis=0))
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
+    return [
+        (around([vertices[k] for k in np.flatnonzero(column)]), bool(normal[2] > 0), float(normal @ _LIGHT))
+        for column, normal in zip(tight.T, normals, strict=True)
+    ]
+
+
+def edges(boundaries: list[tuple[list[Point], bool, float]], series: int | None, width: float) -> list[Mark]:
+    seen: dict[tuple[Point, ...], bool] = defaultdict(bool)
+    for boundary, front, _ in boundaries:
+        for ends in zip(boundary, [*boundary[1:], boundary[0]], strict=True):
+            seen[tuple(sorted(ends, key=tuple))] |= front
+    return [
+        Mark("line", ends, series, width) if front else Mark("line", ends, series, 0.7 * width, "--", faint=True)
+        for ends, front in seen.items()
+    ]
+
+
+def marks_of(credal: CredalSet, projection: Projection, series: int, dots: bool = True) -> list[Mark]:
+    """The first mark is the one that a legend shows."""
+    vertices = [p.values() for p in credal.vertices]
+    corners = [Mark("dots", vertices, series, 5.5 if len(vertices) < 3 else 4)] if dots and len(vertices) <= 30 else []
+    if credal.dimension < 2:
+        return [Mark("line", vertices, series, 3)] * credal.dimension + corners
+    if credal.dimension == 2:
+        return [Mark("area", around(vertices), series, 1.4), *corners]
+    boundaries = faces(credal, projection)
+    shaded = [Mark("area", face, series, 0, opacity=0.36 - 0.24 * light) for face, front, light in boundaries if front]
+    return shaded + edges(boundaries, series, 1.1)
