@@ -63,6 +63,6 @@ def masses(rng: random.Random, count: int, size: int) -> dict[frozenset[int], Fr
 def belief_prices(focal: dict[frozenset[int], Fraction], size: int) -> Prices:
     events = [set(event) for k in range(1, size) for event in combinations(range(size), k)]
     return [
-        ([int(j in event) for j in range(size)], sum((m for A, m in focal.items() if A <= event), Fraction(0)))
+        ([int(j in event) for j in range(size)], sum((m for A, m in focal.items() if event >= A), Fraction(0)))
         for event in events
     ]

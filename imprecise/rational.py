@@ -17,7 +17,7 @@ from imprecise.errors import InputError
 MAX_DIGITS = 100_000
 
 Ratio = tuple[int, int]
-_FLOATS = (float, np.floating)
+_FLOATS: tuple[Any, ...] = (float, np.floating)
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Any:

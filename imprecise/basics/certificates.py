@@ -188,7 +188,7 @@ class EnvelopeCertificate(Certificate):
         points = (
             [polytope.extreme(read_row(gamble)[0])] if isinstance(polytope, ClosedForm) else polytope.points.tolist()
         )
-        return min(expectation(point, gamble) for point in points)
+        return min(expectation(plain(point), gamble) for point in points)
 
     def _admits(self, pmf: Any) -> bool:
         point = read_row(plain(pmf))[0]

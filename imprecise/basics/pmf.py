@@ -21,7 +21,7 @@ class Pmf(Gamble, Model):
     """
 
     @lazy
-    def _polytope(self) -> Hull:  # type: ignore[override]
+    def _polytope(self) -> Hull:
         return Hull(integers([self._row]))
 
     @property

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set, Sized
+from functools import partial
 from numbers import Number
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -42,7 +43,7 @@ def read_each(noun: str, read: Callable[[Any], T], items: Iterable[Any]) -> list
     results: list[T] = []
     try:
         for item in items:
-            results.append(read(item))  # noqa: PERF401
+            results.append(read(item))
     except InputError as error:
         raise InputError(f"{noun} {len(results) + 1}: {error}") from None
     return results
@@ -68,11 +69,14 @@ def entries(array: Any) -> list[Any]:
 
 
 def read_list(items: Any, what: str) -> list[Any]:
-    if isinstance(items, np.ndarray) and items.ndim:
-        return entries(items) if items.ndim == 1 else list(items)
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable | Sized) or isinstance(items, np.ndarray):
-        raise InputError(f"Expected a list of {what}, not {items!r:.80}.")
-    return entries(items.to_numpy()) if is_series(items) else list(items)
+    if is_series(items):
+        items = items.to_numpy()
+    if isinstance(items, np.ndarray):
+        if items.ndim:
+            return entries(items) if items.ndim == 1 else list(items)
+    elif not isinstance(items, str | bytes | Mapping) and (hasattr(items, "__iter__") or hasattr(items, "__len__")):
+        return list(items)
+    raise InputError(f"Expected a list of {what}, not {items!r:.80}.")
 
 
 def read_pairs(pairs: Any, what: str = "(event, number)") -> list[tuple[Any, Any]]:
@@ -184,6 +188,21 @@ def read_condition(space: "Space", item: Any) -> Event:
     if not event:
         raise InputError("Cannot condition on the empty event; give at least one outcome.")
     return event
+
+
+def read_partition(space: "Space", cells: Iterable[Any]) -> list[Event]:
+    events, covered = read_each("Cell", partial(read_event, space), cells), Event(space, 0)
+    for number, event in enumerate(events, 1):
+        if not event:
+            raise InputError(f"Cell {number} is empty; leave it out.")
+        if event & covered:
+            raise InputError(
+                f"Cell {number}, {event}, overlaps an earlier cell in {event & covered}; keep those in one."
+            )
+        covered = covered.union(event)
+    if ~covered:
+        raise InputError(f"The cells do not cover {~covered}; put every outcome in one.")
+    return events
 
 
 def read_subject(space: "Space", item: Any, assessed: bool = False) -> Event | Gamble:

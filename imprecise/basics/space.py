@@ -134,7 +134,7 @@ class Space:
 
 def _is_label(label: Any) -> bool:
     try:
-        return label in {label} and bool(label == label)  # NaN could never be looked up  # noqa: PLR0124
+        return label in {label} and bool(label == label)  # NaN could never be looked up
     except TypeError:
         return False
 

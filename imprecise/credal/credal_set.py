@@ -185,7 +185,11 @@ class CredalSet(Model, Reported):
             if not vertices:
                 return [Sentence(f"The empty credal set on {outcomes}")]
             title = Sentence(f"Credal set on {outcomes} with {markup.count(len(vertices), 'vertex', 'vertices')}")
-            picture = [thumbnail([markup.label(x) for x in self.space], vertices)] if size in (2, 3) else []
+            picture = (
+                [thumbnail([markup.label(x) for x in self.space], [p.values() for p in vertices])]
+                if size in (2, 3)
+                else []
+            )
             return [title, *vertices._report(), *picture]
         if isinstance(self._source, tuple):
             title = Sentence(f"Credal set on {outcomes}, given by {markup.count(len(self._source), 'statement')}")

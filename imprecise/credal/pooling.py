@@ -10,14 +10,14 @@ from imprecise.errors import InputError
 from imprecise.geometry.derived import union
 
 
-def read_opinions(opinions: Any) -> dict[str, Any]:
+def read_opinions(opinions: Any, noun: str = "Opinion") -> dict[str, Any]:
     """Opinions on one space, by the names that errors use. One list or dict of them is unpacked."""
     if len(opinions) == 1 and not hasattr(opinions[0], "space") and isinstance(opinions[0], Iterable):
         opinions = opinions[0]
     pairs = opinions.items() if isinstance(opinions, Mapping) else enumerate(opinions, 1)
-    by_name = {f"Opinion {key!r}": opinion for key, opinion in pairs}
+    by_name = {f"{noun} {key!r}": opinion for key, opinion in pairs}
     if not by_name:
-        raise InputError("There are no opinions to pool; give at least one.")
+        raise InputError(f"No {noun.lower()} is given; give at least one.")
     first = next(iter(by_name.values()))
     for name, opinion in by_name.items():
         same_space(read_model(first, next(iter(by_name))).space, read_model(opinion, name), name)

@@ -71,7 +71,7 @@ def _shortest(row: Row) -> Form:
     shift = min(counts, key=lambda value: (-counts[value], value != 0, value != row[-1], value))
     terms = [x - shift for x in row]
     divisor = math.gcd(*terms)
-    if shift and next(filter(None, terms)) < 0 or max(terms) <= 0:
+    if (shift and next(filter(None, terms)) < 0) or max(terms) <= 0:
         return [-x // divisor for x in terms], None, Rational(shift, divisor)
     return [x // divisor for x in terms], Rational(-shift, divisor), None
 

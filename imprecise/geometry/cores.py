@@ -2,6 +2,7 @@
 
 import heapq
 from collections import defaultdict, deque
+from itertools import pairwise
 
 import numpy as np
 
@@ -97,7 +98,7 @@ class Focal(Core):
                 path = _augmenting_path(focal, options, placed, room)
                 if not path:
                     return False
-                back = [(mover, outcome) for (mover, _), (_, outcome) in zip(path, path[1:], strict=False)]
+                back = [(mover, outcome) for (mover, _), (_, outcome) in pairwise(path)]
                 amount = min(left, room[path[0][1]], *(placed[outcome][mover] for mover, outcome in back))
                 for mover, outcome in path:
                     placed[outcome][mover] = placed[outcome].get(mover, 0) + amount

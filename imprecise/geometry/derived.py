@@ -20,7 +20,8 @@ class Image(Polytope):
 
     def __init__(self, source: Polytope, transfer: Transfer) -> None:
         if isinstance(source, Image):
-            source, transfer = source.source, source.transfer.then(transfer)
+            transfer = source.transfer.then(transfer)
+            source = source.source
         self.source: Polytope = source
         self.transfer: Transfer = transfer
         self.size = transfer.target_size
@@ -54,7 +55,7 @@ class Image(Polytope):
         return tidy(self.transfer.push(self.source.points))
 
     @lazy
-    def vertices(self) -> Matrix:  # type: ignore[override]
+    def vertices(self) -> Matrix:
         if self.transfer.is_injective:  # such a map keeps extreme points extreme
             return primitive(self.transfer.push(self.source.vertices))
         return Hull(self.points).vertices

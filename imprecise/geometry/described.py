@@ -37,7 +37,7 @@ class Halfspaces(Polytope):
         return None
 
     @lazy
-    def vertex_bound(self) -> int:  # type: ignore[override]
+    def vertex_bound(self) -> int:
         return conversion.most_vertices(len(self.given) + self.size, self.size - 1)
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
@@ -87,7 +87,7 @@ class Hull(Polytope):
         return len(self.given)
 
     @property
-    def is_empty(self) -> bool:  # type: ignore[override]
+    def is_empty(self) -> bool:
         return not len(self.given)
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:

@@ -1,6 +1,7 @@
 """HiGHS as the proposer of bases. Nothing that it says is trusted."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
@@ -38,9 +39,9 @@ class Proposer:
 
         self.count, self.size = floats.shape
         self.status = highspy.HighsModelStatus
-        self.solver = highspy.Highs()  # type: ignore[no-untyped-call]
+        self.solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for name, value in _OPTIONS.items():
-            self.solver.setOptionValue(name, value)  # type: ignore[call-overload]
+            self.solver.setOptionValue(name, value)
         self.columns = np.arange(self.size, dtype=np.int32)
         self.weight = np.ones(self.size)
         # HiGHS silently drops tiny coefficients and rejects rows with huge ones, so each row peaks at one.

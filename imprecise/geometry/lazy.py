@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 
-class lazy(Generic[T]):  # noqa: N801
+class lazy(Generic[T]):
     """Like `functools.cached_property`, whose locks in Python 3.11 can deadlock two threads."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:

@@ -106,7 +106,7 @@ def repair(basis: Basis, cost: Row) -> Optimum | None:
             shifted = [s - 2 * multiplier * g for s, g in zip(shifted, row, strict=True)]
     feasible = _pivot(basis, shifted, dual=True)
     optimal = feasible and _pivot(feasible, cost, dual=False)
-    return optimal and optimal.optimum(cost)
+    return optimal.optimum(cost) if optimal else None
 
 
 def _pivot(basis: Basis, cost: Row, dual: bool) -> Basis | None:

@@ -1,0 +1,32 @@
+"""Published results and figures, recomputed through the public interface.
+
+Each module has `RESULTS`, `FIGURES` and the `MISPRINTS` found in its source.
+"""
+
+from pathlib import Path
+
+from imprecise import plotting
+from imprecise.textbook import quaeghebeur
+from imprecise.textbook.results import Result, Verification, verify
+
+__all__ = ["RESULTS", "Result", "Verification", "draw_figures", "verify"]
+
+PUBLICATIONS = (quaeghebeur,)
+RESULTS = [result for module in PUBLICATIONS for result in module.RESULTS]
+FIGURES = {name: draw for module in PUBLICATIONS for name, draw in module.FIGURES.items()}
+
+
+def draw_figures(folder: str | Path, only: str = "") -> list[Path]:
+    """Draw the figures whose names start with `only` into a folder, as SVG, PDF and PNG.
+
+    >>> [path.name for path in textbook.draw_figures("figures", only="quaeghebeur-g")]
+    ['quaeghebeur-g.svg', 'quaeghebeur-g.pdf', 'quaeghebeur-g.png']
+    """
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    written = []
+    for name, draw in FIGURES.items():
+        if name.startswith(only):
+            paths = [Path(folder, f"{name}.{kind}") for kind in ("svg", "pdf", "png")]
+            plotting.save_figure(draw(), *paths, close=True)
+            written += paths
+    return written
