@@ -13,8 +13,14 @@ from imprecise.basics.pmf import Pmf
 from imprecise.basics.space import Space
 from imprecise.basics.statement import P, Statement
 from imprecise.basics.verdict import Interval, Verdict
+from imprecise.credal.commutation import commutes
 from imprecise.credal.credal_set import CredalSet
-from imprecise.credal.pooling import pool
+from imprecise.credal.dilation import dilates
+from imprecise.credal.jeffrey import JeffreyImage
+from imprecise.credal.pooling import geometric_pool, linear_pool, pool
+from imprecise.credal.radical import RadicalPmf
+from imprecise.credal.rules import Bayes, BayesFactors, Imaging, Jeffrey, Likelihood
+from imprecise.credal.updating import update
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
 from imprecise.geometry.effort import limits
 from imprecise.rational import Rational, exact
@@ -25,30 +31,42 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AcceptableGambles",
+    "Bayes",
+    "BayesFactors",
     "Certificate",
     "ConflictError",
     "CredalSet",
     "Event",
     "Gamble",
+    "Imaging",
     "ImpreciseError",
     "InputError",
     "Interval",
+    "Jeffrey",
+    "JeffreyImage",
+    "Likelihood",
     "Loss",
     "LowerPrevision",
     "Model",
     "P",
     "Pmf",
+    "RadicalPmf",
     "Rational",
     "Space",
     "Statement",
     "SureLossError",
     "TooLargeError",
     "Verdict",
+    "commutes",
+    "dilates",
     "exact",
+    "geometric_pool",
     "limits",
+    "linear_pool",
     "plot",
     "plotting",
     "pool",
+    "update",
 ]
 
 

@@ -136,6 +136,12 @@ def read_bound(value: Any) -> Rational:
     return exact(value)
 
 
+def read_weight(value: Any) -> Rational:
+    """Read a likelihood or a factor, which may truly be tiny."""
+    refuse_residue([value])
+    return exact(value)
+
+
 def read_probability(value: Any, name: str) -> Rational:
     number = read_bound(value)
     if not 0 <= number <= 1:

@@ -58,3 +58,34 @@ def latex(expression: Expression) -> str:
     import sympy
 
     return str(sympy.latex(expression))
+
+
+def radicals(terms: Iterable[tuple[Iterable[tuple[int, Fraction]], Fraction]]) -> Expression:
+    """A sum of coefficients times powers."""
+    import sympy
+
+    def power(base: int, exponent: Fraction) -> Expression:
+        # sympy raises the base to the numerator in search of factors, which long exponents make endless.
+        return sympy.Pow(base, number(exponent), evaluate=exponent.denominator <= 100 and base < 10**30)
+
+    def term(powers: Iterable[tuple[int, Fraction]], coefficient: Fraction) -> Expression:
+        pairs = list(powers)
+        short = all(exponent.denominator <= 100 for _, exponent in pairs)
+        return sympy.Mul(number(coefficient), *(power(*pair) for pair in pairs), evaluate=short)
+
+    return sympy.Add(*(term(*pair) for pair in terms))
+
+
+def log2_sum(terms: Iterable[tuple[Fraction, Fraction]]) -> Expression:
+    """The sum of factor times log2(argument), over (argument, factor) pairs."""
+    import sympy
+
+    return sympy.Add(*(number(factor) * sympy.log(number(argument), 2) for argument, factor in terms))
+
+
+def quotient(top: Expression, bottom: Expression) -> Expression:
+    import sympy
+
+    if all(power.exp.q <= 100 for power in (top.atoms(sympy.Pow) | bottom.atoms(sympy.Pow))):
+        return top / bottom
+    return sympy.Mul(top, sympy.Pow(bottom, -1, evaluate=False), evaluate=False)

@@ -143,6 +143,8 @@ class Model(Cached):
 
 
 def read_model(model: Any, what: str = "The model") -> Model:
+    if hasattr(model, "outer"):
+        raise InputError(f"{what} is a Jeffrey image, which need not be convex; use its .inner or .outer.")
     if not isinstance(model, Model):
         raise InputError(f"{what} is a {type(model).__name__}; give a model, such as X.pmf(...) or a CredalSet.")
     return model

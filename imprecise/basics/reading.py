@@ -1,8 +1,9 @@
 """The one reader of each kind of input: events, gambles, labelled values and tables."""
 
+import copy
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set, Sized
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from functools import partial
 from numbers import Number
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,7 +15,7 @@ from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
 from imprecise.errors import InputError
 from imprecise.geometry.rows import Matrix, integers, matrix, times
-from imprecise.rational import read_masses, refuse_residue
+from imprecise.rational import Rational, read_bound, read_masses, refuse_residue
 
 if TYPE_CHECKING:
     from imprecise.basics.space import Space
@@ -47,6 +48,18 @@ def read_each(noun: str, read: Callable[[Any], T], items: Iterable[Any]) -> list
     except InputError as error:
         raise InputError(f"{noun} {len(results) + 1}: {error}") from None
     return results
+
+
+def snapshot(item: Any) -> Any:
+    """A copy of input that will be read later, when the space is known."""
+    if isinstance(item, Event | Gamble):
+        return item
+    if callable(item) and not symbolic.is_expression(item):
+        # Called later, a lambda made in a loop would see only the loop's last value.
+        raise InputError("A function cannot stand here, with no space yet; write X.event(...) or X.gamble(...).")
+    if isinstance(item, Set):
+        return item if isinstance(item, frozenset) else set(item)
+    return list(item) if isinstance(item, Iterator) else copy.copy(item)
 
 
 def read_choice(value: Any, options: Iterable[str], what: str) -> str:
@@ -118,6 +131,23 @@ def _by_label(space: "Space", pairs: Sequence[tuple[Hashable, Any]], complete: s
         missing = next(label for place, label in enumerate(space) if place not in found)
         raise InputError(f"No {complete} is given for {missing!r}; give one for each outcome.")
     return [found.get(place, 0) for place in range(len(space))]
+
+
+def read_amounts(
+    space: "Space", values: Any, what: str, read: Callable[[Any], Rational] = read_bound, complete: bool = True
+) -> list[Rational]:
+    """A non-negative number for each outcome, such as a bound or a likelihood."""
+    amounts: list[Rational] = []
+    listed = read_values(space, values, what if complete else None)
+    try:
+        for value in listed:
+            amount = read(value)
+            if amount.numerator < 0:
+                raise InputError(f"{amount} is negative, which it cannot be.")
+            amounts.append(amount)
+    except InputError as error:
+        raise InputError(f"The {what} of {space.outcomes[len(amounts)]!r}: {error}") from None
+    return amounts
 
 
 def read_point(space: "Space", values: Any) -> list[int]:

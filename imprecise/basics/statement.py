@@ -2,13 +2,13 @@
 
 import copy
 import math
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.reading import as_gamble, read_condition, read_subject, same_space
+from imprecise.basics.reading import as_gamble, read_condition, read_subject, same_space, snapshot
 from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline, join
 from imprecise.errors import InputError
@@ -25,17 +25,6 @@ class Term(NamedTuple):
     factor: Rational
     subject: Any
     given: Any
-
-
-def _snapshot(item: Any) -> Any:
-    """A copy of input that is read later, when the space is known."""
-    if isinstance(item, Event | Gamble):
-        return item
-    if callable(item) and not hasattr(item, "free_symbols"):
-        raise InputError("P cannot call a function before it knows the space; write X.event(...) or X.gamble(...).")
-    if isinstance(item, Set):
-        return item if isinstance(item, frozenset) else set(item)
-    return list(item) if isinstance(item, Iterator) else copy.copy(item)
 
 
 def _mixed_conditions() -> InputError:
@@ -58,7 +47,7 @@ class P(Inline):
     _op_priority = 100.0
 
     def __init__(self, x: Any, given: Any = None) -> None:
-        self._terms: tuple[Term, ...] = (Term(ONE, _snapshot(x), None if given is None else _snapshot(given)),)
+        self._terms: tuple[Term, ...] = (Term(ONE, snapshot(x), None if given is None else snapshot(given)),)
         self._constant = Rational(0)
 
     def _changed(self, terms: tuple[Term, ...], constant: Rational) -> "P":

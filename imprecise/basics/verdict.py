@@ -29,8 +29,10 @@ class Verdict(Reported):
         return hash(self._holds)
 
     def _report(self) -> list[Block]:
-        details = self.witness._report() if isinstance(self.witness, Reported) else []
-        return [Sentence("Yes: " if self else "No: ", *self._sentence), *details]
+        return [Sentence("Yes: " if self else "No: ", *self._sentence), *self._details()]
+
+    def _details(self) -> list[Block]:
+        return self.witness._report() if isinstance(self.witness, Reported) else []
 
 
 class Interval(Inline, tuple[Any, Any]):

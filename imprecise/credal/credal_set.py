@@ -9,6 +9,7 @@ from imprecise.basics.certificates import Certificate
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
 from imprecise.basics.model import Model, read_model
+from imprecise.basics.pmf import Pmf
 from imprecise.basics.reading import named, read_condition, read_each, read_point, read_table, read_values, same_space
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import Statement
@@ -201,6 +202,15 @@ class CredalSet(Model, Reported):
 
 def _joined(first: CredalSet, second: CredalSet) -> Statements:
     return first.statements + second.statements
+
+
+def as_pmf(model: Model) -> Pmf | None:
+    """The one pmf of a precise model."""
+    if isinstance(model, Pmf):
+        return model
+    point = CredalSet.of(model)._set.minimum([0] * len(model.space))
+    pmf = point and model.space._pmf(point.point)
+    return pmf if pmf and CredalSet.of(model) <= pmf else None
 
 
 def read_map(space: Space, function: Any, target: Space) -> list[int]:

@@ -61,6 +61,12 @@ class Image(Polytope):
         return Hull(self.points).vertices
 
 
+def embedded(part: Polytope, block: int, blocks: int) -> Polytope:
+    """The polytope on one block of consecutive outcomes in a larger space."""
+    moves = {(j, block * part.size + j): 1 for j in range(part.size)}
+    return Image(part, Transfer(moves, part.size, blocks * part.size))
+
+
 class Union(Polytope):
     """The convex hull of several polytopes."""
 
@@ -109,10 +115,7 @@ class Intersection(Polytope):
             return self.first.restricted_minimum(np.vstack([self.second.rows, rows]), cost, weight)
         # Side by side in twice the outcomes, a member of each must be the same vector.
         size, corners = self.size, conversion.orthant(self.size)
-        halves = [
-            Image(part, Transfer({(j, j + shift): 1 for j in range(size)}, size, 2 * size))
-            for part, shift in ((self.first, 0), (self.second, size))
-        ]
+        halves = [embedded(self.first, 0, 2), embedded(self.second, 1, 2)]
         balance = np.vstack([np.hstack([corners, -corners]), [[-1] * size + [1] * size], np.hstack([rows, 0 * rows])])
         optimum = union(halves).restricted_minimum(balance, [*cost, *[0] * size], [*weight, *[0] * size])
         return optimum and Optimum(optimum.value, optimum.point[:size])

@@ -10,7 +10,7 @@ from imprecise.geometry.rows import Matrix, Row
 
 SLICE_SECONDS = 0.4  # Ctrl-C is seen between slices
 
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",

@@ -24,9 +24,14 @@ class Transfer:
         return cls({(j, j): weight for j, weight in enumerate(weights)}, len(weights), len(weights))
 
     @property
+    def keeps_all(self) -> bool:
+        """Whether no point is sent to zero."""
+        return len(set(self.sources.tolist())) == self.size
+
+    @property
     def is_injective(self) -> bool:
-        """A sufficient test: every source has a target of its own."""
-        return len(set(self.targets.tolist())) == len(self.targets) and len(set(self.sources.tolist())) == self.size
+        """A sufficient test: every source has targets of its own."""
+        return self.keeps_all and len(set(self.targets.tolist())) == len(self.targets)
 
     def push(self, points: Matrix) -> Matrix:
         return self._move(points, self.sources, self.targets, self.target_size)
@@ -41,15 +46,15 @@ class Transfer:
         np.add.at(sums, (slice(None), ends), amounts)  # type: ignore[arg-type]
         return sums
 
-    def _entries(self) -> list[tuple[int, int, int]]:
+    def entries(self) -> list[tuple[int, int, int]]:
         return list(zip(self.sources.tolist(), self.targets.tolist(), self.weights.tolist(), strict=True))
 
     def then(self, other: "Transfer") -> "Transfer":
         onward = defaultdict(list)
-        for middle, target, weight in other._entries():
+        for middle, target, weight in other.entries():
             onward[middle].append((target, weight))
         weights: dict[tuple[int, int], int] = defaultdict(int)
-        for source, middle, first in self._entries():
+        for source, middle, first in self.entries():
             for target, second in onward[middle]:
                 weights[source, target] += first * second
         return Transfer(weights, self.size, other.target_size)

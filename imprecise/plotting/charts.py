@@ -23,13 +23,14 @@ from imprecise.plotting import style
 MOST_NAMES = 40  # on an axis
 
 
-def read_models(models: Sequence[Any], labels: Any) -> tuple[list[Any], list[str | None]]:
+def read_models(models: Sequence[Any], labels: Any, also: tuple[type, ...] = ()) -> tuple[list[Any], list[str | None]]:
     """Models on one space, and their names in the legend; several always get names."""
     if len(models) == 1 and isinstance(models[0], Mapping) and labels is None:
         labels = list(models[0])
-    by_name = read_opinions(models, "Model")
+    by_name = read_opinions(models, "Model", also)
     for name, model in by_name.items():
-        model._members(name)
+        if isinstance(model, Model):
+            model._members(name)
     if labels is None:
         labels = [None] if len(by_name) == 1 else list(by_name)
     labels = [labels] if isinstance(labels, str) else read_list(labels, "labels")

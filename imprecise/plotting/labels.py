@@ -14,7 +14,7 @@ from imprecise.plotting import style
 from imprecise.plotting.scene import Mark, Point, Projection
 
 _TURNS = np.radians([0, *(sign * step for step in range(15, 181, 15) for sign in (1, -1))])
-_GAPS = np.array([5.0, 9.0, 16.0, 26.0, 40.0])  # points between an anchor and its label
+_GAPS = np.array([5.0, 8.0, 11.0, 17.0, 26.0, 40.0])  # points between an anchor and its label
 
 
 class Label(NamedTuple):
@@ -85,6 +85,6 @@ class Labels(Artist):
                 cost += sum(1000.0 * (abs(centres - centre) < half + size).all(axis=1) for centre, size in taken)
                 best = int(cost.argmin())
                 label.leader.xyann = tuple(directions[best] * gaps[best])
-                label.leader.set_visible(bool(gaps[best] > 10))
+                label.leader.set_visible(bool(gaps[best] > 12))
             label.artist.xyann = tuple((centres[best] - anchor) / pixel)
             taken.append((centres[best], half))

@@ -4,9 +4,12 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from imprecise.basics.model import Model
 from imprecise.basics.reading import read_partition
 from imprecise.basics.space import Space
 from imprecise.credal.credal_set import CredalSet
+from imprecise.credal.jeffrey import JeffreyImage
+from imprecise.credal.radical import RadicalPmf
 from imprecise.errors import InputError
 from imprecise.plotting.charts import bars, name_events, read_models
 from imprecise.plotting.scene import VIEW
@@ -33,7 +36,7 @@ def plot(
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['before', 'after']
     """
-    read, names = read_models(models, labels)
+    read, names = read_models(models, labels, also=(JeffreyImage, RadicalPmf))
     if events is not None:
         named = name_events(read[0], events)
         cells = read_partition(read[0].space, [event for _, event in named])
@@ -47,9 +50,10 @@ def plot(
     canvas = Simplex(space, ax, view)
     if grid:
         canvas.grid(4 if grid is True else grid)
-    crowded = len(read) > 1 and sum(len(CredalSet.of(model).vertices) for model in read) > MOST_LABELS
+    counts = [len(CredalSet.of(model).vertices) for model in read if isinstance(model, Model)]
+    crowded = len(read) > 1 and sum(counts) > MOST_LABELS
     for model, name in zip(read, names, strict=True):
         canvas.add(model, name, coordinates=False if crowded else None)
-        if constraints:
+        if constraints and isinstance(model, Model):
             canvas.constraints(model)
     return canvas.ax

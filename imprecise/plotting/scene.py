@@ -15,7 +15,7 @@ from imprecise.plotting import style
 
 Point = Sequence[Fraction]  # a pmf; on two outcomes, a third coordinate is a height above the segment
 
-VIEW = (16.0, 22.0)
+VIEW = (20.0, -44.0)
 
 
 class Mark(NamedTuple):

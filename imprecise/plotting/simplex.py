@@ -9,10 +9,12 @@ from matplotlib.axes import Axes
 
 from imprecise import rational
 from imprecise.basics.model import RULES, read_model
-from imprecise.basics.reading import as_gamble, read_choice, read_condition, read_subject, same_space
+from imprecise.basics.reading import as_gamble, read_choice, read_condition, read_subject, read_table, same_space
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P, Statement
 from imprecise.credal.credal_set import CredalSet
+from imprecise.credal.jeffrey import JeffreyImage
+from imprecise.credal.radical import RadicalPmf
 from imprecise.display import markup
 from imprecise.display.projection import Floats, around
 from imprecise.errors import InputError
@@ -118,6 +120,10 @@ class Simplex:
 
         Its vertices get their `coordinates`: by default, if they are few and short.
         """
+        if isinstance(model, JeffreyImage | RadicalPmf):
+            same_space(self.space, model)
+            self._draw(*solid.sampled_marks(model, self._next_series()), label=label)
+            return self
         credal = self._set_of(model)
         self._draw(*solid.marks_of(credal, self._scene.projection, self._next_series()), label=label)
         self._scene.sets.append(credal)
@@ -131,9 +137,15 @@ class Simplex:
                 self._number(vertex, vertex, self._away(vertex, vertices if len(vertices) > 1 else self._corners))
         return self
 
-    def curve(self, pmfs: Any, label: Any = None) -> "Simplex":
-        """Join pmfs by a line, such as the path of a belief over time."""
-        self._draw(Mark("line", [self.space.pmf(p).values() for p in pmfs], self._next_series(), 1.6), label=label)
+    def points(self, pmfs: Any, label: Any = None) -> "Simplex":
+        """Mark several pmfs, as one entry of the legend."""
+        if marked := [self.space.pmf(p).values() for p in read_table(pmfs, "pmfs")]:
+            self._draw(Mark("dots", marked, self._next_series(), 5.5), label=label)
+        return self
+
+    def arrow(self, start: Any, end: Any) -> "Simplex":
+        """Draw an arrow from one pmf to another."""
+        self._draw(Mark("arrow", [self.space.pmf(p).values() for p in (start, end)], width=0.8))
         return self
 
     def level(self, x: Any, value: Any) -> "Simplex":
@@ -180,7 +192,7 @@ class Simplex:
             if mass:
                 start = p * (1 - inside) / (1 - mass) if mass < 1 else (1 - inside) / max(sum(1 - inside), 1)
                 if mass < 1 or len(face) == len(self.space) - 1:
-                    self._draw(Mark("arrow", [start.values(), (p * inside / mass).values()], width=0.8))
+                    self.arrow(start, p * inside / mass)
             elif rule == "regular":
                 self._draw(Mark("ring", [p.values()], width=7))
             else:

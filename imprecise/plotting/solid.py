@@ -1,15 +1,22 @@
 """A convex set as marks. In the tetrahedron, faces are shaded and hidden edges dashed, to show depth."""
 
+import math
 from collections import defaultdict
+from fractions import Fraction
+from itertools import combinations, islice
+from typing import Any
 
 import numpy as np
 
 from imprecise.credal.credal_set import CredalSet
+from imprecise.credal.jeffrey import JeffreyImage, jeffrey_point
+from imprecise.credal.radical import RadicalPmf
 from imprecise.display.projection import around
 from imprecise.geometry.cut import incidence
 from imprecise.geometry.rows import unit
 from imprecise.plotting.scene import Mark, Point, Projection
 
+STEPS = 32  # along a curve
 _LIGHT = np.array([-0.45, 0.65, 0.6])
 
 
@@ -48,3 +55,27 @@ def marks_of(credal: CredalSet, projection: Projection, series: int, dots: bool 
     boundaries = faces(credal, projection)
     shaded = [Mark("area", face, series, 0, opacity=0.36 - 0.24 * light) for face, front, light in boundaries if front]
     return shaded + edges(boundaries, series, 1.1)
+
+
+def sampled_marks(shape: JeffreyImage | RadicalPmf, series: int) -> list[Mark]:
+    """What is no polytope: a rounded point, or the curves into which Jeffrey's rule bends a set."""
+    if isinstance(shape, RadicalPmf):
+        return [Mark("dots", [[Fraction(float(x)).limit_denominator(10**4) for x in shape]], series, 5.5)]
+    vertices = list(shape.prior.vertices)
+    if len(vertices) < 3:
+        chords = [(vertices[0], vertices[-1])]
+    else:
+        # The chords between vertices outline the image, and those across each triangle of them shade it.
+        chords = [*combinations(vertices[:12], 2)]
+        triangles = islice(combinations(vertices, 3), 10)
+        chords += [(a + (b - a) * Fraction(k, 12), c) for a, b, c in triangles for k in range(1, 12)]
+    marks = []
+    for number, (start, end) in enumerate(chords):
+        mixtures = (start + (end - start) * Fraction(step, STEPS) for step in range(STEPS + 1))
+        points = filter(None, (jeffrey_point(p._row, shape._cells) for p in mixtures))
+        if curve := [shape.space._pmf(point).values() for point in points]:
+            is_outline = number < max(1, math.comb(min(len(vertices), 12), 2))
+            kind: Any = "line" if len(set(curve)) > 1 else "dots"
+            width = 5.5 if kind == "dots" else 1.4 if is_outline else 0.4
+            marks.append(Mark(kind, curve, series, width, faint=not is_outline))
+    return marks

@@ -1,0 +1,96 @@
+"""What Jeffrey's rule makes of a credal set. It bends straight lines, so the result need not be convex."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from imprecise.basics.event import Event
+from imprecise.basics.pmf import Pmf
+from imprecise.basics.reading import read_point
+from imprecise.credal.credal_set import CredalSet, bounds_table
+from imprecise.display import markup
+from imprecise.display.report import Block, Reported, Sentence
+from imprecise.errors import InputError
+from imprecise.geometry.described import Hull
+from imprecise.geometry.lazy import Cached, lazy
+from imprecise.geometry.mixture import Mixture
+from imprecise.geometry.probing import always_zero
+from imprecise.geometry.rows import Row, integers, matrix
+from imprecise.rational import Rational, read_row
+
+Cells = Sequence[tuple[Event, Rational]]
+
+
+def jeffrey_point(point: Row, cells: Cells) -> list[int] | None:
+    """The update of one point; None if it gives a weighted cell probability zero."""
+    updated = [Fraction(0)] * len(point)
+    for cell, weight in cells:
+        places = np.flatnonzero(cell._flags).tolist()
+        mass = sum(point[j] for j in places)
+        if not mass:
+            return None
+        for j in places:
+            updated[j] = Fraction(point[j] * weight.numerator, mass * weight.denominator)
+    return read_row(updated)[0]
+
+
+class JeffreyImage(Cached, Reported):
+    """The Jeffrey updates of all members of a credal set. `q in image` is exact.
+
+    >>> X = Space(["a", "b", "c", "d"])
+    >>> M = CredalSet.from_points(X, [[1/4, 1/4, 1/4, 1/4], [1/8, 1/2, 1/4, 1/8]])
+    >>> image = update(M, Jeffrey([({"a", "b"}, 2/3), ({"c", "d"}, 1/3)]))
+    >>> q = [2/9, 4/9, 4/21, 1/7]
+    >>> q in image, q in image.inner, q in image.outer
+    (True, False, True)
+    """
+
+    def __init__(self, prior: CredalSet, cells: Cells) -> None:
+        self.space, self.prior, self._cells = prior.space, prior, cells
+
+    @lazy
+    def inner(self) -> CredalSet:
+        """The hull of the updates of those vertices that can be updated.
+
+        It lies within the image's convex hull, though not always within the image, and may be empty.
+        """
+        points = (jeffrey_point(point, self._cells) for point in self.prior._set.vertices.tolist())
+        return CredalSet(self.space, Hull(matrix(list(filter(None, points)), len(self.space))))
+
+    @lazy
+    def outer(self) -> CredalSet:
+        """The mixtures, with the new weights, of each cell's regular extension. It contains the image."""
+        shares = Hull(integers([read_row([weight for _, weight in self._cells])[0]]))
+        parts = [self.prior._given(cell, "regular") for cell, _ in self._cells]
+        return CredalSet(self.space, Mixture(shares, parts, disjoint=True))
+
+    def preimage(self, pmf: Any) -> Pmf | None:
+        """A member of the prior set whose update is `pmf`, or None if there is none."""
+        point, size = read_point(self.space, pmf), len(self.space)
+        flags = matrix([cell._flags for cell, _ in self._cells], size)
+        rows = []
+        for inside, (_, weight) in zip(flags.tolist(), self._cells, strict=True):
+            mass = sum(x * flag for x, flag in zip(point, inside, strict=True))
+            if mass != weight * sum(point):
+                return None
+            # Within the cell, no outcome's conditional probability may exceed the pmf's.
+            rows += [
+                [point[j] * flag - mass * (i == j) for i, flag in enumerate(inside)] for j in range(size) if inside[j]
+            ]
+        matching = matrix(rows, size)
+        null, member = always_zero(lambda cost: self.prior._set.restricted_minimum(matching, cost, [1] * size), flags)
+        return None if member is None or null.any() else self.space._pmf(member)
+
+    def __contains__(self, pmf: Any) -> bool:
+        return self.preimage(pmf) is not None
+
+    def _no_polytope(self, *arguments: Any, **options: Any) -> Any:
+        raise InputError("A Jeffrey image need not be a polytope; its bounds lie between those of .inner and .outer.")
+
+    lower = upper = bounds = _no_polytope
+
+    def _report(self) -> list[Block]:
+        title = f"Jeffrey image of a credal set on {markup.count(len(self.space), 'outcome')}; it need not be convex"
+        return [Sentence(title), bounds_table(self.outer)]

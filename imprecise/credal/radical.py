@@ -1,0 +1,87 @@
+"""Pmfs with radicals in them, which geometric pooling can give."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from imprecise import symbolic
+from imprecise.basics.pmf import Pmf
+from imprecise.basics.space import Space
+from imprecise.display import markup
+from imprecise.display.markup import Formula, Inline
+from imprecise.geometry import surds
+from imprecise.geometry.lazy import Cached, lazy
+from imprecise.geometry.surds import Surd
+from imprecise.rational import read_row
+
+
+class RadicalPmf(Cached, Inline):
+    """An irrational pmf. Its values are exact sympy numbers; `update` and `commutes` accept it, and `==` is exact.
+
+    >>> X = Space(["a", "b"])
+    >>> p = geometric_pool(X.pmf([0.5, 0.5]), X.pmf([2/3, 1/3]))
+    >>> p["b"], p.expectation([0, 2]), round(float(p["b"]), 4)
+    (1/(1 + sqrt(2)), 2/(1 + sqrt(2)), 0.4142)
+    """
+
+    def __init__(self, space: Space, masses: Sequence[Surd]) -> None:
+        self.space, self._masses = space, masses
+
+    @lazy
+    def _total(self) -> Any:
+        return symbolic.radicals(surds.combine((mass, 1) for mass in self._masses).items())
+
+    def _share(self, mass: Surd) -> Any:
+        return symbolic.quotient(symbolic.radicals(mass.items()), self._total)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._share, self._masses)
+
+    def __len__(self) -> int:
+        return len(self.space)
+
+    def __getitem__(self, outcome: Hashable) -> Any:
+        return self._share(self._masses[self.space.index(outcome)])
+
+    def keys(self) -> tuple[Hashable, ...]:
+        """The outcomes."""
+        return self.space.outcomes
+
+    def items(self) -> list[tuple[Hashable, Any]]:
+        """Each outcome with its probability."""
+        return list(zip(self.space, self, strict=True))
+
+    def expectation(self, x: Any) -> Any:
+        """The expectation of a gamble, or the probability of an event."""
+        return self._share(
+            surds.combine(zip(self._masses, map(Fraction, self.space.gamble(x)._numeric()), strict=True))
+        )
+
+    def to_sympy(self) -> Any:
+        """The probabilities as a sympy column vector."""
+        return symbolic.matrix([self], 1)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, RadicalPmf) or self.space != other.space:
+            return False
+        both = surds.canonical([*self._masses, *other._masses])
+        pairs = list(zip(both[: len(self)], both[len(self) :], strict=True))
+        mine, theirs = min((pair for pair in pairs if any(pair)), key=lambda pair: sum(map(len, pair)))
+        return bool(mine and theirs) and all(surds.multiply(a, theirs) == surds.multiply(b, mine) for a, b in pairs)
+
+    def __hash__(self) -> int:
+        return hash((self.space, tuple(map(bool, self._masses))))
+
+    def _formula(self) -> Formula:
+        return markup.vector(self)
+
+
+def normalise(space: Space, masses: Sequence[Surd]) -> Pmf | RadicalPmf:
+    """The pmf proportional to masses that are not all zero."""
+    masses = surds.canonical(masses)
+    simplest = min(filter(None, masses), key=lambda mass: (len(mass), sum(map(len, mass))))
+    radical, coefficient = next(iter(simplest.items()))
+    ratios = [mass.get(radical, 0) / coefficient for mass in masses]
+    if all(mass == surds.combine([(simplest, ratio)]) for mass, ratio in zip(masses, ratios, strict=True)):
+        return space._pmf(read_row(ratios)[0])
+    return RadicalPmf(space, [surds.combine([(mass, 1 / coefficient)]) for mass in masses])
