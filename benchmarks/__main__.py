@@ -8,10 +8,14 @@ import sys
 import flint  # noqa: F401
 import highspy  # noqa: F401
 
-from benchmarks import engine
+from benchmarks import engine, theories
 from benchmarks.harness import HEADER, report
 
-TABLES = {"usual": [engine.usual], "awkward": [engine.awkward], "tenfold": [engine.tenfold]}
+TABLES = {
+    "usual": [engine.usual, theories.usual],
+    "awkward": [engine.awkward],
+    "tenfold": [engine.tenfold, theories.tenfold],
+}
 
 
 def main() -> int:

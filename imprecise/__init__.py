@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from imprecise.assessments.acceptable import AcceptableGambles
 from imprecise.assessments.lower_prevision import LowerPrevision
+from imprecise.assessments.lower_probability import LowerProbability
 from imprecise.basics.certificates import Certificate, Loss
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
@@ -22,6 +23,8 @@ from imprecise.credal.radical import RadicalPmf
 from imprecise.credal.rules import Bayes, BayesFactors, Imaging, Jeffrey, Likelihood
 from imprecise.credal.updating import update
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
+from imprecise.evidence.combination import combination_table, combine, conflict
+from imprecise.evidence.mass import MassFunction
 from imprecise.geometry.effort import limits
 from imprecise.rational import Rational, exact
 
@@ -47,6 +50,8 @@ __all__ = [
     "Likelihood",
     "Loss",
     "LowerPrevision",
+    "LowerProbability",
+    "MassFunction",
     "Model",
     "P",
     "Pmf",
@@ -57,7 +62,10 @@ __all__ = [
     "SureLossError",
     "TooLargeError",
     "Verdict",
+    "combination_table",
+    "combine",
     "commutes",
+    "conflict",
     "dilates",
     "exact",
     "geometric_pool",

@@ -167,6 +167,18 @@ def refuse_residue(values: Sequence[Any]) -> None:
 
 def read_masses(values: Sequence[Any], name: Callable[[int], str], what: str = "probabilities") -> list[int]:
     """Read non-negative numbers that total one, as coprime integers; `name` describes a position."""
+    row = []
+    for value in values:  # a short route for decimals of up to nine places, which is how most masses are typed
+        if type(value) is not float or not 0 <= value <= 1 or (scaled := round(value * 1e9)) / 1e9 != value:
+            break
+        row.append(scaled)
+    if len(row) != len(values) or sum(row) != 10**9:
+        row = _read_masses(values, name, what)
+    divisor = math.gcd(*row)
+    return row if divisor == 1 else [x // divisor for x in row]
+
+
+def _read_masses(values: Sequence[Any], name: Callable[[int], str], what: str) -> list[int]:
     floats = [kind(1) for kind in set(map(type, values)) if issubclass(kind, _FLOATS)]
     row, denominator = read_row([0 if _is_residue(x) else x for x in values] if floats else values)
     if row and min(row) < 0:
@@ -178,8 +190,7 @@ def read_masses(values: Sequence[Any], name: Callable[[int], str], what: str = "
     slack = min(2 * len(row) * max((_precision(x).absolute for x in floats), default=0), Fraction(1, 500))
     if abs(Fraction(total, denominator) - 1) > slack:
         raise InputError(_wrong_total([Rational(x, denominator) for x in row], what))
-    divisor = math.gcd(*row)
-    return [x // divisor for x in row]
+    return row
 
 
 def _wrong_total(masses: list[Rational], what: str) -> str:

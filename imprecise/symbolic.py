@@ -25,6 +25,12 @@ def number(value: Any) -> Expression:
     return value if is_expression(value) else sympy.Rational(value.numerator, value.denominator)
 
 
+def symbol(name: str) -> Expression:
+    import sympy
+
+    return sympy.Symbol(name, positive=True)
+
+
 def matrix(rows: Iterable[Iterable[Any]], width: int) -> Expression:
     import sympy
 

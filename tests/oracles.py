@@ -81,3 +81,16 @@ def conditioned(vertices, inside, rule):
 
 def plain(vertices):
     return [tuple(map(Fraction, p)) for p in vertices]
+
+
+def belief(masses, event):
+    return sum((mass for focal, mass in masses.items() if focal and focal <= event), Fraction(0))
+
+
+def plausibility(masses, event):
+    return sum((mass for focal, mass in masses.items() if focal & event), Fraction(0))
+
+
+def event_rows(outcomes, lower):
+    """One inequality for each event, from a function that gives its lower probability."""
+    return [[(x in event) - Fraction(lower(event)) for x in outcomes] for event in subsets(outcomes)]

@@ -73,3 +73,10 @@ DEGENERATE = {
     "duplicate and zero rows": ([[1, -1, 0], [0, 0, 0], [2, -2, 0], [1, -1, 0]], 3),
     "all vertices degenerate": ([[-x for x in _at_least(j, THIRD, 6)] for j in range(6)], 6),
 }
+
+
+@st.composite
+def masses(draw, size, most=4):
+    """Focal sets with their masses, as a plain dict."""
+    sets = draw(st.lists(flags(size).map(event).map(frozenset), min_size=1, max_size=most, unique=True))
+    return dict(zip(sets, normalised(draw(vectors(len(sets), 1, 5))), strict=True))

@@ -13,7 +13,7 @@ from imprecise.geometry.cores import Capped
 from imprecise.geometry.derived import Image
 from imprecise.geometry.lazy import Cached, Memo, lazy
 from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import matrix
+from imprecise.geometry.rows import Matrix, matrix
 from imprecise.geometry.transfer import Transfer
 from imprecise.rational import Rational
 
@@ -48,6 +48,10 @@ class Model(Cached):
     def _linear_statements(self) -> Any:
         """Unconditional statements with the same pmfs, where the model was given by statements."""
         return None
+
+    def _event_table(self) -> tuple[Matrix, int]:
+        """The lower probability of every event, by its mask, over one denominator."""
+        return self._members().lower_table()
 
     def _members(self, subject: str = "The model") -> Polytope:
         """The polytope of a consistent model."""

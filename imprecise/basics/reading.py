@@ -155,11 +155,8 @@ def read_point(space: "Space", values: Any) -> list[int]:
     return read_masses(read_values(space, values), lambda place: f"The probability of {space.outcomes[place]!r}")
 
 
-def _from_labels(space: "Space", labels: Iterable[Hashable]) -> Event:
-    mask = 0
-    for place in space._places(labels):
-        mask |= 1 << place
-    return Event(space, mask)
+def _from_labels(space: "Space", labels: Any) -> Event:
+    return Event(space, space._mask(labels))
 
 
 def _plain_event(space: "Space", item: Any) -> Event | None:
@@ -187,13 +184,21 @@ def _plain_event(space: "Space", item: Any) -> Event | None:
     return None
 
 
+def read_mask(space: "Space", item: Any) -> int:
+    """`read_event` as a bit mask, by a short route for the usual spellings."""
+    kind = type(item)
+    if kind is set or (kind is frozenset and item not in space._index):
+        return space._mask(item)
+    return space._mask((item,)) if kind is str else read_event(space, item)._mask
+
+
 def read_event(space: "Space", item: Any) -> Event:
     """Read `item` where only an event can stand."""
     event = _plain_event(space, item)
     if event is not None:
         return event
     if callable(item):
-        return _from_labels(space, filter(item, space))
+        return _from_labels(space, list(filter(item, space)))
     if is_series(item) and item.dtype == bool:
         return _from_flags(space, read_values(space, item))
     if isinstance(item, Gamble | Mapping) or (hasattr(item, "dtype") and np.asarray(item).dtype.kind in "iufc"):

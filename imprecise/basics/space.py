@@ -5,7 +5,7 @@ import itertools
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sized
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -41,17 +41,9 @@ class Space:
     """
 
     def __init__(self, outcomes: Iterable[Hashable]) -> None:
-        if isinstance(outcomes, str):
-            raise InputError(f"The text {outcomes!r} is ambiguous; write {[outcomes]} or {list(outcomes)}.")
-        if isinstance(outcomes, set | frozenset):
-            raise InputError("A set has no order; give the outcomes as a list, such as sorted(outcomes).")
-        if not isinstance(outcomes, Iterable):
-            raise InputError(f"Expected the outcomes, not {outcomes!r}; write Space(['a', 'b']) or Space(range(3)).")
-        self.outcomes: tuple[Hashable, ...] = tuple(map(_plain, itertools.islice(outcomes, MAX_OUTCOMES + 1)))
+        is_plain = type(outcomes) is list and {str, int}.issuperset(map(type, outcomes))
+        self.outcomes: tuple[Hashable, ...] = tuple(outcomes) if is_plain else _read_labels(outcomes)
         _check_size(len(self.outcomes))
-        for label in self.outcomes:
-            if not _is_label(label):
-                raise InputError(f"{label!r} cannot label an outcome; use text, a number or a tuple of them.")
         self._index = {label: place for place, label in enumerate(self.outcomes)}
         if len(self._index) < len(self.outcomes):
             raise InputError(f"The outcome {Counter(self.outcomes).most_common(1)[0][0]!r} is listed twice; keep one.")
@@ -102,12 +94,14 @@ class Space:
         nearest = difflib.get_close_matches(markup.label(outcome).casefold().strip()[:100], names, 1, 0)[0]
         raise InputError(f"{_plain(outcome)!r:.80} is not an outcome of {self}. The nearest is {names[nearest]!r}.")
 
-    def _places(self, outcomes: Iterable[Hashable]) -> list[int]:
-        listed = outcomes if isinstance(outcomes, Sized) else list(outcomes)
+    def _mask(self, outcomes: Collection[Hashable]) -> int:
+        index, mask = self._index, 0
         try:
-            return list(map(self._index.__getitem__, listed))
+            for outcome in outcomes:
+                mask |= 1 << index[outcome]
         except (KeyError, TypeError):
-            return list(map(self.index, listed))
+            return self._mask([self.outcomes[self.index(outcome)] for outcome in outcomes])
+        return mask
 
     def __contains__(self, outcome: object) -> bool:
         try:
@@ -130,6 +124,19 @@ class Space:
     def __repr__(self) -> str:
         shown = [*map(repr, self.outcomes[: markup.MOST_ITEMS]), *["..."] * (len(self) > markup.MOST_ITEMS)]
         return f"Space([{', '.join(shown)}])"
+
+
+def _read_labels(outcomes: Any) -> tuple[Hashable, ...]:
+    if isinstance(outcomes, str):
+        raise InputError(f"The text {outcomes!r} is ambiguous; write {[outcomes]} or {list(outcomes)}.")
+    if isinstance(outcomes, set | frozenset):
+        raise InputError("A set has no order; give the outcomes as a list, such as sorted(outcomes).")
+    if not isinstance(outcomes, Iterable):
+        raise InputError(f"Expected the outcomes, not {outcomes!r}; write Space(['a', 'b']) or Space(range(3)).")
+    labels = tuple(map(_plain, itertools.islice(outcomes, MAX_OUTCOMES + 1)))
+    for label in itertools.filterfalse(_is_label, labels):
+        raise InputError(f"{label!r} cannot label an outcome; use text, a number or a tuple of them.")
+    return labels
 
 
 def _is_label(label: Any) -> bool:

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from imprecise.geometry import subsets
 from imprecise.geometry.adjacency import pack
-from imprecise.geometry.effort import check_enumeration, track
+from imprecise.geometry.effort import check_enumeration, check_subsets, track
 from imprecise.geometry.greedy import Core
 from imprecise.geometry.lazy import lazy
-from imprecise.geometry.rows import Matrix, Row, integers, product, scatter, widened
+from imprecise.geometry.rows import Matrix, Row, integers, product, scatter, times, widened
 
 
 def _summable(values: Row, bound: int) -> Matrix:
@@ -45,6 +46,14 @@ class Capped(Core):
         others = own.sum(axis=1, keepdims=True) - own + self.bonus
         before = np.minimum(others, self.cap) * (sets.sum(axis=1, keepdims=True) > sets)
         return np.asarray(self.base + np.minimum(others + self.width, self.cap) - before)
+
+    def lower_table(self) -> tuple[Matrix, int]:
+        base, width = (
+            widened(subsets.additive(x.tolist()), 4 * self.total + self.bonus) for x in (self.base, self.width)
+        )
+        upper = base + np.minimum(width + self.bonus, self.cap)
+        upper[0] = 0
+        return self.total - upper[::-1], self.total
 
     def _holds(self, point: Row) -> bool:
         scale = sum(point)
@@ -85,6 +94,11 @@ class Focal(Core):
             if np.array_equal(wider, reached):
                 return np.asarray(reached)
             reached = wider
+
+    def lower_table(self) -> tuple[Matrix, int]:
+        check_subsets(self.size)
+        masks = self.members @ (1 << np.arange(self.size))
+        return subsets.zeta(subsets.dense(masks, self.masses.tolist(), self.size)), int(self.masses.sum())
 
     def _holds(self, point: Row) -> bool:
         """Whether the masses can be shared out within their focal sets to give the point: a maximum flow."""
@@ -165,6 +179,9 @@ class Spans(Core):
     def linked(self, top: Matrix, free: Matrix) -> Matrix:
         return self._focal.linked(top, free)
 
+    def lower_table(self) -> tuple[Matrix, int]:
+        return self._focal.lower_table()
+
     def _holds(self, point: Row) -> bool:
         """Fill the places from left to right, always from the open run that ends first."""
         total, scale = int(self.masses.sum()), sum(point)
@@ -185,3 +202,29 @@ class Spans(Core):
                 if run[1] > amount:
                     heapq.heappush(open_runs, [run[0], run[1] - amount])
         return True
+
+
+class Tabulated(Core):
+    """A 2-monotone lower probability, given by its value on every event."""
+
+    def __init__(self, lower: Matrix) -> None:
+        self.size = subsets.size_of(lower)
+        self.lower = widened(lower, 4 * self.size * int(lower[-1]))
+
+    def greedy(self, order: Matrix) -> Matrix:
+        point = np.zeros(self.size, dtype=self.lower.dtype)
+        point[order[::-1]] = np.diff(self.lower[np.cumsum(1 << order[::-1])], prepend=0)
+        return point
+
+    def swings(self, sets: Matrix) -> Matrix:
+        bits = 1 << np.arange(self.size)
+        rest = (~sets @ bits)[:, None]
+        return self.lower[rest | bits] - self.lower[rest & ~bits]
+
+    def lower_table(self) -> tuple[Matrix, int]:
+        return self.lower, int(self.lower[-1])
+
+    def _holds(self, point: Row) -> bool:
+        return bool(
+            (times(subsets.additive(point), self.lower[-1:]) >= times(self.lower, integers([sum(point)]))).all()
+        )

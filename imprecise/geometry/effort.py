@@ -47,6 +47,21 @@ def check_table(count: int, size: int) -> None:
         )
 
 
+def check_subsets(size: int, bits: int = 64) -> None:
+    """Refuse a table over all events of `size` outcomes whose entries have so many bits."""
+    if (1 << size) * max(bits, 512) > 512 * limits.subsets:
+        long = f", of numbers with {bits:,} bits," if bits > 512 else ""
+        raise TooLargeError(
+            f"A table over all 2^{size} events{long} passes the limit of {limits.subsets:,} entries. Bounds on single "
+            "events and gambles need no table; to build it all the same, raise imprecise.limits.subsets."
+        )
+
+
+def check_focal_sets(count: int, what: str = "focal sets") -> None:
+    if count > limits.subsets:
+        raise TooLargeError(f"The work passes the limit of {limits.subsets:,} {what}; raise imprecise.limits.subsets.")
+
+
 def track(steps: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Yield `steps`, with a progress bar once they have taken a while."""
     start = time.monotonic()

@@ -4,17 +4,17 @@ Such a core is described by its upper probability U, here an integer-valued subm
 the outcomes in any order and giving each as much as U allows yields a vertex, and every vertex arises so.
 """
 
-import itertools
 import math
 from abc import abstractmethod
 from collections.abc import Callable
 
 import numpy as np
 
+from imprecise.geometry import subsets
 from imprecise.geometry.adjacency import pack
 from imprecise.geometry.effort import check_enumeration, track
 from imprecise.geometry.polytope import UNKNOWN, Polytope, least
-from imprecise.geometry.rows import Matrix, Optimum, Row, blocks, distinct, integers, primitive
+from imprecise.geometry.rows import Matrix, Optimum, Row, blocks, distinct, integers, primitive, tidy, times
 
 EVENT_ROWS = 8  # up to so many outcomes, one row for each event is a short description
 
@@ -72,12 +72,9 @@ class Core(ClosedForm):
     def _constrain(self) -> Matrix:
         if self.describe or self.size > EVENT_ROWS:
             return super()._constrain()
-        rows = []
-        for event in itertools.product((0, 1), repeat=self.size):
-            point = self.extreme(event)
-            lower = sum(itertools.compress(point, event))
-            rows.append([sum(point) * inside - lower for inside in event])
-        return primitive(integers(rows))
+        table, scale = self.lower_table()
+        events = subsets.members(range(len(table)), self.size).astype(np.int64)
+        return tidy(times(events, integers([scale])) - table[:, None])
 
     def _generate(self) -> Matrix:
         """Grow all orders from both ends at once, and merge those that have given the same masses so far."""

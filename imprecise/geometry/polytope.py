@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry import adjacency, conversion, linear, probing
+from imprecise.geometry import adjacency, conversion, linear, probing, subsets
 from imprecise.geometry.cut import incidence
-from imprecise.geometry.effort import track
+from imprecise.geometry.effort import check_subsets, track
 from imprecise.geometry.envelope import Envelope, least_ratio
 from imprecise.geometry.hull import extreme_points
 from imprecise.geometry.lazy import Cached, lazy
@@ -140,6 +140,13 @@ class Polytope(Cached, ABC):
                 return None
             values.append(optimum.value)
         return values
+
+    def lower_table(self) -> tuple[Matrix, int]:
+        """The lower probability of every event, by its mask, over one denominator. The polytope is not empty."""
+        check_subsets(self.size)
+        values = self.minima(subsets.members(range(2**self.size), self.size).astype(np.int64))
+        table, scale = subsets.common_denominator(values or [])
+        return integers(table), scale
 
     def restricted_minimum(self, rows: Matrix, cost: Row, weight: Row) -> Optimum | None:
         """`minimum` over the members that also satisfy `rows`."""

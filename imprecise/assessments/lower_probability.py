@@ -1,0 +1,201 @@
+"""Lower probabilities: set functions, with their transforms and their monotonicity."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from imprecise.assessments.lower_prevision import Assessed
+from imprecise.assessments.monotonicity import NegativeMass, Shortfall, inclusion_exclusion
+from imprecise.basics.certificates import Certificate
+from imprecise.basics.event import Event
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.model import Model, read_model
+from imprecise.basics.reading import as_gamble, named, read_mask, read_pairs, read_subject
+from imprecise.basics.set_function import Masses
+from imprecise.basics.space import Space, read_space
+from imprecise.basics.statement import ONE, Statement, Term
+from imprecise.basics.verdict import Verdict
+from imprecise.display import markup
+from imprecise.display.report import Block, Sentence, Table
+from imprecise.errors import InputError
+from imprecise.geometry import subsets
+from imprecise.geometry.cores import Tabulated
+from imprecise.geometry.effort import check_table
+from imprecise.geometry.lazy import lazy
+from imprecise.geometry.polytope import Polytope
+from imprecise.geometry.rows import Matrix, integers, widened
+from imprecise.rational import Rational, exact, read_probability, read_row
+
+STATED_OUTCOMES = 6  # up to here even a 2-monotone table is treated as its statements, which gives stakes
+
+
+class LowerProbability(Assessed):
+    """A lower probability for each event, given as (event, value) pairs.
+
+    `L[A]` is the stated value, and for an event left out, the natural extension of the others.
+
+    >>> L = LowerProbability(Space(["a", "b", "c"]), [({"a", "b"}, 1/2), ({"a", "c"}, 1/2), ({"b", "c"}, 1/2)])
+    >>> L["a"], bool(L.is_coherent()), bool(L.is_k_monotone(2)), L.mobius()[{"a", "b", "c"}], L.shapley()
+    (0, True, True, -1/2, (1/3, 1/3, 1/3))
+    """
+
+    def __init__(self, space: Space, pairs: Any) -> None:
+        self.space, whole = read_space(space), (1 << len(space)) - 1
+        stated = {0: Rational(0), whole: Rational(1)}
+        for item, number in read_pairs(pairs):
+            mask = read_mask(space, item)
+            value = named(item, read_probability, number, "The lower probability")
+            if stated.setdefault(mask, value) != value:
+                raise InputError(f"{Event(space, mask)} cannot have lower probability {value}; it has {stated[mask]}.")
+        masks = sorted(stated)
+        values, self._scale = read_row([stated[mask] for mask in masks])
+        self._masks: list[int] | range = range(whole + 1) if len(masks) > whole else masks
+        self._values = integers(values)
+
+    @classmethod
+    def _of_table(cls, space: Space, table: Matrix, scale: int) -> "LowerProbability":
+        made = cls.__new__(cls)
+        made.space, made._masks, made._values, made._scale = space, range(len(table)), table, scale
+        return made
+
+    @classmethod
+    def of(cls, model: Any) -> "LowerProbability":
+        """The lower probability that any model gives to each event."""
+        return model if isinstance(model, cls) else cls._of_table(read_model(model).space, *model._event_table())
+
+    @classmethod
+    def from_mobius(cls, space: Space, pairs: Any) -> "LowerProbability":
+        """The zeta transform of (event, mass) pairs, whose masses may be negative.
+
+        >>> LowerProbability.from_mobius(Space(["a", "b"]), [("a", 1/4), ({"a", "b"}, 3/4)])["a"]
+        1/4
+        """
+        read = read_pairs(pairs)
+        masks = [read_mask(read_space(space), event) for event, _ in read]
+        weights, scale = read_row([mass for _, mass in read])
+        table = subsets.zeta(subsets.dense(masks, weights, len(space)))
+        if table[-1] != scale:
+            raise InputError(f"The masses total {Rational(int(table[-1]), scale)}, not 1.")
+        for mask, allowed in (
+            (0, table[0] == 0),
+            (table.argmin(), table.min() >= 0),
+            (table.argmax(), table.max() <= scale),
+        ):
+            if not allowed:
+                raise InputError(
+                    f"{Event(space, int(mask))} would get lower probability {Rational(int(table[mask]), scale)}."
+                )
+        return cls._of_table(space, table, scale)
+
+    @lazy
+    def statements(self) -> tuple[Statement, ...]:  # type: ignore[override]
+        """The stated values, as statements."""
+        check_table(len(self._masks), len(self.space))
+        return tuple(
+            Statement((Term(ONE, Event(self.space, mask), None),), Rational(value, self._scale), None, self.space)
+            for mask, value in zip(self._masks[1:-1], self._values[1:-1].tolist(), strict=True)
+        )
+
+    @lazy
+    def _core(self) -> Tabulated | None:
+        """The greedy route, for a large complete table that is 2-monotone."""
+        large = isinstance(self._masks, range) and len(self.space) > STATED_OUTCOMES
+        return Tabulated(self._values) if large and self.is_k_monotone(2) else None
+
+    @property
+    def _polytope(self) -> Polytope:
+        return self._core or super()._polytope
+
+    def _members(self, subject: str = "The model") -> Polytope:
+        return self._core or super()._members(subject)
+
+    def _linear_statements(self) -> Any:
+        return None if self._core else self.statements
+
+    def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
+        return (Model if self._core else Assessed)._certificate(self, gamble, given, rule)
+
+    def is_coherent(self) -> Verdict:
+        """Whether every stated value equals its natural extension; see `LowerPrevision.is_coherent`."""
+        return Verdict(True, None, "it is coherent, since it is 2-monotone.") if self._core else super().is_coherent()
+
+    def __getitem__(self, event: Any) -> Rational:
+        mask = read_mask(self.space, event)
+        if mask in self._masks:
+            return Rational(int(self._values[self._masks.index(mask)]), self._scale)
+        return exact(self.lower(Event(self.space, mask)))
+
+    __iter__ = None  # indexing is by event, so Python's fallback of counting from zero would mislead
+
+    @lazy
+    def _table(self) -> tuple[Matrix, int]:
+        if isinstance(self._masks, range):
+            return self._values, self._scale
+        natural, scale = self._event_table()
+        table = natural.astype(object) * self._scale
+        table[self._masks] = self._values.astype(object) * scale
+        return integers(table), scale * self._scale
+
+    @lazy
+    def _mobius(self) -> Matrix:
+        return subsets.mobius(self._table[0])
+
+    def mobius(self) -> Masses:
+        """The Möbius transform: each event with a non-zero mass, negative ones included."""
+        return Masses(self.space, *subsets.sparse(self._mobius), self._table[1])
+
+    def choquet(self, x: Any) -> Rational:
+        """The Choquet integral. It equals `lower` if the function is 2-monotone, and is otherwise at most that."""
+        gamble = as_gamble(read_subject(self.space, x))._numeric()
+        ranked = sorted(zip(gamble, range(len(gamble)), strict=True))
+        total, above = ranked[0][0], (1 << len(gamble)) - 1
+        for (value, place), (following, _) in pairwise(ranked):
+            above ^= 1 << place
+            if following > value:
+                total += (following - value) * self[Event(self.space, above)]
+        return exact(total)
+
+    def shapley(self) -> Gamble:
+        """The Shapley value, which shares each Möbius mass equally; a `Pmf` unless some share is negative."""
+        size = len(self.space)
+        common = math.lcm(*range(1, size + 1))
+        masses = widened(self._mobius, int(abs(self._mobius).astype(object).sum()) * common)
+        shares = masses * (common // np.maximum(subsets.additive([1] * size), 1))
+        row = [int(shares.reshape(-1, 2, 2**bit)[:, 1].sum()) for bit in range(size)]
+        return self.space._pmf(row) if min(row) >= 0 else Gamble(self.space, row, sum(row))
+
+    def is_k_monotone(self, k: int) -> Verdict:
+        """Whether it is monotone, and inclusion-exclusion over any k events gives at most their union's value.
+
+        The witness of a failure is a `Shortfall`.
+        """
+        if not isinstance(k, int | np.integer) or k < 1:
+            raise InputError(f"k is {k!r}; it must be a whole number, at least 1.")
+        found = (
+            None if self._mobius.min() >= 0 else subsets.first_decrease(self._table[0], min(int(k), len(self.space)))
+        )
+        if found is None:
+            return Verdict(True, None, f"it is {k}-monotone.")
+        union = found[1] + sum(1 << bit for bit in found[0])
+        whole, events = Event(self.space, union), tuple(Event(self.space, union ^ 1 << bit) for bit in found[0])
+        witness = Shortfall(events, whole, self[whole], exact(inclusion_exclusion(self, events)), self)
+        return Verdict(False, witness, f"it is not {k}-monotone.")
+
+    def is_belief_function(self) -> Verdict:
+        """Whether no Möbius mass is negative. The witness is those masses, or else a `NegativeMass`."""
+        mask = int(self._mobius.argmin())
+        if self._mobius[mask] >= 0:
+            return Verdict(True, self.mobius(), "it is a belief function, with these masses.")
+        event, mass = Event(self.space, mask), Rational(int(self._mobius[mask]), self._table[1])
+        return Verdict(
+            False, NegativeMass(event, mass), "it is no belief function: ", event, " has Möbius mass ", mass, "."
+        )
+
+    def _report(self) -> list[Block]:
+        def row(index: int) -> list[Any]:
+            return [Event(self.space, self._masks[index + 1]), Rational(int(self._values[index + 1]), self._scale)]
+
+        title = Sentence(f"Lower probability on {markup.count(len(self.space), 'outcome')}")
+        return [title, Table(["event", "lower"], len(self._masks) - 1, row)]

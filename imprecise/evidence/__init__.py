@@ -1,0 +1,1 @@
+"""Dempster-Shafer theory, and conditional belief functions."""
