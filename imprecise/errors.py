@@ -10,6 +10,10 @@ class ImpreciseError(Exception):
     True
     """
 
+    def __init__(self, message: str, witness: Any = None) -> None:
+        super().__init__(message)
+        self.witness = witness
+
 
 class InputError(ImpreciseError, ValueError):
     """The input is malformed, or could be read in two ways.
@@ -29,10 +33,6 @@ class SureLossError(ImpreciseError):
     ...     error.witness.check()
     True
     """
-
-    def __init__(self, message: str, witness: Any = None) -> None:
-        super().__init__(message)
-        self.witness = witness
 
 
 class ConflictError(ImpreciseError):

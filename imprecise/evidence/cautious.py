@@ -30,7 +30,8 @@ def cautious(sources: Sequence[Weighted], size: int) -> Weighted:
     above = [[k for k in range(place) if sets[k] & mask == mask] for place, mask in enumerate(sets)]
 
     def weights_of(source: Weighted) -> list[Fraction]:
-        frame, weights = source[1][source[0].index(whole)], []
+        frame = source[1][source[0].index(whole)]
+        weights: list[Fraction] = []
         for mask, supersets in zip(track(sets, "Weights"), above, strict=True):
             commonality = sum(weight for other, weight in zip(*source, strict=True) if other & mask == mask)
             weights.append(Fraction(frame, commonality) / math.prod(weights[k] for k in supersets))

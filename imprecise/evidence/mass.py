@@ -28,7 +28,7 @@ from imprecise.geometry.lazy import lazy
 from imprecise.geometry.rows import Row, integers, product
 from imprecise.rational import Rational, exact, read_masses, read_probability
 
-Map = Callable[[Any], Any] | Mapping[Any, Any]
+Map = Callable[[Any], Any] | Mapping[Any, Any] | list[Any]
 
 
 class MassFunction(Model, Reported):

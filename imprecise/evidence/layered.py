@@ -1,0 +1,140 @@
+"""Conditional belief functions: layers of masses, each speaking where the earlier ones are silent.
+
+After Coletti, Petturiti and Vantaggi (2016). Given H, the pmfs are those of the first layer that believes
+in H, conditioned on it, mixed with any pmf on the part of H that is *free* there: the outcomes whose
+odds that layer does not control, which include every focal set of the layers before it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from operator import or_
+from typing import Any
+
+from imprecise.basics.arithmetic import Vector, expectation, indicator, plain
+from imprecise.basics.certificates import Certificate
+from imprecise.basics.event import Event
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.model import Model
+from imprecise.basics.reading import read_condition
+from imprecise.basics.space import Space
+from imprecise.display import markup
+from imprecise.display.report import Block, Reported, Sentence, Table
+from imprecise.evidence.mass import MassFunction
+from imprecise.geometry.cores import Capped
+from imprecise.geometry.derived import Image, union
+from imprecise.geometry.lazy import lazy
+from imprecise.geometry.polytope import Polytope
+from imprecise.geometry.transfer import Transfer
+from imprecise.rational import Rational, read_row
+
+
+def covered(layers: Sequence[MassFunction]) -> list[int]:
+    """The union of the focal sets before each layer, and last of them all."""
+    unions = (list(accumulate(layer._masks, or_))[-1] for layer in layers)
+    return list(accumulate(unions, or_, initial=0))
+
+
+class ConditionalEnvelope(Model, Reported):
+    """The lower envelope of all coherent extensions of a conditional probability, as `extend` gives it.
+
+    >>> X = Space(["a", "b", "c"])
+    >>> envelope = ConditionalProbability(X, [({"a", "b"}, [1/2, 1/2, 0])]).extend(lambda x: {x}, X)
+    >>> envelope.bounds("a"), envelope.belief("a", given={"a", "b"})
+    ([0, 1/2], 1/2)
+    """
+
+    _title = "Envelope of conditional probabilities"
+
+    def __init__(self, space: Space, layers: Sequence[MassFunction], free: Sequence[int]) -> None:
+        self.space, self._layers, self._free = space, tuple(layers), tuple(free[: len(layers)])
+
+    def belief(self, event: Any, given: Any = None) -> Rational:
+        """The lower conditional probability, in closed form: the generalised Bayesian rule."""
+        given = read_condition(self.space, self.space if given is None else given)
+        wanted, against = given & event, given - event
+        if not against:
+            return Rational(1)
+        for layer, free in zip(self._layers, self._free, strict=True):
+            if against._mask & free:
+                break
+            sure, doubt = layer.belief(wanted), layer.plausibility(against)
+            if sure or doubt:
+                return sure / (sure + doubt)
+        return Rational(0)
+
+    def plausibility(self, event: Any, given: Any = None) -> Rational:
+        """The upper conditional probability: one minus the belief in the complement."""
+        return 1 - self.belief(~self.space.event(event), given)
+
+    def _depth(self, event: Event) -> int:
+        """The first layer that believes in the event; past the last if none does."""
+        return next((depth for depth, layer in enumerate(self._layers) if layer.belief(event)), len(self._layers))
+
+    def _deciding(self, event: Event) -> Polytope:
+        """The pmfs whose conditionals on the event are its natural extension."""
+        depth = self._depth(event)
+        if depth == len(self._layers):
+            return Capped.face(event._flags)
+        core, free = self._layers[depth]._polytope, event & Event(self.space, self._free[depth])
+        return union([core, Capped.face(free._flags)]) if free else core
+
+    @lazy
+    def _polytope(self) -> Polytope:
+        return self._deciding(self.space.event(self.space))
+
+    def _is_regular(self, event: Event, rule: str) -> bool:
+        return rule == "regular" and self.plausibility(event) > 0
+
+    def _conditioned(self, event: Event, rule: str) -> Polytope:
+        source = self._polytope if self._is_regular(event, rule) else self._deciding(event)
+        return Image(source, Transfer.scaling(event._flags))
+
+    def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
+        event = self.space.event(self.space) if given is None else given
+        if self._is_regular(event, rule):
+            return super()._certificate(gamble, given, rule)
+        inside, pmf = event._flags, self.space._pmf
+        best = self._deciding(event).minimum([x * flag for x, flag in zip(gamble._row, inside, strict=True)], inside)
+        assert best is not None
+        return LayersCertificate(
+            gamble,
+            given,
+            rule,
+            Rational(best.value / gamble._scale),
+            pmf([x * flag for x, flag in zip(best.point, inside, strict=True)]),
+            pmf(best.point),
+            tuple(pmf(layer._polytope.extreme(inside)) for layer in self._layers[: self._depth(event)]),
+            _model=self,
+        )
+
+    def _report(self) -> list[Block]:
+        rows = [(depth, *item) for depth, layer in enumerate(self._layers) for item in layer.items()]
+        title = f"{self._title} on {markup.count(len(self.space), 'outcome')}"
+        return [Sentence(title), Table.of(["layer", "focal set", "mass"], rows)]
+
+
+@dataclass(frozen=True, repr=False)
+class LayersCertificate(Certificate):
+    """A certificate that is checked against the masses of each layer."""
+
+    _model: ConditionalEnvelope = field(kw_only=True, compare=False)
+
+    def _bounds(self, inside: Vector, excess: Vector) -> bool:
+        model, depth = self._model, len(self.zero_layers)
+        event = self.space.event(self.space) if self.given is None else self.given
+        if self.stakes or depth != model._depth(event) or model._is_regular(event, self.rule):
+            return False
+        cores = [layer._polytope for layer in model._layers]
+        if not all(core.contains(read_row(plain(p))[0]) for core, p in zip(cores, self.zero_layers, strict=False)):
+            return False
+        if depth == len(cores):
+            return min(excess) >= 0
+        free = indicator(self.space, Event(self.space, model._free[depth]))
+        payoffs = dict(zip(self.space, excess, strict=True))
+        choquet = sum(mass * min(map(payoffs.__getitem__, focal)) for focal, mass in model._layers[depth].items())
+        allowed = expectation(plain(self.pmf), free) == 1 or cores[depth].contains(read_row(plain(self.member))[0])
+        return allowed and choquet >= 0 and all(x >= 0 for x, flag in zip(excess, free, strict=True) if flag)
+
+    def _reason(self) -> list[Block]:
+        return [Sentence("No pmf that the remaining layers allow gives less.")]

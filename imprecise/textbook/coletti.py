@@ -1,0 +1,135 @@
+"""Coletti, Petturiti and Vantaggi: conditional belief functions as lower envelopes. The instances are ours."""
+
+from functools import partial
+from itertools import chain, combinations
+from typing import Any
+
+from imprecise import (
+    ConditionalBelief,
+    ConditionalProbability,
+    CredalSet,
+    FullConditionalProbability,
+    LowerPrevision,
+    MassFunction,
+    P,
+    Space,
+    compare_conditioning,
+    conditioning_is_coherent,
+    plotting,
+)
+from imprecise.textbook.results import Result
+
+SOURCE = "Coletti, Petturiti and Vantaggi (2016), Conditional belief functions as lower envelopes"
+MISPRINTS: list[str] = []
+
+# A pension reform. The old system classes people by recent contributions; the new one by whole careers.
+# No one in the sample lives abroad, yet the odds between the two classes abroad are known.
+old = Space(["low", "middle", "high", "abroad, low", "abroad, high"])
+new = Space(["minimum", "basic", "full", "treaty", "none"])
+census = FullConditionalProbability(old, [[0.3, 0.5, 0.2, 0, 0], [0, 0, 0, 0.75, 0.25]])
+compatible = {
+    "low": {"minimum", "basic"},
+    "middle": {"basic"},
+    "high": {"basic", "full"},
+    "abroad, low": {"treaty", "none"},
+    "abroad, high": {"treaty"},
+}
+reform = census.extend(compatible, new)
+
+
+def _events(space: Space) -> list[set[Any]]:
+    return [set(event) for size in range(1, len(space) + 1) for event in combinations(space, size)]
+
+
+def _agreements() -> int:
+    """On how many conditional events the closed form equals the layered linear program over all extensions."""
+    joint = Space([(atom, outcome) for atom in old for outcome in sorted(compatible[atom])])
+
+    def of(side: int, event: Any) -> set[Any]:
+        return {pair for pair in joint if pair[side] in event}
+
+    conditions = set(old), {"abroad, low", "abroad, high"}
+    stated = ([P(of(0, {x}), given=of(0, H)) == census.probability({x}, H) for x in sorted(H)] for H in conditions)
+    extensions = LowerPrevision(joint, list(chain(*stated)))
+    pairs = [(E, H) for H in _events(new) for E in _events(new) if E <= H]
+    return sum(extensions.lower(of(1, E), given=of(1, H)) == reform.belief(E, H) for E, H in pairs)
+
+
+X = Space(["a", "b", "c"])
+unsure = MassFunction(X, [({"a", "c"}, 1)])
+not_full = ConditionalProbability(X, [({"a", "b"}, [1 / 2, 1 / 2, 0])])
+
+
+def _by_the_only_class() -> Any:
+    """A C-class with the envelope's unconditional bounds must start with their masses, which then decide."""
+    return ConditionalBelief(X, [MassFunction.of(not_full)]).bounds("a", given={"a", "b"})
+
+
+prison = Space(["A, says B", "A, says C", "B, says C", "C, says B"])
+a_is_freed, says_b = {"A, says B", "A, says C"}, {"A, says B", "C, says B"}
+prisoners = MassFunction(prison, [(a_is_freed, 1 / 3), ("B, says C", 1 / 3), ("C, says B", 1 / 3)])
+
+Y = Space(["a", "b", "c", "d"])
+kept = {"a", "b", "c"}
+spread = MassFunction(
+    Y,
+    [
+        ("a", 0.1),
+        ("b", 0.1),
+        ("c", 0.1),
+        (("a", "d"), 0.3),
+        (("b", "d"), 0.1),
+        (("b", "c"), 0.15),
+        (("a", "c", "d"), 0.15),
+    ],
+)
+
+derived = partial(Result, source=SOURCE, status="derived")
+ours = partial(Result, source=SOURCE, status="ours")
+
+
+def _by_rule(model: Any, event: Any, given: Any, rule: str) -> Any:
+    return compare_conditioning(model, event, given)[rule]
+
+
+RESULTS = [
+    ours("Pensions: a basic pension", partial(reform.bounds, "basic"), ("1/2", 1)),
+    ours("Pensions: treaty, given no home pension", partial(reform.bounds, "treaty", {"treaty", "none"}), ("1/4", 1)),
+    ours("Envelope theorem, on 211 conditional events", _agreements, 211),
+    ours("Belief zero: the Bayesian rule", partial(_by_rule, unsure, "a", {"a", "b"}, "bayesian"), (0, 1)),
+    ours("Belief zero: regular extension", partial(_by_rule, unsure, "a", {"a", "b"}, "regular"), (1, 1)),
+    derived("Not full: a given {a, b}", partial(not_full.bounds, "a", {"a", "b"}), ("1/2", "1/2")),
+    derived("Not full: a", partial(not_full.bounds, "a"), (0, "1/2")),
+    derived("Not full: a given {a, b} by any C-class that fits", _by_the_only_class, (0, 1)),
+    *(
+        derived(f"Three prisoners, {rule}", partial(_by_rule, prisoners, a_is_freed, says_b, rule), bounds)
+        for rule, bounds in {
+            "natural": (0, "1/2"),
+            "regular": (0, "1/2"),
+            "bayesian": (0, "1/2"),
+            "dempster": ("1/2", "1/2"),
+            "geometric": (0, 0),
+        }.items()
+    ),
+    *(
+        ours(f"Three prisoners: {rule} is coherent", partial(conditioning_is_coherent, prisoners, rule), holds)
+        for rule, holds in {"bayesian": True, "dempster": False, "geometric": False}.items()
+    ),
+]
+
+
+def figure_rules() -> Any:
+    """One belief function of our own on four outcomes, conditioned on three of them by each rule."""
+    results = {
+        "Bayesian rule": spread.condition(kept, "bayesian"),
+        "natural and regular extension": CredalSet.of(spread).condition(kept),
+        "Dempster\N{RIGHT SINGLE QUOTATION MARK}s rule": spread.condition(kept, "dempster"),
+        "geometric rule": spread.condition(kept, "geometric"),
+    }
+    canvas = plotting.Simplex(X, plotting.panels(1, 6.4, 4.8)[0])
+    for name, result in results.items():
+        canvas.add(CredalSet.of(result).map(lambda x: x if x in kept else "a", X), name, coordinates=False)
+    return canvas.ax
+
+
+FIGURES = {"coletti-rules": figure_rules}
