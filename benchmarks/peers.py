@@ -43,6 +43,22 @@ def cdd_bounds(prices: Prices, queries: list[list[int]]) -> list[Fraction]:
     return [cdd_solve(system, query).obj_value for query in queries]
 
 
+def _gap(first: list[int], second: list[int]) -> list[int]:
+    return [x - y for x, y in zip(first, second, strict=True)]
+
+
+def cdd_maximal(prices: Prices, options: list[list[int]], count: int) -> list[bool]:
+    """One program for each comparison, stopping at an option's first dominator."""
+    system = cdd_system(prices, len(options[0]))
+    return [all(cdd_solve(system, _gap(g, f)).obj_value <= 0 for g in options if g is not f) for f in options[:count]]
+
+
+def cdd_admissible(prices: Prices, options: list[list[int]], count: int) -> list[bool]:
+    """One program for each option, against all the others."""
+    systems = (cdd_system(prices + [(_gap(f, g), Fraction(0)) for g in options], len(f)) for f in options[:count])
+    return [cdd_solve(system, [0] * len(options[0])) is not None for system in systems]
+
+
 def cdd_vertices(prices: Prices, size: int) -> list[list[Fraction]]:
     return [row[1:] for row in cdd.gmp.copy_generators(cdd.gmp.polyhedron_from_matrix(cdd_system(prices, size))).array]
 

@@ -4,13 +4,31 @@ import copy
 import random
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
+from unittest.mock import patch
 
+import numpy as np
 import pyds
+import scipy.optimize
 
-from benchmarks import engine, instances
+from benchmarks import engine, instances, peers
 from benchmarks.harness import Peer, Workload
-from imprecise import Bayes, CredalSet, Likelihood, LowerProbability, MassFunction, Space, combine, update
+from imprecise import (
+    Bayes,
+    CredalSet,
+    DecisionTable,
+    Likelihood,
+    LowerPrevision,
+    LowerProbability,
+    MassFunction,
+    P,
+    Space,
+    combine,
+    models,
+    update,
+)
+from imprecise.geometry import cddlib, programs
 
 
 def updating(rng: random.Random, count: int, by_likelihood: bool) -> Workload:
@@ -84,6 +102,80 @@ def transforms(rng: random.Random, size: int) -> Workload:
     return Workload(f"Zeta and Möbius transforms; {size} outcomes", run)
 
 
+def conditional_coherence(rng: random.Random, count: int, size: int, target: float | None) -> Workload:
+    """Four hidden layers of equal size. Three statements make the deeper ones null, and the rest are conditional."""
+    width, hidden = size // 4, [rng.randint(1, 60) for _ in range(size)]
+    prices = [
+        ([int(j < start + width) for j in range(size)], set(range(start, size)), Fraction(1))
+        for start in range(0, 3 * width, width)
+    ]
+    for f in instances.gambles(rng, count - 3, size):
+        start = rng.randrange(4) * width
+        given = {start + rng.randrange(width), *(j for j in range(start, size) if rng.random() < 0.6)}
+        first = [j for j in given if j < start + width]
+        mean = Fraction(sum(hidden[j] * f[j] for j in first), sum(hidden[j] for j in first))
+        prices.append((f, given, Fraction(100 * mean // 1 - rng.randint(1, 300), 100)))
+
+    def run() -> list[Any]:
+        model = LowerPrevision(Space(range(size)), [P(f, given=given) >= price for f, given, price in prices])
+        return [statement.lower for statement in (model if model.is_coherent() else model.corrected()).statements]
+
+    def on_cddlib() -> list[Any]:
+        everything = patch.multiple(programs, CDDLIB_ALONE=10**9, CDDLIB_FINISHES=10**9)
+        with everything, patch.object(cddlib, "can_read", lambda *_: True):
+            return run()
+
+    name = f"Conditional coherence and correction; {count:,} statements, {size} outcomes, 4 layers"
+    return Workload(name, run, (Peer("the same code on `cdd.gmp`", on_cddlib, target),))
+
+
+def named_vertices(name: str, build: Any, prices: instances.Prices) -> Workload:
+    peer = Peer("Normaliz", partial(peers.normaliz_vertices, prices, len(prices[0][0])), 2)
+    return Workload(
+        f"Vertices ({{found}}); {name}",
+        lambda: CredalSet.of(build()).vertices,
+        (peer,),
+        peers.point_set,
+        peers.point_set,
+    )
+
+
+def named_bound(rng: random.Random, size: int) -> Workload:
+    (lower, upper), f = instances.intervals(rng, size), instances.gambles(rng, 1, size)[0]
+    bounds = np.array([lower, upper], dtype=float).T
+    peer = Peer(
+        "`linprog`, floats",
+        lambda: [scipy.optimize.linprog(f, A_eq=[[1] * size], b_eq=[1], bounds=bounds).fun],
+        exact=False,
+    )
+    name = f"Bound; {size:,} intervals, as a named model"
+    return Workload(name, lambda: [models.probability_intervals(Space(range(size)), lower, upper).lower(f)], (peer,))
+
+
+def decisions(rng: random.Random, count: int, size: int) -> Iterator[Workload]:
+    prices, options = instances.prices(rng, 2 * size, size), instances.gambles(rng, count, size)
+    sample = count // 20
+
+    def run(*criteria: str) -> list[Any]:
+        table = DecisionTable(engine.prevision(prices), options)
+        chosen = [set(table[criterion]) for criterion in criteria]
+        return [[index in indices for indices in chosen] for index in range(count)]
+
+    def rival(name: str, target: float | None, *tests: Any) -> tuple[Peer]:
+        def theirs() -> list[Any]:
+            return [list(verdicts) for verdicts in zip(*(test(prices, options, sample) for test in tests), strict=True)]
+
+        return (Peer(f"`cdd.gmp`, {name}, first {sample} options", theirs, target, sample / count),)
+
+    size_text = f"{count:,} options, {size} outcomes"
+    pairwise = rival("a program a comparison", 50, peers.cdd_maximal, peers.cdd_admissible)
+    yield Workload(
+        f"Maximality and E-admissibility; {size_text}", partial(run, "maximality", "e_admissibility"), pairwise
+    )
+    alone = rival("a program an option", None, peers.cdd_admissible)
+    yield Workload(f"E-admissibility alone; {size_text}", partial(run, "e_admissibility"), alone)
+
+
 def usual(rng: random.Random) -> Iterator[Workload]:
     yield updating(rng, 10_000, by_likelihood=True)
     yield updating(rng, 10_000, by_likelihood=False)
@@ -91,6 +183,14 @@ def usual(rng: random.Random) -> Iterator[Workload]:
     yield dempster(rng, 500, 40, 20)
     yield small_dempster()
     yield transforms(rng, 20)
+    yield conditional_coherence(rng, 100, 64, 20)
+    bounds, focal = instances.intervals(rng, 13), instances.masses(rng, 127, 7)
+    intervals = partial(models.probability_intervals, Space(range(13)), *bounds)
+    yield named_vertices("13 intervals, as a named model", intervals, instances.interval_prices(*bounds))
+    belief = partial(MassFunction, Space(range(7)), focal)
+    yield named_vertices("belief function on 7, as masses", belief, instances.belief_prices(focal, 7))
+    yield named_bound(rng, 10_000)
+    yield from decisions(rng, 200, 30)
 
 
 def tenfold(rng: random.Random) -> Iterator[Workload]:
@@ -98,3 +198,6 @@ def tenfold(rng: random.Random) -> Iterator[Workload]:
     yield dempster(rng, 10_000, 16, None)
     yield dempster(rng, 1600, 40, None)
     yield transforms(rng, 22)
+    yield conditional_coherence(rng, 300, 200, None)
+    yield named_bound(rng, 100_000)
+    yield from decisions(rng, 2000, 30)

@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from imprecise import models
 from imprecise.assessments.acceptable import AcceptableGambles
 from imprecise.assessments.lower_prevision import LowerPrevision
 from imprecise.assessments.lower_probability import LowerProbability
@@ -19,11 +20,15 @@ from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.dilation import dilates
 from imprecise.credal.jeffrey import JeffreyImage
 from imprecise.credal.pooling import geometric_pool, linear_pool, pool
+from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
 from imprecise.credal.radical import RadicalPmf
 from imprecise.credal.rules import Bayes, BayesFactors, Imaging, Jeffrey, Likelihood
 from imprecise.credal.updating import update
+from imprecise.decision import DecisionTable, choose
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
 from imprecise.evidence.combination import combination_table, combine, conflict
+from imprecise.evidence.comparison import compare_conditioning, conditioning_is_coherent
+from imprecise.evidence.conditional import ConditionalBelief, ConditionalProbability, FullConditionalProbability
 from imprecise.evidence.mass import MassFunction
 from imprecise.geometry.effort import limits
 from imprecise.rational import Rational, exact
@@ -37,9 +42,13 @@ __all__ = [
     "Bayes",
     "BayesFactors",
     "Certificate",
+    "ConditionalBelief",
+    "ConditionalProbability",
     "ConflictError",
     "CredalSet",
+    "DecisionTable",
     "Event",
+    "FullConditionalProbability",
     "Gamble",
     "Imaging",
     "ImpreciseError",
@@ -62,18 +71,25 @@ __all__ = [
     "SureLossError",
     "TooLargeError",
     "Verdict",
+    "choose",
     "combination_table",
     "combine",
     "commutes",
+    "compare_conditioning",
+    "conditioning_is_coherent",
     "conflict",
     "dilates",
     "exact",
     "geometric_pool",
+    "independent_natural_extension",
     "limits",
     "linear_pool",
+    "marginal_extension",
+    "models",
     "plot",
     "plotting",
     "pool",
+    "strong_product",
     "update",
 ]
 

@@ -90,7 +90,7 @@ class LowerProbability(Assessed):
         return cls._of_table(space, table, scale)
 
     @lazy
-    def statements(self) -> tuple[Statement, ...]:  # type: ignore[override]
+    def statements(self) -> tuple[Statement, ...]:
         """The stated values, as statements."""
         check_table(len(self._masks), len(self.space))
         return tuple(

@@ -24,17 +24,16 @@ LOWER = Formula("lower", r"\underline{P}")
 
 
 def stakes_table(space: Any, assessments: Sequence[Statement], stakes: Sequence[Any], *last: Sequence[Any]) -> Table:
-    """What each bet with a stake pays in each outcome, and then their total."""
+    """What each bet with a stake pays in each outcome, above some last rows."""
     used = [(statement, stake) for statement, stake in zip(assessments, stakes, strict=True) if stake]
 
     def row(index: int) -> Sequence[Any]:
-        if index < len(used):
-            statement, stake = used[index]
-            return [statement, stake, *statement._payoff * stake]
-        total = sum((statement._payoff * stake for statement, stake in used), space.gamble({}))
-        return [["total", "", *total], *last][index - len(used)]
+        if index >= len(used):
+            return last[index - len(used)]
+        statement, stake = used[index]
+        return [statement, stake, *statement._payoff * stake]
 
-    return Table(["assessment", "stake", *map(markup.label, space)], len(used) + 1 + len(last), row)
+    return Table(["assessment", "stake", *map(markup.label, space)], len(used) + len(last), row)
 
 
 def pmf_table(space: Any, rows: Sequence[tuple[Any, Any]]) -> Table:
@@ -76,7 +75,10 @@ class Loss(Reported):
             if ~self.event
             else ("whatever happens.",)
         )
-        return [Sentence("These bets together lose ", *where), stakes_table(self.space, self.assessments, self.stakes)]
+        return [
+            Sentence("These bets together lose ", *where),
+            stakes_table(self.space, self.assessments, self.stakes, ["total", "", *self.payoff]),
+        ]
 
 
 @dataclass(frozen=True, repr=False)
@@ -169,10 +171,12 @@ class StakesCertificate(Certificate):
     def _reason(self) -> list[Block]:
         if not any(self.stakes):
             return [Sentence("That is the least payoff, so no assessment is needed.")]
+        payoffs = (bet._payoff * stake for bet, stake in zip(self.assessments, self.stakes, strict=True) if stake)
+        total = ["total", "", *sum(payoffs, self.space.gamble({}))]
         bought = ["buying at that price", "", *net(self.gamble, self.value, indicator(self.space, self.given))]
         return [
             Sentence("Buying at that price pays at least as much as these acceptable bets:"),
-            stakes_table(self.space, self.assessments, self.stakes, bought),
+            stakes_table(self.space, self.assessments, self.stakes, total, bought),
         ]
 
 

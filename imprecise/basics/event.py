@@ -39,7 +39,7 @@ class Event(Inline):
         """The gamble that pays one on the event and zero elsewhere."""
         return Gamble(self.space, self._flags)
 
-    def __iter__(self) -> Iterator[Hashable]:
+    def __iter__(self) -> Iterator[Any]:
         return compress(self.space.outcomes, self._flags)
 
     def __len__(self) -> int:

@@ -15,6 +15,7 @@ from imprecise.geometry.lazy import Cached, Memo, lazy
 from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.rows import Matrix, matrix
 from imprecise.geometry.transfer import Transfer
+from imprecise.geometry.variance import lower_variance, upper_variance
 from imprecise.rational import Rational
 
 if TYPE_CHECKING:
@@ -121,6 +122,15 @@ class Model(Cached):
     def upper_many(self, gambles: Any, given: Any = None, rule: str = "natural") -> list[Any]:
         """`upper` for each gamble of a list, or each row of a 2-D array or DataFrame."""
         return self._bounds(read_gambles(self.space, gambles), self._given(given, rule), -1)
+
+    def variance(self, x: Any, given: Any = None, rule: str = "natural") -> Interval:
+        """The exact range of a gamble's variance. The greatest variance need not be at a vertex."""
+        gamble = as_gamble(read_subject(self.space, x))._numeric()
+        self._members()
+        polytope = self._given(given, rule)
+        return Interval(
+            Rational(side(polytope, gamble._row) / gamble._scale**2) for side in (lower_variance, upper_variance)
+        )
 
     def explain(self, x: Any, given: Any = None, rule: str = "natural") -> Certificate:
         """The certificate of `lower`. For an upper bound, explain minus the gamble, or the complement."""

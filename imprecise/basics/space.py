@@ -109,7 +109,7 @@ class Space:
         except TypeError:
             return False
 
-    def __iter__(self) -> Iterator[Hashable]:
+    def __iter__(self) -> Iterator[Any]:
         return iter(self.outcomes)
 
     def __len__(self) -> int:

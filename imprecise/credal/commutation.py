@@ -77,7 +77,8 @@ def commutes(rule: Rule, opinions: Any, pooling: Callable[..., Any] = pool, weig
     if not callable(pooling):
         raise InputError(f"pooling={pooling!r} is not a function; pass pool, linear_pool or geometric_pool.")
     if isinstance(pooling, partial) and pooling.func in (linear_pool, geometric_pool) and weights is None:
-        pooling, weights = pooling.func, pooling.keywords.get("weights")
+        weights = pooling.keywords.get("weights")
+        pooling = pooling.func
     if pooling is pool and weights is not None:
         raise InputError("Convex pooling has no weights; leave them out, or pass pooling=linear_pool.")
     by_name = read_opinions([opinions])

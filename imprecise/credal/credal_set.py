@@ -141,13 +141,13 @@ class CredalSet(Model, Reported):
         return self._set.point_outside(self._other(other)._set) is None
 
     def __ge__(self, other: Any) -> bool:
-        return self._other(other) <= self
+        return self._other(other)._set.point_outside(self._set) is None
 
     def __lt__(self, other: Any) -> bool:
-        return self <= other and not self >= other
+        return self.__le__(other) and not self.__ge__(other)
 
     def __gt__(self, other: Any) -> bool:
-        return self._other(other) < self
+        return self.__ge__(other) and not self.__le__(other)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CredalSet):

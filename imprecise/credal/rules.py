@@ -138,7 +138,7 @@ class Imaging(Rule):
         return cls({source: {target: 1} for source, target in ({t: t for t in moves.values()} | moves).items()})
 
     def _transfer(self, space: Space) -> Transfer:
-        shares = {}
+        shares: dict[tuple[int, int], Rational] = {}
         for source, row in enumerate(read_values(space, self._evidence, complete="imaging row")):
             point = named(f"The imaging row of {space.outcomes[source]!r}", read_point, space, row)
             total = sum(point)

@@ -70,7 +70,8 @@ def _jeffrey(model: Any, cells: Cells) -> Any:
     totals = [surds.combine(zip(model._masses, cell._flags, strict=True)) for cell, _ in cells]
     masses: list[surds.Surd] = [{} for _ in space]
     for k, (cell, weight) in enumerate(cells):
-        factor = reduce(surds.multiply, totals[:k] + totals[k + 1 :], {(): Fraction(weight)})
+        start: surds.Surd = {(): Fraction(weight)}
+        factor = reduce(surds.multiply, totals[:k] + totals[k + 1 :], start)
         for place in map(space.index, cell):
             masses[place] = surds.multiply(model._masses[place], factor)
     return normalise(space, masses)

@@ -2,6 +2,7 @@
 
 import heapq
 from collections import defaultdict, deque
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -178,6 +179,12 @@ class Spans(Core):
 
     def linked(self, top: Matrix, free: Matrix) -> Matrix:
         return self._focal.linked(top, free)
+
+    def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
+        alone, places, total = self.stops - self.starts == 1, np.argsort(self.layout), int(self.masses.sum())
+        opened = scatter(self.starts, self.masses, self.size + 1) - scatter(self.stops, self.masses, self.size + 1)
+        lower, upper = scatter(self.starts[alone], self.masses[alone], self.size)[places], np.cumsum(opened)[places]
+        return [Fraction(x, total) for x in lower.tolist()], [Fraction(x, total) for x in upper.tolist()]
 
     def lower_table(self) -> tuple[Matrix, int]:
         return self._focal.lower_table()

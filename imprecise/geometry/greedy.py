@@ -7,6 +7,7 @@ the outcomes in any order and giving each as much as U allows yields a vertex, a
 import math
 from abc import abstractmethod
 from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 
@@ -60,6 +61,11 @@ class Core(ClosedForm):
 
     def extreme(self, cost: Row) -> Row:
         return list(self.greedy(np.argsort(integers(cost), kind="stable")).tolist())
+
+    def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
+        total = int(self.greedy(np.arange(self.size)).sum())
+        lower, upper = self.swings(np.repeat([[True], [False]], self.size, axis=1)).tolist()
+        return [Fraction(x, total) for x in lower], [Fraction(x, total) for x in upper]
 
     @property
     def vertex_bound(self) -> int:

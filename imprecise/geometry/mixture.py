@@ -82,8 +82,8 @@ class Product(Polytope):
         if first.is_listable and second.is_listable and len(first.vertices) * len(second.vertices) <= 50 * FEW:
             return Hull(self.points)
         listed, other = (first, second) if first.vertex_bound <= second.vertex_bound else (second, first)
-        places = np.arange(self.size).reshape(first.size, second.size)
-        places = (places if listed is first else places.T).tolist()
+        grid = np.arange(self.size).reshape(first.size, second.size)
+        places = (grid if listed is first else grid.T).tolist()
         slices = []
         for vertex in listed.vertices.tolist():
             moves = {

@@ -13,7 +13,20 @@ from imprecise.geometry.envelope import Envelope, least_ratio
 from imprecise.geometry.hull import extreme_points
 from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.programs import Program
-from imprecise.geometry.rows import Matrix, Optimum, Row, dot, in_order, integers, matrix, product, tidy, times, unit
+from imprecise.geometry.rows import (
+    Matrix,
+    Optimum,
+    Row,
+    blocks,
+    dot,
+    in_order,
+    integers,
+    matrix,
+    product,
+    tidy,
+    times,
+    unit,
+)
 
 FEW = 2000  # so many vertices or facets take milliseconds to list
 UNKNOWN = 10**9  # a bound on the vertices that says "do not list them unasked"
@@ -140,6 +153,15 @@ class Polytope(Cached, ABC):
                 return None
             values.append(optimum.value)
         return values
+
+    def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
+        """The lower and the upper probability of each outcome. The polytope is not empty."""
+        lower, upper = [], []
+        for block in track(list(blocks(self.size, self.size)), "Bounds"):
+            corners = (np.arange(self.size)[block, None] == np.arange(self.size)).astype(np.int64)
+            lower += self.minima(corners) or []
+            upper += [-value for value in self.minima(-corners) or []]
+        return lower, upper
 
     def lower_table(self) -> tuple[Matrix, int]:
         """The lower probability of every event, by its mask, over one denominator. The polytope is not empty."""

@@ -11,7 +11,7 @@ from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.jeffrey import JeffreyImage
 from imprecise.credal.radical import RadicalPmf
 from imprecise.errors import InputError
-from imprecise.plotting.charts import bars, name_events, read_models
+from imprecise.plotting.charts import bars, name_events, read_models, steps
 from imprecise.plotting.scene import VIEW
 from imprecise.plotting.simplex import MOST_LABELS, Simplex
 
@@ -43,6 +43,8 @@ def plot(
         corner = {outcome: name for (name, _), cell in zip(named, cells, strict=True) for outcome in cell}
         read = [CredalSet.of(model).map(corner, Space([name for name, _ in named])) for model in read]
     space = read[0].space
+    if all(getattr(model, "name", None) == "pbox" for model in read) and not (grid or constraints):
+        return steps(*read, labels=names, ax=ax)
     if not 2 <= len(space) <= 4:
         if grid or constraints:
             raise InputError(f"A grid and constraints need a simplex; choose up to four events= of the {len(space)}.")

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Polygon
 
@@ -19,7 +20,7 @@ VIEW = (20.0, -44.0)
 
 
 class Mark(NamedTuple):
-    kind: Literal["area", "line", "arrow", "dots", "ring"]
+    kind: Literal["area", "shade", "line", "arrow", "dots", "ring"]
     points: Sequence[Point]
     series: int | None = None  # which colour and hatch; None for black and grey
     width: float = 1.0
@@ -68,6 +69,9 @@ def draw(ax: Axes, projection: Projection, mark: Mark) -> Any:
         return ax.add_patch(
             Polygon(places, linewidth=mark.width, linestyle=mark.dash, joinstyle="round", zorder=2, **look)
         )
+    if mark.kind == "shade":
+        look = {"facecolor": to_rgba(colour, mark.opacity), "edgecolor": style.GREY, "linewidth": mark.width}
+        return ax.add_patch(Polygon(places, zorder=0.5, **look))
     if mark.kind == "arrow":
         head: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 10, "shrinkA": 0, "shrinkB": 3}
         return ax.add_patch(FancyArrowPatch(*map(tuple, places), color=colour, linewidth=mark.width, zorder=3, **head))

@@ -14,7 +14,9 @@ from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P, Statement
 from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.jeffrey import JeffreyImage
+from imprecise.credal.pooling import linear_pool
 from imprecise.credal.radical import RadicalPmf
+from imprecise.decision import read_options
 from imprecise.display import markup
 from imprecise.display.projection import Floats, around
 from imprecise.errors import InputError
@@ -125,9 +127,10 @@ class Simplex:
             self._draw(*solid.sampled_marks(model, self._next_series()), label=label)
             return self
         credal = self._set_of(model)
-        self._draw(*solid.marks_of(credal, self._scene.projection, self._next_series()), label=label)
         self._scene.sets.append(credal)
         vertices = [p.values() for p in credal.vertices]
+        marks = solid.marks_of(credal, self._scene.projection, self._next_series(), dots=coordinates is not False)
+        self._draw(*marks, label=label)
         if coordinates is None:
             coordinates = len(vertices) <= MOST_LABELS and all(x.denominator < 1000 for p in vertices for x in p)
         for vertex in vertices if coordinates else []:
@@ -224,6 +227,24 @@ class Simplex:
                 self._draw(Mark("line", [point, above(point, value), above(left, value)], width=0.6, dash=":"))
                 self._number(above(left, value), [value], [-1, 0])
         self._fit()
+        return self
+
+    def regions(self, options: Any) -> "Simplex":
+        """Outline and name the region in which each option has the highest expectation."""
+        gambles = read_options(self.space, options)
+        for name, gamble in gambles.items():
+            region = CredalSet.from_statements(self.space, [P(gamble - other) >= 0 for other in gambles.values()])
+            if region.dimension < len(self.space) - 1:
+                continue  # best at most on a boundary
+            series, vertices = self._next_series(), [p.values() for p in region.vertices]
+            if len(self.space) == 3:
+                self._draw(Mark("shade", around(vertices), series, 0.7, opacity=0.16))
+            else:
+                self._draw(*solid.marks_of(region, self._scene.projection, series))
+            centre, text = linear_pool(region.vertices).values(), markup.label(name)
+            self._scene.labels.add(
+                centre, text, markup.latex_text(text), None if len(self.space) > 2 else np.array([0.0, 1.0])
+            )
         return self
 
     def grid(self, divisions: int = 4) -> "Simplex":

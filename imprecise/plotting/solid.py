@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from imprecise.basics.gamble import Gamble
 from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.jeffrey import JeffreyImage, jeffrey_point
 from imprecise.credal.radical import RadicalPmf
@@ -47,7 +48,11 @@ def edges(boundaries: list[tuple[list[Point], bool, float]], series: int | None,
 def marks_of(credal: CredalSet, projection: Projection, series: int, dots: bool = True) -> list[Mark]:
     """The first mark is the one that a legend shows."""
     vertices = [p.values() for p in credal.vertices]
-    corners = [Mark("dots", vertices, series, 5.5 if len(vertices) < 3 else 4)] if dots and len(vertices) <= 30 else []
+    corners = (
+        [Mark("dots", vertices, series, 5.5 if len(vertices) < 3 else 4)]
+        if len(vertices) <= (30 if dots else 2)
+        else []
+    )
     if credal.dimension < 2:
         return [Mark("line", vertices, series, 3)] * credal.dimension + corners
     if credal.dimension == 2:
@@ -61,7 +66,7 @@ def sampled_marks(shape: JeffreyImage | RadicalPmf, series: int) -> list[Mark]:
     """What is no polytope: a rounded point, or the curves into which Jeffrey's rule bends a set."""
     if isinstance(shape, RadicalPmf):
         return [Mark("dots", [[Fraction(float(x)).limit_denominator(10**4) for x in shape]], series, 5.5)]
-    vertices = list(shape.prior.vertices)
+    vertices: list[Gamble] = list(shape.prior.vertices)
     if len(vertices) < 3:
         chords = [(vertices[0], vertices[-1])]
     else:

@@ -39,6 +39,7 @@ def ink() -> Any:
 
 def area(index: int, opacity: float = 0.25) -> dict[str, Any]:
     colour = nth(COLOURS, index)
+    opacity *= 0.55 if nth(HATCHES, index) else 1  # the hatch adds its own ink
     return {"facecolor": to_rgba(colour, opacity), "edgecolor": colour, "hatch": nth(HATCHES, index) or None}
 
 

@@ -102,7 +102,7 @@ RESULTS = [
 
 def figure_orders() -> Any:
     """Pool-then-update beside update-then-pool, for a likelihood and three opinions of our own."""
-    opinions = [worlds.pmf(p) for p in ([0.7, 0.1, 0.1, 0.1], [0.15, 0.65, 0.1, 0.1], [0.3, 0.15, 0.45, 0.1])]
+    opinions = [worlds.pmf(p) for p in ([0.7, 0.1, 0.1, 0.1], [0.25, 0.6, 0.05, 0.1], [0.1, 0.1, 0.7, 0.1])]
     rule = Likelihood([1, 1, 1, 8])
     left, right = plotting.panels(2, 4.4, 4.0)
     first = plotting.Simplex(worlds, left).add(pool(opinions), "pool", coordinates=False)

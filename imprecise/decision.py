@@ -1,0 +1,168 @@
+"""Choosing among options under an imprecise model. Dominance is strict, and ties are all returned."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import numpy as np
+
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.model import read_model
+from imprecise.basics.pmf import Pmf
+from imprecise.basics.reading import as_gamble, is_frame, is_series, named, read_choice, read_subject, read_table, stack
+from imprecise.basics.space import Space
+from imprecise.display import markup
+from imprecise.display.report import Block, Reported, Sentence, Table
+from imprecise.errors import InputError
+from imprecise.geometry.effort import track
+from imprecise.geometry.lazy import Cached, lazy
+from imprecise.geometry.rows import Matrix, Row, integers, product
+from imprecise.rational import Rational, read_probability
+
+CRITERIA = ("maximin", "maximax", "hurwicz", "interval_dominance", "maximality", "e_admissibility")
+
+
+def read_options(space: Space, options: Any) -> dict[Hashable, Gamble]:
+    """Gambles by their key in a dict, their label in a DataFrame, or their index in a list."""
+    if isinstance(options, Mapping):
+        keys, rows = list(options), list(options.values())
+    else:
+        rows = read_table(options, "options")
+        keys = list(options.index if is_frame(options) or is_series(options) else range(len(rows)))
+    if not keys or len(set(keys)) < len(keys):
+        raise InputError(
+            "Two options have the same name; rename one." if keys else "There are no options to choose from."
+        )
+    return {
+        key: as_gamble(named(f"Option {key!r}", read_subject, space, row, True))
+        for key, row in zip(keys, rows, strict=True)
+    }
+
+
+class DecisionTable(Cached, Reported):
+    """The criteria side by side, with reasons. `table[criterion]` lists the options that it chooses.
+
+    `dominated_by` gives, for each option that is not maximal, a maximal one that dominates it.
+    `optimal_under` gives, for each E-admissible option, a pmf under which it is best.
+
+    >>> M = CredalSet.from_statements(Space(["H", "T"]), [P("H").between(0.3, 0.7)])
+    >>> table = DecisionTable(M, {"heads": [4, 0], "tails": [0, 4], "safe": [1.5, 1.5], "poor": [1, 1]})
+    >>> table["maximality"], table["e_admissibility"], table.dominated_by["poor"] in table["maximality"]
+    (['heads', 'tails', 'safe'], ['heads', 'tails'], True)
+    """
+
+    def __init__(
+        self, model: Any, options: Any, pessimism: Any = "1/2", given: Any = None, rule: str = "natural"
+    ) -> None:
+        self.space = read_model(model).space
+        self.options = read_options(self.space, options)
+        self.pessimism = read_probability(pessimism, "The pessimism")
+        model._members()
+        self._set = model._given(given, rule)
+        self._keys = list(self.options)
+        self._payoffs, self._scale = stack(self.space, list(self.options.values()))
+
+    @lazy
+    def _lower(self) -> list[Rational]:
+        return [Rational(value / self._scale) for value in self._set.minima(self._payoffs)]
+
+    @lazy
+    def _upper(self) -> list[Rational]:
+        return [Rational(-value / self._scale) for value in self._set.minima(-self._payoffs)]
+
+    @lazy
+    def _search(self) -> tuple[dict[int, int], dict[int, Row]]:
+        """Who dominates whom, and members met on the way under which an option is best."""
+        payoffs, dominators, best_under = self._payoffs, {}, {}
+        # Each member met rules out at once every dominance that fails under it.
+        possible = np.ones((len(payoffs), len(payoffs)), dtype=bool)
+
+        def meet(point: Row) -> Matrix:
+            ranks = np.unique(product(payoffs, integers(point)), return_inverse=True)[1]
+            np.logical_and(possible, ranks[:, None] < ranks, out=possible)
+            best_under.update(dict.fromkeys(np.flatnonzero(ranks == ranks.max()).tolist(), point))
+            return ranks
+
+        maximal: list[int] = []
+        # In this order an option comes after all that dominate it, so the maximal ones so far suffice.
+        for option in track(np.argsort(-meet(self._set.minimum([0] * len(self.space)).point)).tolist(), "Maximality"):
+            for rival in maximal:
+                if possible[option, rival]:
+                    worst = self._set.minimum((payoffs[rival] - payoffs[option]).tolist())
+                    if worst.value > 0:
+                        dominators[option] = rival
+                        break
+                    meet(worst.point)
+            else:
+                maximal.append(option)
+        return dominators, best_under
+
+    @lazy
+    def dominated_by(self) -> dict[Hashable, Hashable]:
+        return {self._keys[option]: self._keys[rival] for option, rival in sorted(self._search[0].items())}
+
+    @lazy
+    def optimal_under(self) -> dict[Hashable, Pmf]:
+        dominators, points = self._search[0], dict(self._search[1])
+        maximal = [option for option in range(len(self._keys)) if option not in dominators]
+        nothing, everything = [0] * len(self.space), [1] * len(self.space)
+        # An option can be best only inside the set, so the vertices do not settle this.
+        for option in track([option for option in maximal if option not in points], "E-admissibility"):
+            if optimum := self._set.restricted_minimum(
+                self._payoffs[option] - self._payoffs[maximal], nothing, everything
+            ):
+                points[option] = optimum.point
+        return {self._keys[option]: self.space._pmf(points[option]) for option in sorted(points)}
+
+    def __getitem__(self, criterion: str) -> list[Any]:
+        def reaching(scores: list[Rational], threshold: Rational | None = None) -> list[Hashable]:
+            threshold = max(scores) if threshold is None else threshold
+            return [key for key, score in zip(self._keys, scores, strict=True) if score >= threshold]
+
+        def hurwicz(lower: Rational, upper: Rational) -> Rational:
+            return upper + self.pessimism * (lower - upper)
+
+        criteria: dict[str, Callable[[], list[Hashable]]] = {
+            "maximin": lambda: reaching(self._lower),
+            "maximax": lambda: reaching(self._upper),
+            "hurwicz": lambda: reaching(list(map(hurwicz, self._lower, self._upper))),
+            "interval_dominance": lambda: reaching(self._upper, max(self._lower)),
+            "maximality": lambda: [key for key in self._keys if key not in self.dominated_by],
+            "e_admissibility": lambda: list(self.optimal_under),
+        }
+        return criteria[read_choice(criterion, CRITERIA, "criterion")]()
+
+    def _report(self) -> list[Block]:
+        chosen = [set(self[criterion]) for criterion in CRITERIA]
+
+        def row(index: int) -> list[Any]:
+            key = self._keys[index]
+            if key in self.dominated_by:
+                reason = Sentence(f"dominated by {markup.label(self.dominated_by[key])}")
+            elif key in self.optimal_under:
+                reason = Sentence("best under ", self.optimal_under[key])
+            else:
+                reason = Sentence("undominated, but best under no pmf")
+            marks = ["yes" if key in keys else "-" for keys in chosen]
+            return [markup.label(key), self._lower[index], self._upper[index], *marks, reason]
+
+        criteria = ["maximin", "maximax", f"Hurwicz {self.pessimism}", "interval dom.", "maximal", "E-admissible"]
+        return [Table(["option", "lower", "upper", *criteria, "reason"], len(self._keys), row, most_rows=40)]
+
+
+def choose(
+    model: Any, options: Any, criterion: str, pessimism: Any = None, given: Any = None, rule: str = "natural"
+) -> list[Any]:
+    """The optimal options, in order: their indices, or their keys for a dict or a DataFrame. Higher payoffs are better.
+
+    `"maximin"` and `"maximax"` take the best lower or upper prevision, and `"hurwicz"` the best mixture
+    of the two, with weight `pessimism` on the lower. `"interval_dominance"` drops an option whose upper
+    prevision is below another's lower; `"maximality"` one that another beats under every pmf; and
+    `"e_admissibility"` one that is best under none.
+
+    >>> M = CredalSet.from_statements(Space(["H", "T"]), [P("H").between(0.3, 0.7)])
+    >>> [choose(M, [[4, 0], [0, 4], [1.5, 1.5]], criterion) for criterion in ("maximin", "e_admissibility")]
+    [[2], [0, 1]]
+    """
+    if (read_choice(criterion, CRITERIA, "criterion") == "hurwicz") == (pessimism is None):
+        raise InputError("pessimism=, between 0 and 1, goes with the 'hurwicz' criterion and with no other.")
+    return DecisionTable(model, options, pessimism or 0, given, rule)[criterion]

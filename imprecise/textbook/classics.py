@@ -1,0 +1,131 @@
+"""Well-known examples of the field. Each source names where its numbers were read."""
+
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from imprecise import (
+    CredalSet,
+    LowerPrevision,
+    LowerProbability,
+    MassFunction,
+    P,
+    Space,
+    choose,
+    dilates,
+    models,
+    plotting,
+)
+from imprecise.textbook.results import Result
+
+SOURCE = "Miranda, Pelessoni and Vicig (2023), Vertical barrier models as unified distortions"
+MISPRINTS = [
+    "The table on page 342 gives the most vertices of a pari-mutuel model with the factor ceil(n/2 + 1)!, where "
+    "ceil(n/2 - 1)! is meant; on four outcomes that makes 2 in place of 12."
+]
+
+ELLSBERG = "Ellsberg's urn, as in PMLR 103 (2019), paper denoeux19a, Example 1"
+MONTY = "Monty Hall, as in the tests of Troffaes's library improb"
+COINS = "Dilation with two coins, as in Caprio and Seidenfeld (2023), PMLR 215:84-95, Example 2"
+MARBLES = "Walley's (1996) bag of marbles, as in the vignette of the R package imprecise101"
+TROFFAES = "Troffaes's (2007) comparison of decision criteria, as in the documentation of improb"
+COUNTS = "Most vertices: Montes, Miranda and Destercke (2017), PMLR 62:229-240; PMLR 103 (2019), paper miranda19a"
+
+urn = MassFunction(Space(["red", "black", "yellow"]), [("red", 1 / 3), ({"black", "yellow"}, 2 / 3)])
+
+# You hold door 1. An outcome says where the car is and which door the host opens.
+doors = Space(["1, opens 2", "1, opens 3", "2, opens 3", "3, opens 2"])
+stay, opens_2 = doors.event("1, opens 2", "1, opens 3"), {"1, opens 2", "3, opens 2"}
+monty = LowerPrevision(doors, [P(stay) >= 1 / 3, P("2, opens 3") >= 1 / 3, P("3, opens 2") >= 1 / 3])
+
+first_heads, second_heads = {"HH", "HT"}, {"HH", "TH"}
+coins = LowerPrevision(Space(["HH", "HT", "TH", "TT"]), [P(first_heads) == 1 / 2, P(second_heads) == 1 / 2])
+
+coin = LowerPrevision(Space(["H", "T"]), [P("H").between(0.28, 0.7)])
+options = dict(enumerate([[4, 0], [0, 4], [3, 2], [0.5, 3], [2.35, 2.35], [4.1, -0.3]], 1))
+
+
+def _vertices(build: Any, size: int, *parameters: Any) -> int:
+    return len(build(Space(range(size)), [1 / size] * size, *parameters).vertices)
+
+
+def _belief_vertices() -> Any:
+    X = Space(range(4))
+    odds = models.constant_odds_ratio(X, [1 / 4] * 4, 0.1)
+    on_events = LowerProbability(X, [(set(A), odds.lower(set(A))) for k in (1, 2, 3) for A in combinations(X, k)])
+    return on_events.is_belief_function(), len(CredalSet.of(on_events).vertices)
+
+
+RESULTS = [
+    Result("Red", partial(urn.bounds, "red"), ("1/3", "1/3"), ELLSBERG, "derived"),
+    Result("Black", partial(urn.bounds, "black"), (0, "2/3"), ELLSBERG, "derived"),
+    Result(
+        "Maximin: red or black",
+        partial(choose, urn, {"red": [100, 0, 0], "black": [0, 100, 0]}, "maximin"),
+        ["red"],
+        ELLSBERG,
+        "printed",
+    ),
+    Result(
+        "Maximin: the same, with yellow added",
+        partial(choose, urn, {"red": [100, 0, 100], "black": [0, 100, 100]}, "maximin"),
+        ["black"],
+        ELLSBERG,
+        "printed",
+    ),
+    Result("Staying wins, at least", partial(monty.lower, stay, opens_2), 0, MONTY, "printed"),
+    Result("Switching wins, at least", partial(monty.lower, ~stay, opens_2), "1/2", MONTY, "printed"),
+    Result("Second coin heads", partial(coins.bounds, second_heads), ("1/2", "1/2"), COINS, "printed"),
+    Result("The same, given the first", partial(coins.bounds, second_heads, first_heads), (0, 1), COINS, "printed"),
+    Result("It dilates", partial(dilates, coins, second_heads, [first_heads, {"TH", "TT"}]), True, COINS, "printed"),
+    Result(
+        "Red, after one in six, s = 2",
+        lambda: models.idm(Space(["red", "other"]), [1, 5], 2).bounds("red"),
+        ("1/8", "3/8"),
+        MARBLES,
+        "printed",
+    ),
+    *(
+        Result(criterion, partial(choose, coin, options, criterion), chosen, TROFFAES, "printed")
+        for criterion, chosen in {
+            "maximin": [5],
+            "maximax": [2],
+            "interval_dominance": [1, 2, 3, 5, 6],
+            "maximality": [1, 2, 3, 5],
+            "e_admissibility": [1, 2, 3],
+        }.items()
+    ),
+    Result("Intervals on 4 outcomes", partial(_vertices, models.pari_mutuel, 4, 1 / 2), 12, COUNTS, "derived"),
+    Result("Intervals on 5 outcomes", partial(_vertices, models.pari_mutuel, 5, 1), 30, COUNTS, "derived"),
+    Result(
+        "Total variation on 4 outcomes", partial(_vertices, models.total_variation, 4, 3 / 8), 24, COUNTS, "derived"
+    ),
+    Result("A belief function on 4 outcomes: 4!", _belief_vertices, (True, 24), COUNTS, "printed"),
+    Result(
+        "A possibility measure on 4 outcomes: 2^3",
+        lambda: len(models.possibility(Space(range(4)), [1, 0.75, 0.5, 0.25]).vertices),
+        8,
+        COUNTS,
+        "ours",
+    ),
+]
+
+
+def figure_idm() -> Any:
+    """The imprecise Dirichlet model shrinks as invented data arrive."""
+    X, samples = Space(["red", "green", "blue"]), [[1, 1, 0], [3, 2, 1], [9, 4, 3], [30, 12, 8]]
+    canvas = plotting.Simplex(X, plotting.panels(1, 5.6, 4.4)[0])
+    for counts in samples:
+        canvas.add(models.idm(X, counts, 2), f"after {sum(counts)} draws", coordinates=False)
+    return canvas.ax
+
+
+def figure_regions() -> Any:
+    """Where each of four invented options is best, and a credal set that meets three of the regions."""
+    X = Space(["sun", "cloud", "rain"])
+    choices = {"beach": [10, 3, -4], "hike": [5, 7, -1], "museum": [1, 3, 5], "cinema": [-3, 0, 7]}
+    forecast = models.probability_intervals(X, [0.2, 0.2, 0.15], [0.55, 0.5, 0.5])
+    return plotting.Simplex(X, plotting.panels(1, 5.6, 4.4)[0]).add(forecast, "forecast", False).regions(choices).ax
+
+
+FIGURES = {"idm": figure_idm, "decision-regions": figure_regions}
