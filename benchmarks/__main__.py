@@ -8,26 +8,31 @@ import sys
 import flint  # noqa: F401
 import highspy  # noqa: F401
 
-from benchmarks import engine, theories
+from benchmarks import engine, sampling, theories
 from benchmarks.harness import HEADER, report
 
 TABLES = {
     "usual": [engine.usual, theories.usual],
     "awkward": [engine.awkward],
-    "tenfold": [engine.tenfold, theories.tenfold],
+    "tenfold": [engine.tenfold, theories.tenfold, sampling.tenfold],
 }
+SAMPLING = {"beam": sampling.beam_table, "coverage": sampling.coverage_table}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TABLES)}; all by default")
+    parser.add_argument("tables", nargs="*", help=f"any of {', '.join([*TABLES, *SAMPLING])}; all by default")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="run the workloads whose names hold this text")
     parser.add_argument("--patience", type=float, default=30, help="seconds after which a peer is stopped")
     options = parser.parse_args()
     sound = True
-    for table in options.tables or TABLES:
-        print(f"\n### {table}\n\n{HEADER}", flush=True)
+    for table in options.tables or [*TABLES, *SAMPLING]:
+        print(f"\n### {table}\n")
+        if table in SAMPLING:
+            SAMPLING[table](options.seed)
+            continue
+        print(HEADER, flush=True)
         for source in TABLES[table]:
             for workload in source(random.Random(options.seed)):
                 if options.only in workload.name:

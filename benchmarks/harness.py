@@ -35,16 +35,16 @@ def _peak() -> float:
 
 
 def _work(run: Callable[[], Any], digest: Callable[[Any], Any], pipe: Any) -> None:
-    before, times = _peak(), []
-    while len(times) < 7 and sum(times) < 2:
+    before, laps = _peak(), []
+    while len(laps) < 7 and sum(laps) < 2:
         answer = None
         start = time.perf_counter()
         answer = run()
-        times.append(time.perf_counter() - start)
-        if len(times) == 1:
+        laps.append(time.perf_counter() - start)
+        if len(laps) == 1:
             grown = _peak() - before
             pipe.send(None)
-    pipe.send(Measure(min(times), grown, digest(answer)))
+    pipe.send(Measure(min(laps), grown, digest(answer)))
 
 
 def measure(run: Callable[[], Any], digest: Callable[[Any], Any], patience: float) -> Measure | None:
@@ -73,6 +73,10 @@ def show(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
+def times(ratio: float) -> str:
+    return f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:.2g}x"
+
+
 HEADER = "| Workload | Ours | Peak | Peer | Its time | Its peak | Ratio | Target |\n" + "|---" * 8 + "|"
 
 
@@ -92,8 +96,7 @@ def report(workload: Workload, patience: float, with_peers: bool) -> bool:
         if theirs and not agree(ours.answer, theirs.answer, peer):
             target, sound = "ANSWERS DIFFER", False
         memory = f"{theirs.megabytes:.0f} MB" if theirs else ""
-        times = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}"
-        print(f"{start} {peer.name} | {over}{show(seconds)} | {memory} | {over}{times}x | {target} |", flush=True)
+        print(f"{start} {peer.name} | {over}{show(seconds)} | {memory} | {over}{times(ratio)} | {target} |", flush=True)
         start = "| | | |"
     if start != "| | | |":
         print(f"{start} | | | | |", flush=True)

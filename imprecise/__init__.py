@@ -34,7 +34,7 @@ from imprecise.geometry.effort import limits
 from imprecise.rational import Rational, exact
 
 if TYPE_CHECKING:
-    from imprecise import plotting
+    from imprecise import montecarlo, plotting
     from imprecise.plotting import plot
 
 __all__ = [
@@ -86,6 +86,7 @@ __all__ = [
     "linear_pool",
     "marginal_extension",
     "models",
+    "montecarlo",
     "plot",
     "plotting",
     "pool",

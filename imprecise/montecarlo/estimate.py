@@ -1,0 +1,58 @@
+"""The result of a Monte Carlo run."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from imprecise.display.report import Block, Reported, Sentence, Table
+
+
+@dataclass(frozen=True, repr=False)
+class Estimate(Reported):
+    """An estimated lower or upper expectation, with a confidence `interval` that accounts for its bias.
+
+    `parameters` are those of the optimal member: a dict, a vector, an index or a pmf, as the family was given.
+    The same `seed` gives the same estimate.
+
+    >>> import scipy.stats
+    >>> estimate = montecarlo.lower_expectation(abs, montecarlo.Family(scipy.stats.expon, scale=(2, 3)), seed=1)
+    >>> round(estimate.value, 1), estimate.interval[0] < 2 < estimate.interval[1], estimate.parameters
+    (2.0, True, {'scale': 2.0})
+    """
+
+    value: float
+    interval: tuple[float, float]
+    parameters: Any = field(compare=False)
+    effective_sample_size: float
+    samples: int
+    confidence: float
+    method: str
+    seed: Any
+    side: str
+
+    def __float__(self) -> float:
+        return self.value
+
+    def _report(self) -> list[Block]:
+        low, high = self.interval
+        # Two digits of the interval's width are all that mean anything; its ends are rounded outwards.
+        places = min(max(1 - math.floor(math.log10(high - low or 1e-6)), 0), 15)
+        low, high = math.floor(low * 10**places) / 10**places, math.ceil(high * 10**places) / 10**places
+        rows = [
+            [f"{self.confidence * 100:g}% confidence interval", f"[{low:.{places}f}, {high:.{places}f}]"],
+            ["optimal parameters", _rounded(self.parameters)],
+            ["effective sample size", f"{self.effective_sample_size:,.0f} of {self.samples:,}"],
+            ["method", f"{self.method}, seed {self.seed}"],
+        ]
+        title = Sentence(f"A Monte Carlo estimate, not an exact value, of the {self.side} expectation")
+        return [title, Table.of(["estimate", f"≈ {self.value:.{places}f}"], rows)]
+
+
+def _rounded(parameters: Any) -> str:
+    if isinstance(parameters, dict):
+        return ", ".join(f"{name} = {_rounded(value)}" for name, value in parameters.items())
+    if isinstance(parameters, tuple | list | np.ndarray):
+        return f"({', '.join(map(_rounded, parameters))})"
+    return f"{parameters:.4g}" if isinstance(parameters, float) else str(parameters)

@@ -1,0 +1,110 @@
+"""How the estimator behaves, on plain independent draws as in the theory."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from imprecise.basics.reading import read_list
+from imprecise.display.report import Block, Reported, Sentence, Table
+from imprecise.errors import InputError
+from imprecise.geometry.effort import track
+from imprecise.montecarlo.distributions import Array, Distribution, interior
+from imprecise.montecarlo.estimators import read_count, read_seed
+from imprecise.montecarlo.family import Family
+from imprecise.montecarlo.sampling import Function, evaluate, read_function, replicate
+
+
+def _members(family: Family, vectors: Any) -> list[Distribution]:
+    members = list(map(family._member, vectors))
+    if not members or not all(member.width == members[0].width > 0 for member in members):
+        raise InputError("A study needs one or more members, with a common quantile transform.")
+    return members
+
+
+def _means(f: Function, member: Distribution, uniforms: Array) -> Array:
+    """One mean for each sample along the first axis."""
+    draws = member.quantile(interior(uniforms).reshape(-1, member.width))
+    return evaluate(f, draws).reshape(uniforms.shape[:2]).mean(axis=1)
+
+
+def sample_means(f: Any, family: Family, parameters: Any, samples: int = 1000, seed: int | None = None) -> Array:
+    """The mean of `f` on one shared sample under each parameter vector: the curve whose minimum is the estimate.
+
+    >>> import scipy.stats
+    >>> means = montecarlo.sample_means(lambda x: x, montecarlo.Family(scipy.stats.norm, loc=(0, 1)), [0, 1], seed=1)
+    >>> float(round(means[1] - means[0], 9))
+    1.0
+    """
+    function, vectors = read_function(f, family), np.asarray(parameters, dtype=float).reshape(len(parameters), -1)
+    if vectors.shape[1] != len(family._parameters.ranges):
+        raise InputError(f"Each parameter vector needs {len(family._parameters.ranges)} numbers, one for each range.")
+    members = _members(family, vectors)
+    uniforms = np.random.default_rng(read_seed(seed)).random((1, read_count(samples, "samples", 1), members[0].width))
+    return np.array([_means(function, member, uniforms)[0] for member in track(members, "Members")])
+
+
+@dataclass(frozen=True, repr=False)
+class BiasStudy(Reported):
+    """The estimates of a lower expectation: a row for each of the `sizes`, and a column for each replication.
+
+    `shared` uses one sample for all members, and `separate` a fresh one for each.
+
+    >>> import scipy.stats
+    >>> study = montecarlo.bias_study(abs, montecarlo.Family(scipy.stats.norm, loc=(-1, 1)), [10, 100], 50, seed=1)
+    >>> study.shared.shape
+    (2, 50)
+    """
+
+    sizes: tuple[int, ...]
+    shared: Array
+    separate: Array
+
+    def _report(self) -> list[Block]:
+        def mean(estimates: Array) -> str:
+            return f"{estimates.mean():.4g} ± {estimates.std(ddof=1) / len(estimates) ** 0.5:.1g}"
+
+        rows = [
+            [f"{size:,}", mean(a), mean(b)] for size, a, b in zip(self.sizes, self.shared, self.separate, strict=True)
+        ]
+        title = Sentence(f"The mean of {self.shared.shape[1]:,} Monte Carlo estimates, with its standard error")
+        return [title, Table.of(["sample size", "shared sample", "separate samples"], rows)]
+
+
+def _replications(f: Function, members: Sequence[Distribution], job: tuple[int, int, np.random.SeedSequence]) -> Array:
+    size, count, seed = job
+    rng, shape = np.random.default_rng(seed), (count, size, members[0].width)
+    shared = rng.random(shape)
+    return np.min([(_means(f, member, shared), _means(f, member, rng.random(shape))) for member in members], axis=0)
+
+
+def bias_study(
+    f: Any,
+    family: Family,
+    sizes: Any = (10, 30, 100, 300, 1000),
+    replications: int = 200,
+    seed: int | None = None,
+    executor: Executor | None = None,
+) -> BiasStudy:
+    """Repeat the estimate of the lower expectation at each sample size, over a fixed spread of the family's members.
+
+    >>> import scipy.stats
+    >>> family = montecarlo.Family(scipy.stats.norm, loc=(-7, 7), scale=2)
+    >>> study = montecarlo.bias_study(lambda x: abs(x) >= 2, family, sizes=[10], seed=1)
+    >>> bool(study.separate.mean() < study.shared.mean() < 0.3173)
+    True
+    """
+    function, root, count = read_function(f, family), read_seed(seed), read_count(replications, "replications", 2)
+    read = tuple(read_count(size, "A sample size", 1) for size in read_list(sizes, "sample sizes"))
+    if not read:
+        raise InputError("There are no sample sizes; give at least one.")
+    jobs = []
+    for size in read:
+        step = max(1, 50_000 // size)
+        jobs += [(size, min(step, count - start), *root.spawn(1)) for start in range(0, count, step)]
+    task = partial(_replications, function, _members(family, family._parameters.design))
+    shared, separate = np.hstack(replicate(task, jobs, executor, "Replications")).reshape(2, len(read), count)
+    return BiasStudy(read, shared, separate)
