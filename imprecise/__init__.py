@@ -32,6 +32,7 @@ from imprecise.evidence.conditional import ConditionalBelief, ConditionalProbabi
 from imprecise.evidence.mass import MassFunction
 from imprecise.geometry.effort import limits
 from imprecise.rational import Rational, exact
+from imprecise.storage import load, save
 
 if TYPE_CHECKING:
     from imprecise import montecarlo, plotting
@@ -84,12 +85,14 @@ __all__ = [
     "independent_natural_extension",
     "limits",
     "linear_pool",
+    "load",
     "marginal_extension",
     "models",
     "montecarlo",
     "plot",
     "plotting",
     "pool",
+    "save",
     "strong_product",
     "update",
 ]

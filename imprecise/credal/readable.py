@@ -43,6 +43,15 @@ def facets(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     return tuple(_statement(space, *form) for form in forms)
 
 
+def readable_statement(space: Space, row: Row, is_equation: bool) -> Statement:
+    """The statement that row.p is at least zero, or is zero, where that fails for some pmf."""
+    # A constant row that is worth stating holds for no pmf.
+    terms, lower, upper = _shortest(row) if len(set(row)) > 1 else ([1] * len(row), None, Rational(0))
+    if is_equation:
+        lower = upper = lower if upper is None else upper
+    return _statement(space, terms, lower, upper)
+
+
 def _on_one_outcome(reduced: Row, span: Matrix) -> Row | None:
     """The facet as a bound on a single outcome, if the equations allow that."""
     ones = totals(span).tolist()

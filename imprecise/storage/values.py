@@ -1,0 +1,120 @@
+"""Labels, numbers and statements as JSON."""
+
+from collections.abc import Callable, Iterable
+from datetime import date, datetime
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from imprecise import rational
+from imprecise.basics.event import Event
+from imprecise.basics.space import Space
+from imprecise.basics.statement import ONE, Statement, Term
+from imprecise.errors import InputError, TooLargeError
+from imprecise.rational import Rational, exact
+
+_TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
+    "float": (float, repr, float),
+    "fraction": (Fraction, rational.text, lambda text: Fraction(exact(text))),
+    "rational": (Rational, rational.text, exact),
+    "decimal": (Decimal, str, Decimal),
+    "date": (date, date.isoformat, date.fromisoformat),
+    "datetime": (datetime, datetime.isoformat, datetime.fromisoformat),
+    "bytes": (bytes, bytes.hex, bytes.fromhex),
+}
+
+
+def write_label(label: Any) -> Any:
+    if label is None or type(label) in (str, int, bool):
+        return label
+    if type(label) is tuple:
+        return list(map(write_label, label))
+    if type(label) is frozenset:
+        return {"set": sorted(map(write_label, label), key=repr)}
+    for tag, (kind, write, _) in _TEXT_LABELS.items():
+        if type(label) is kind:
+            return {tag: write(label)}
+    raise InputError(f"The label {label!r} is a {type(label).__name__}, which a file cannot hold; use text or numbers.")
+
+
+def read_label(item: Any) -> Any:
+    if isinstance(item, list):
+        return tuple(map(read_label, item))
+    if isinstance(item, dict):
+        ((tag, content),) = item.items()
+        return frozenset(map(read_label, listed(content))) if tag == "set" else _TEXT_LABELS[tag][2](content)
+    return item
+
+
+def listed(item: Any) -> list[Any]:
+    if not isinstance(item, list):
+        raise InputError(f"Expected a list, not {item!r:.80}.")
+    return item
+
+
+def fields(record: Any, required: Iterable[str], optional: Iterable[str] = ()) -> list[Any]:
+    """The named values of a JSON object. A misspelt name is an error, since ignoring it could lose a bound."""
+    if not isinstance(record, dict):
+        raise InputError(f"Expected an object with {', '.join(required)}, not {record!r:.80}.")
+    names = [*required, *optional]
+    for problem, culprits in (
+        ("is not known", record.keys() - set(names)),
+        ("is missing", set(required) - record.keys()),
+    ):
+        if culprits:
+            raise InputError(f"The field {min(culprits)!r} {problem}; expected {', '.join(names)}.")
+    return list(map(record.get, names))
+
+
+def write_number(value: Any) -> str:
+    text = rational.text(exact(value))
+    if max(map(len, text.split("/"))) >= rational.MAX_DIGITS:
+        raise TooLargeError(f"A number has over {rational.MAX_DIGITS:,} digits, and could not be loaded again.")
+    return text
+
+
+def write_numbers(values: Iterable[Any]) -> list[str]:
+    return list(map(write_number, values))
+
+
+def write_event(event: Iterable[Any]) -> list[Any]:
+    return list(map(write_label, event))
+
+
+def read_event(space: Space, labels: Any) -> Event:
+    return space.event(set(map(read_label, listed(labels))))
+
+
+def write_pairs(pairs: Iterable[tuple[Any, Any]]) -> list[Any]:
+    return [[write_event(event), write_number(number)] for event, number in pairs]
+
+
+def read_pairs(space: Space, pairs: Any) -> list[tuple[Event, Any]]:
+    return [(read_event(space, labels), number) for labels, number in map(listed, listed(pairs))]
+
+
+def write_statement(statement: Statement) -> dict[str, Any]:
+    def term(factor: Rational, subject: Any, _: Any) -> dict[str, Any]:
+        named = {"event": write_event(subject)} if isinstance(subject, Event) else {"gamble": write_numbers(subject)}
+        return named if factor == 1 else {"factor": write_number(factor), **named}
+
+    record: dict[str, Any] = {"terms": [term(*parts) for parts in statement._terms]}
+    if statement.given is not None:
+        record["given"] = write_event(statement.given)
+    bounds = {"lower": statement.lower, "upper": statement.upper}
+    return record | {side: write_number(bound) for side, bound in bounds.items() if bound is not None}
+
+
+def read_statement(space: Space, record: Any) -> Statement:
+    items, labels, *bounds = fields(record, ["terms"], ["given", "lower", "upper"])
+    given, terms = None if labels is None else read_event(space, labels), []
+    for item in listed(items):
+        factor, event, gamble = fields(item, [], ["factor", "event", "gamble"])
+        if (event is None) == (gamble is None):
+            raise InputError("A term needs either an event or a gamble.")
+        subject = space.gamble(listed(gamble)) if event is None else read_event(space, event)
+        terms.append(Term(ONE if factor is None else exact(factor), subject, given))
+    if not terms or bounds == [None, None]:
+        raise InputError("A statement needs a term and a bound.")
+    lower, upper = (None if bound is None else exact(bound) for bound in bounds)
+    return Statement(tuple(terms), lower, upper)._on(space)

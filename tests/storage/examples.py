@@ -1,0 +1,65 @@
+"""One object of each kind that a file can hold. The files in version1/ were saved from these, and never change."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from fractions import Fraction
+
+from imprecise import (
+    AcceptableGambles,
+    ConditionalBelief,
+    ConditionalProbability,
+    CredalSet,
+    FullConditionalProbability,
+    Jeffrey,
+    LowerPrevision,
+    LowerProbability,
+    MassFunction,
+    P,
+    Space,
+    combine,
+    exact,
+    geometric_pool,
+    models,
+    update,
+)
+
+X = Space(["été", 2, ("a", 1)])
+A, B, C = ({outcome} for outcome in X)
+LABELS = ["1", 1, None, 2.5, -float("inf"), (), ("x", (False,)), frozenset({1, "b"}), Fraction(1, 3), exact("2/3")]
+LABELS += [Decimal("0.10"), date(2020, 2, 29), datetime(2020, 2, 29, 12), b"\xff", "begin linearity 1 1 " * 9]
+
+STATED = CredalSet.from_statements(X, [P(A).between(0.1, 0.9), P(B) >= 2 * P(C), P([1, "1/3", -2]) <= 5])
+MASSES = MassFunction(X, [(A, 0.5), (B | C, 0.3), (X, 0.2)])
+PARTIAL = ConditionalProbability(X, [(A | B, [0.5, 0.5, 0])])
+CENTRE = [0.5, 0.3, 0.2]
+
+EXAMPLES = {
+    "space": Space(LABELS),
+    "event": X.event(A | C),
+    "gamble": X.gamble([1, "-1/3", 10**30]),
+    "pmf": X.pmf([1 / 3, 2 / 3, 0]),
+    "credal_set": STATED,
+    "hull": CredalSet.from_points(X, [[1, 0, 0], CENTRE]),
+    "core": CredalSet.of(MASSES),
+    "acceptable_gambles": AcceptableGambles(X, [[1, -5, 0.5]]),
+    "lower_prevision": LowerPrevision(X, [P(C) == 1, P(A, given=A | B) >= 0.5]),
+    "lower_probability": LowerProbability(X, [(A, 0.5), (A | B, 0.25)]),
+    "mass_function": combine(MASSES, MASSES, rule="conjunctive"),
+    "full_conditional_probability": FullConditionalProbability(X, [[0, 0, 1], [0.25, 0.75, 0]]),
+    "conditional_probability": PARTIAL,
+    "conditional_belief": ConditionalBelief(X, [X.pmf([1, 0, 0]), MASSES]),
+    "envelope": PARTIAL.extend(lambda x: {x}, X),
+    "jeffrey_image": update(STATED, Jeffrey([(A, 0), (B | C, 1)])),
+    "radical_pmf": geometric_pool(X.pmf(CENTRE), X.pmf([1 / 3] * 3), weights=[1 / 3, 2 / 3]),
+    **{
+        name: getattr(models, name)(X, CENTRE, 0.1)
+        for name in ("linear_vacuous", "pari_mutuel", "total_variation", "constant_odds_ratio")
+    },
+    **{
+        name: getattr(models, name)(X, [0.1, 0.2, 0.3], [0.5, 0.6, 1])
+        for name in ("probability_intervals", "pbox", "density_ratio")
+    },
+    "possibility": models.possibility(X, [0.2, 1, 0.5]),
+    "idm": models.idm(X, [3, 0, 1], 2),
+    "npi": models.npi([1, 2, 3], cuts=[2.5]),
+}

@@ -1,0 +1,135 @@
+import copy
+import enum
+import json
+import os
+import pickle
+from pathlib import Path
+
+import pytest
+
+from imprecise import CredalSet, ImpreciseError, InputError, JeffreyImage, Model, Space, load, save
+from imprecise.storage import json_format
+from tests import shapes
+from tests.oracles import subsets
+from tests.storage.examples import EXAMPLES, LABELS, STATED
+
+VERSION_1 = Path(__file__).with_name("version1")
+
+
+def assert_same(found, expected):
+    assert type(found) is type(expected) and repr(found) == repr(expected)
+    if isinstance(expected, JeffreyImage):
+        assert (found.prior, found.outer) == (expected.prior, expected.outer)
+    elif type(expected).__eq__ is not object.__eq__:
+        assert found == expected
+    else:
+        assert isinstance(expected, Model)
+        assert all(found.bounds([3, 1, 2], B) == expected.bounds([3, 1, 2], B) for B in subsets(expected.space, 1))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_kind_comes_back_whole(tmp_path, name):
+    save(EXAMPLES[name], tmp_path / "model.json")
+    for found in (
+        load(tmp_path / "model.json"),
+        pickle.loads(pickle.dumps(EXAMPLES[name])),
+        copy.deepcopy(EXAMPLES[name]),
+    ):
+        assert_same(found, EXAMPLES[name])
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_version_1_files_open_also_after_a_windows_editor(tmp_path, name):
+    text = (VERSION_1 / f"{name}.json").read_text(encoding="utf-8")
+    (tmp_path / "edited.JSON").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    for path in (VERSION_1 / f"{name}.json", tmp_path / "edited.JSON"):
+        assert_same(load(path), EXAMPLES[name])
+
+
+def test_every_kind_has_a_version_1_file():
+    assert {json.loads(path.read_bytes())["kind"] for path in VERSION_1.iterdir()} == set(json_format._READERS)
+
+
+def test_labels_and_statements_keep_their_form():
+    assert list(map(type, load(VERSION_1 / "space.json"))) == list(map(type, LABELS))
+    assert repr(load(VERSION_1 / "credal_set.json").statements) == repr(STATED.statements)
+
+
+@pytest.mark.parametrize("name", shapes.DEGENERATE)
+def test_degenerate_sets(tmp_path, name):
+    M = shapes.from_rows(*shapes.DEGENERATE[name])
+    for model in (M, CredalSet.from_points(M.space, M.vertices)):
+        for suffix in ("json", "ine", "ext"):
+            save(model, tmp_path / f"model.{suffix}")
+            assert load(tmp_path / f"model.{suffix}") == M
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    path = tmp_path / "model.json"
+    save(STATED, path)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="cannot hold"):
+        save(CredalSet.vacuous(Space(enum.Enum("Colour", "red blue"))), path)
+
+    def full_disk(_):
+        raise OSError("No space left")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        save(EXAMPLES["pmf"], path)
+    assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
+
+
+def test_saving_keeps_links_and_permissions(tmp_path):
+    target, link = tmp_path / "private.json", tmp_path / "link.json"
+    target.touch(0o600)
+    link.symlink_to(target)
+    save(STATED, link)
+    assert link.is_symlink() and target.stat().st_mode & 0o777 == 0o600 and load(target) == STATED
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "version 2.*upgrade"),
+        ('"version": 1', '"version": "1"', "damaged"),
+        ('"imprecise"', '"other"', "not a file"),
+        ('"credal_set"', '"os.system"', "not known"),
+        ('"lower"', '"lowr"', "Statement 1.*'lowr'"),
+        ('"upper"', '"lower"', "repeats"),
+        ('"1/10"', '"print(1)"', "not a finite rational"),
+        ("]\n}", "", "damaged"),
+        ('{"event": [2]}', '{"event": [3]}', "3 is not an outcome"),
+    ],
+)
+def test_damage_gets_a_clear_error(tmp_path, old, new, message):
+    text = (VERSION_1 / "credal_set.json").read_text(encoding="utf-8")
+    (tmp_path / "model.json").write_text(text.replace(old, new, 1), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load(tmp_path / "model.json")
+
+
+def mutations(value):
+    yield from (None, [], {}, "x", -1)
+    if isinstance(value, dict):
+        yield from (value | {key: changed} for key in value for changed in mutations(value[key]))
+    if isinstance(value, list) and value:
+        yield value[1:]
+        yield from ([changed, *value[1:]] for changed in mutations(value[0]))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_no_damage_raises_a_foreign_error(name):
+    refused = 0
+    for record in mutations(json.loads((VERSION_1 / f"{name}.json").read_bytes())):
+        try:
+            repr(json_format.read(json.dumps(record)))
+        except ImpreciseError:
+            refused += 1
+    assert refused >= 20
+
+
+def test_another_encoding_is_named(tmp_path):
+    (tmp_path / "model.json").write_text((VERSION_1 / "pmf.json").read_text(encoding="utf-8"), encoding="cp1252")
+    with pytest.raises(InputError, match="UTF-8"):
+        load(tmp_path / "model.json")
