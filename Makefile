@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: all verify figures test check lab notebooks bench headers
+.PHONY: all verify figures test check lab docs bench headers
 
 all: verify figures
 
@@ -22,8 +22,9 @@ check: .venv/test
 lab: .venv/lab
 	$(BIN)/jupyter lab notebooks
 
-notebooks: .venv/test
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m tests.test_notebooks
+docs: .venv/test
+	$(BIN)/python -m tests.test_docs
+	$(BIN)/python -m tests.test_notebooks
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -41,13 +41,12 @@ def read_options(space: Space, options: Any) -> dict[Hashable, Gamble]:
 class DecisionTable(Cached, Reported):
     """The criteria side by side, with reasons. `table[criterion]` lists the options that it chooses.
 
-    `dominated_by` gives, for each option that is not maximal, a maximal one that dominates it.
-    `optimal_under` gives, for each E-admissible option, a pmf under which it is best.
-
     >>> M = CredalSet.from_statements(Space(["H", "T"]), [P("H").between(0.3, 0.7)])
     >>> table = DecisionTable(M, {"heads": [4, 0], "tails": [0, 4], "safe": [1.5, 1.5], "poor": [1, 1]})
     >>> table["maximality"], table["e_admissibility"], table.dominated_by["poor"] in table["maximality"]
     (['heads', 'tails', 'safe'], ['heads', 'tails'], True)
+    >>> table.optimal_under["heads"]
+    (7/10, 3/10)
     """
 
     def __init__(
@@ -98,10 +97,12 @@ class DecisionTable(Cached, Reported):
 
     @lazy
     def dominated_by(self) -> dict[Hashable, Hashable]:
+        """For each option that is not maximal, a maximal one that dominates it."""
         return {self._keys[option]: self._keys[rival] for option, rival in sorted(self._search[0].items())}
 
     @lazy
     def optimal_under(self) -> dict[Hashable, Pmf]:
+        """For each E-admissible option, a pmf under which it is best."""
         dominators, points = self._search[0], dict(self._search[1])
         maximal = [option for option in range(len(self._keys)) if option not in dominators]
         nothing, everything = [0] * len(self.space), [1] * len(self.space)

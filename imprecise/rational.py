@@ -55,6 +55,8 @@ class Rational(Fraction):
     >>> third = exact("1/3")
     >>> third + 0.5, third == 1 / 3, f"{third:.2f}"
     (5/6, True, '0.33')
+    >>> print(third.to_latex(), third.to_sympy() ** 2)
+    \\frac{1}{3} 1/9
     """
 
     __slots__ = ()

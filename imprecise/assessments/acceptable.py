@@ -19,6 +19,8 @@ class AcceptableGambles(Assessed):
     >>> wiske = AcceptableGambles(Space(["be", "jp"]), [[1, -5]])
     >>> [2, -9] in wiske, [1, -6] in wiske, wiske.bounds("be")
     (True, False, [5/6, 1])
+    >>> AcceptableGambles.of(wiske).gambles, wiske.restrict("be").space
+    (((1, -5),), Space(['be']))
     """
 
     def __init__(self, space: Space, gambles: Any) -> None:

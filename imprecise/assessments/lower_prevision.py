@@ -24,7 +24,12 @@ from imprecise.geometry.transfer import Transfer
 
 
 class Assessed(Model, Reported):
-    """A model made of statements. Its bounds are their natural extension."""
+    """A model made of statements. Its bounds are their natural extension.
+
+    >>> D = AcceptableGambles(Space(["be", "jp"]), [[1, -5]])
+    >>> bool(D.avoids_sure_loss()), bool(D.is_coherent())
+    (True, True)
+    """
 
     statements: tuple[Statement, ...]
 
@@ -101,6 +106,8 @@ class LowerPrevision(Assessed):
     (False, (P(a) >= 1/2, P({a, b}) >= 1/2))
     >>> LowerPrevision(X, [P("c") == 1, P("a", given={"a", "b"}) >= 1/2]).lower("a", given={"a", "b"})
     1/2
+    >>> bool(LowerPrevision.of(CredalSet.vacuous(X)).avoids_partial_loss())
+    True
     """
 
     def __init__(self, space: Space, statements: Any) -> None:

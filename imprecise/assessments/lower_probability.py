@@ -39,6 +39,8 @@ class LowerProbability(Assessed):
     >>> L = LowerProbability(Space(["a", "b", "c"]), [({"a", "b"}, 1/2), ({"a", "c"}, 1/2), ({"b", "c"}, 1/2)])
     >>> L["a"], bool(L.is_coherent()), bool(L.is_k_monotone(2)), L.mobius()[{"a", "b", "c"}], L.shapley()
     (0, True, True, -1/2, (1/3, 1/3, 1/3))
+    >>> L.choquet([2, 1, 0]), bool(L.is_belief_function()), len(LowerProbability.of(L.shapley()).statements)
+    (1/2, False, 6)
     """
 
     def __init__(self, space: Space, pairs: Any) -> None:

@@ -49,6 +49,8 @@ class Loss(Reported):
     >>> loss = LowerPrevision(Space(["a", "b"]), [P("a") >= 0.6, P("b") >= 0.6]).avoids_sure_loss().witness
     >>> loss.stakes, loss.payoff, loss.check()
     ((1, 1), (-1/5, -1/5), True)
+    >>> loss.event, loss.space
+    ({a, b}, Space(['a', 'b']))
     """
 
     assessments: tuple[Statement, ...]
@@ -92,6 +94,8 @@ class Certificate(Reported):
     >>> why = AcceptableGambles(Space(["be", "jp"]), [[1, -5]]).explain("be")
     >>> why.value, why.pmf, why.stakes, why.check()
     (5/6, (5/6, 1/6), (1/6,), True)
+    >>> why.assessments, why.space
+    ((P((1, -5)) >= 0,), Space(['be', 'jp']))
     """
 
     gamble: Gamble

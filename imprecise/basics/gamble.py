@@ -28,6 +28,8 @@ class Gamble(Inline):
     >>> f = Space(["be", "jp"]).gamble({"be": 1, "jp": -5})
     >>> f / 2 + 1, f["jp"], f >= -5
     ((3/2, -3/2), -5, True)
+    >>> f.keys(), f.values(), f.items(), f.to_sympy().shape
+    (('be', 'jp'), (1, -5), [('be', 1), ('jp', -5)], (2, 1))
     """
 
     __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class

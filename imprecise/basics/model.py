@@ -33,6 +33,8 @@ class Model(Cached):
     >>> M = CredalSet.from_points(Space(["be", "jp", "p"]), [[1, 0, 0], [0, 1, 0], [1/3, 1/3, 1/3]])
     >>> M.upper("p"), M.lower([1, 2, 3]), M.bounds("p", given={"jp", "p"}, rule="regular")
     (1/3, 1, [0, 1/2])
+    >>> M.lower_many([[1, 2, 3], [3, 2, 1]]), M.upper_many(["be", "p"]), M.variance("p"), M.explain([3, 2, 1]).check()
+    ([1, 2], [1, 1/3], [0, 2/9], True)
     """
 
     space: "Space"

@@ -38,6 +38,8 @@ class Space:
     >>> X = Space(["sun", "rain", "snow"])
     >>> X.event({"rain", "snow"}), X.gamble({"sun": 2}), X.pmf(lambda outcome: 1 / 3)
     ({rain, snow}, (2, 0, 0), (1/3, 1/3, 1/3))
+    >>> X.index("rain")
+    1
     """
 
     def __init__(self, outcomes: Iterable[Hashable]) -> None:

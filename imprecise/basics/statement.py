@@ -132,6 +132,8 @@ class Statement(Cached, Inline):
     >>> statement = LowerPrevision(X, [P("a") >= 2 * P("b")]).statements[0]
     >>> statement.gamble, statement.lower, statement.upper
     ((1, -2), 0, None)
+    >>> LowerPrevision(X, [P("a", given="a") >= 1]).statements[0].given
+    {a}
     """
 
     def __init__(

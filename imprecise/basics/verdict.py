@@ -41,6 +41,8 @@ class Interval(Inline, tuple[Any, Any]):
     >>> bounds = AcceptableGambles(Space(["be", "jp"]), [[1, -5]]).bounds("be")
     >>> bounds, bounds.width, 0.9 in bounds
     ([5/6, 1], 1/6, True)
+    >>> bounds.lower, bounds.upper
+    (5/6, 1)
     """
 
     __slots__ = ()

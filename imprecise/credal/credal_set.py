@@ -41,6 +41,11 @@ class CredalSet(Model, Reported):
     ((0, 0, 1), (3/8, 3/8, 1/4), (3/4, 0, 1/4))
     >>> M == CredalSet.from_points(X, M.vertices), [1/2, 0, 1/2] in M, M.facets
     (True, True, (P(b) >= 0, P(c) >= 1/4, P(a) >= P(b)))
+    >>> after = M.condition({"a", "b"}, rule="regular")
+    >>> after.dimension, after.equalities, after.is_empty, after <= CredalSet.vacuous(X)
+    (1, (P(c) == 0,), False, True)
+    >>> M.map(lambda x: x == "c", Space([True, False])).vertices, CredalSet.of(LowerPrevision(X, M.statements)) == M
+    (((1/4, 3/4), (1, 0)), True)
     """
 
     def __init__(

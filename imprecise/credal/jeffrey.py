@@ -12,7 +12,6 @@ from imprecise.basics.reading import read_point
 from imprecise.credal.credal_set import CredalSet, bounds_table
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Sentence
-from imprecise.errors import InputError
 from imprecise.geometry.described import Hull
 from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.mixture import Mixture
@@ -45,6 +44,8 @@ class JeffreyImage(Cached, Reported):
     >>> q = [2/9, 4/9, 4/21, 1/7]
     >>> q in image, q in image.inner, q in image.outer
     (True, False, True)
+    >>> image.preimage(q)
+    (3/16, 3/8, 1/4, 3/16)
     """
 
     def __init__(self, prior: CredalSet, cells: Cells) -> None:
@@ -86,10 +87,9 @@ class JeffreyImage(Cached, Reported):
     def __contains__(self, pmf: Any) -> bool:
         return self.preimage(pmf) is not None
 
-    def _no_polytope(self, *arguments: Any, **options: Any) -> Any:
-        raise InputError("A Jeffrey image need not be a polytope; its bounds lie between those of .inner and .outer.")
-
-    lower = upper = bounds = _no_polytope
+    def __getattr__(self, name: str) -> Any:
+        hint = " It need not be convex; use its .inner or .outer." * hasattr(CredalSet, name)
+        raise AttributeError(f"A Jeffrey image has no {name!r}.{hint}")
 
     def _report(self) -> list[Block]:
         title = f"Jeffrey image of a credal set on {markup.count(len(self.space), 'outcome')}; it need not be convex"

@@ -22,6 +22,8 @@ class RadicalPmf(Cached, Inline):
     >>> p = geometric_pool(X.pmf([0.5, 0.5]), X.pmf([2/3, 1/3]))
     >>> p["b"], p.expectation([0, 2]), round(float(p["b"]), 4)
     (1/(1 + sqrt(2)), 2/(1 + sqrt(2)), 0.4142)
+    >>> p.keys(), p.items()[1], p.to_sympy().shape
+    (('a', 'b'), ('b', 1/(1 + sqrt(2))), (2, 1))
     """
 
     def __init__(self, space: Space, masses: Sequence[Surd]) -> None:

@@ -74,6 +74,8 @@ class BayesFactors(Rule):
 
     >>> update(Space(["a", "b", "c"]).pmf([0.5, 0.25, 0.25]), BayesFactors([("a", 1), ({"b", "c"}, 3)]))
     (1/4, 3/8, 3/8)
+    >>> BayesFactors({"a": 1, "b": 0.5}).factors
+    (1, 1/2)
     """
 
     def __init__(self, pairs: Any) -> None:

@@ -124,7 +124,11 @@ class Inline:
         return self._formula().text
 
     def to_latex(self) -> str:
-        """The whole formula, for LaTeX's math mode."""
+        """The whole formula, for LaTeX's math mode.
+
+        >>> print((P("a") >= 1/3).to_latex())
+        P(\\text{a}) \\ge \\frac{1}{3}
+        """
         return self._formula().latex
 
     def _repr_latex_(self) -> str | None:

@@ -129,9 +129,15 @@ class Reported:
         return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(map(html, self._report()))}</div>'
 
     def to_latex(self) -> str:
-        """The sentences and the whole tables, exact, for LaTeX's text mode. They need `amsmath`."""
+        """The sentences and the whole tables, exact, for LaTeX's text mode. They need `amsmath`.
+
+        >>> print(CredalSet.vacuous(Space(["a"])).vertices.to_latex().splitlines()[2])
+        a \\\\
+        """
         blocks = (block for block in self._report() if not isinstance(block, Picture))
-        return "\n\n".join(_latex_table(block) if isinstance(block, Table) else _latex_of(block) for block in blocks)
+        return "\n\n\\smallskip\n".join(
+            _latex_table(block) if isinstance(block, Table) else _latex_of(block) for block in blocks
+        )
 
 
 class Report(Reported):

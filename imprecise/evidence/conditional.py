@@ -109,6 +109,10 @@ class FullConditionalProbability(_Precise):
     >>> F = FullConditionalProbability(X, [[0, 0, 1], [1/4, 3/4, 0]])
     >>> F.probability({"a", "b"}), F.probability("a", given={"a", "b"})
     (0, 1/4)
+    >>> FullConditionalProbability.from_table(X, F.to_table()).layers
+    ((0, 0, 1), (1/4, 3/4, 0))
+    >>> F.extend({"a": "x", "b": {"x", "y"}, "c": "y"}, Space(["x", "y"])).bounds("x")
+    [0, 0]
     """
 
     _title = "Full conditional probability"

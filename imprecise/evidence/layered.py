@@ -42,6 +42,8 @@ class ConditionalEnvelope(Model, Reported):
     >>> envelope = ConditionalProbability(X, [({"a", "b"}, [1/2, 1/2, 0])]).extend(lambda x: {x}, X)
     >>> envelope.bounds("a"), envelope.belief("a", given={"a", "b"})
     ([0, 1/2], 1/2)
+    >>> envelope.plausibility("a", given={"a", "c"})
+    1
     """
 
     _title = "Envelope of conditional probabilities"

@@ -40,6 +40,12 @@ class MassFunction(Model, Reported):
     >>> m = MassFunction(X, [("rain", 0.5), ({"rain", "snow"}, 0.3), (X, 0.2)])
     >>> m.belief({"rain", "snow"}), m.plausibility("snow"), m.lower([3, 1, 0]), m.pignistic()
     (4/5, 1/2, 1/2, (1/15, 43/60, 13/60))
+    >>> m.keys(), m.commonality("snow"), m.plausibility_transform()
+    ([{rain}, {rain, snow}, {sun, rain, snow}], 1/2, (2/17, 10/17, 5/17))
+    >>> m.discount(1) == MassFunction.vacuous(X) == MassFunction.simple_support(X, "sun", 0)
+    True
+    >>> MassFunction.of(LowerProbability.of(m)) == m.normalised()
+    True
     """
 
     def __init__(self, space: Space, pairs: Any) -> None:

@@ -51,6 +51,9 @@ class Simplex:
     >>> X = Space(["be", "jp", "p"])
     >>> M = CredalSet.from_points(X, [[1, 0, 0], [0, 1, 0], [1/3, 1/3, 1/3]])
     >>> canvas = plotting.Simplex(X).add(M, "pool").level("p", 1/3).rays(M, {"jp", "p"}).grid(6)
+    >>> canvas = plotting.Simplex(X).constraints(M).regions({"bet": [1, -1, 0], "pass": [0, 0, 0]})
+    >>> canvas = plotting.Simplex(X).points(M.vertices).arrow([1, 0, 0], [0, 0.5, 0.5]).zoom([1/3, 1/3, 1/3], 5)
+    >>> canvas = plotting.Simplex(Space(["be", "jp"])).graph([1, -5])
     """
 
     def __init__(self, space: Space, ax: Axes | None = None, view: tuple[float, float] = VIEW) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from imprecise import Event, InputError, Interval, Verdict, exact, symbolic
+from imprecise import Event, InputError, Verdict, exact, symbolic
 from imprecise.basics.reading import read_choice
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Sentence, Table, text_of
@@ -112,7 +112,7 @@ def _agree(computed: Any, expected: Any, tolerance: float | None) -> bool:
         )
     if isinstance(computed, bool) != isinstance(expected, bool):
         return False
-    if symbolic.is_expression(computed) or symbolic.is_expression(expected):
+    if any(map(symbolic.is_expression, (computed, expected))) and not isinstance(expected, str):
         return bool((symbolic.number(computed) - symbolic.number(expected)).simplify() == 0)
     if tolerance is not None and isinstance(computed, Fraction):
         return math.isclose(computed, expected, rel_tol=0, abs_tol=tolerance)
@@ -131,12 +131,12 @@ def _show(value: Any, rounded: bool) -> Any:
     return str(value)
 
 
+def expected_text(result: Result) -> Any:
+    shown = _show(_plain(result.expected), result.tolerance is not None)
+    return shown if result.tolerance is None else f"{text_of(shown)} ± {result.tolerance:g}"
+
+
 def _row(outcome: Outcome) -> list[Any]:
     result, rounded = outcome.result, outcome.result.tolerance is not None
-    expected, computed = (_show(_plain(value), rounded) for value in (result.expected, outcome.computed))
-    if isinstance(outcome.computed, Interval) and len(_plain(result.expected)) == 2:
-        expected, computed = markup.interval(*_plain(result.expected)), outcome.computed
-    if rounded:
-        expected = f"{text_of(expected)} ± {result.tolerance:g}"
     check = ("ok, statistical" if rounded else "ok") if outcome.agrees else "MISMATCH"
-    return [result.claim, expected, computed, result.status, check]
+    return [result.claim, expected_text(result), _show(_plain(outcome.computed), rounded), result.status, check]
