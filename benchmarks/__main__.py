@@ -8,7 +8,7 @@ import sys
 import flint  # noqa: F401
 import highspy  # noqa: F401
 
-from benchmarks import engine, sampling, theories
+from benchmarks import engine, sampling, sweep, theories
 from benchmarks.harness import HEADER, report
 
 TABLES = {
@@ -16,21 +16,21 @@ TABLES = {
     "awkward": [engine.awkward],
     "tenfold": [engine.tenfold, theories.tenfold, sampling.tenfold],
 }
-SAMPLING = {"beam": sampling.beam_table, "coverage": sampling.coverage_table}
+OTHERS = {"beam": sampling.beam_table, "coverage": sampling.coverage_table, "sweep": sweep.table}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("tables", nargs="*", help=f"any of {', '.join([*TABLES, *SAMPLING])}; all by default")
+    parser.add_argument("tables", nargs="*", help=f"any of {', '.join([*TABLES, *OTHERS])}; all by default")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="run the workloads whose names hold this text")
     parser.add_argument("--patience", type=float, default=30, help="seconds after which a peer is stopped")
     options = parser.parse_args()
     sound = True
-    for table in options.tables or [*TABLES, *SAMPLING]:
+    for table in options.tables or [*TABLES, *OTHERS]:
         print(f"\n### {table}\n")
-        if table in SAMPLING:
-            SAMPLING[table](options.seed)
+        if table in OTHERS:
+            OTHERS[table](options.seed)
             continue
         print(HEADER, flush=True)
         for source in TABLES[table]:

@@ -26,7 +26,7 @@ def read_options(space: Space, options: Any) -> dict[Hashable, Gamble]:
     if isinstance(options, Mapping):
         keys, rows = list(options), list(options.values())
     else:
-        rows = read_table(options, "options")
+        rows = read_table(options, "options", ordered=True)
         keys = list(options.index if is_frame(options) or is_series(options) else range(len(rows)))
     if not keys or len(set(keys)) < len(keys):
         raise InputError(
@@ -53,12 +53,12 @@ class DecisionTable(Cached, Reported):
         self, model: Any, options: Any, pessimism: Any = "1/2", given: Any = None, rule: str = "natural"
     ) -> None:
         self.space = read_model(model).space
-        self.options = read_options(self.space, options)
-        self.pessimism = read_probability(pessimism, "The pessimism")
+        gambles = read_options(self.space, options)
+        self._pessimism = read_probability(pessimism, "The pessimism")
         model._members()
         self._set = model._given(given, rule)
-        self._keys = list(self.options)
-        self._payoffs, self._scale = stack(self.space, list(self.options.values()))
+        self._keys = list(gambles)
+        self._payoffs, self._scale = stack(self.space, list(gambles.values()))
 
     @lazy
     def _lower(self) -> list[Rational]:
@@ -95,14 +95,18 @@ class DecisionTable(Cached, Reported):
                 maximal.append(option)
         return dominators, best_under
 
-    @lazy
+    @property
     def dominated_by(self) -> dict[Hashable, Hashable]:
         """For each option that is not maximal, a maximal one that dominates it."""
         return {self._keys[option]: self._keys[rival] for option, rival in sorted(self._search[0].items())}
 
-    @lazy
+    @property
     def optimal_under(self) -> dict[Hashable, Pmf]:
         """For each E-admissible option, a pmf under which it is best."""
+        return {self._keys[option]: pmf for option, pmf in self._admissible.items()}
+
+    @lazy
+    def _admissible(self) -> dict[int, Pmf]:
         dominators, points = self._search[0], dict(self._search[1])
         maximal = [option for option in range(len(self._keys)) if option not in dominators]
         nothing, everything = [0] * len(self.space), [1] * len(self.space)
@@ -112,7 +116,7 @@ class DecisionTable(Cached, Reported):
                 self._payoffs[option] - self._payoffs[maximal], nothing, everything
             ):
                 points[option] = optimum.point
-        return {self._keys[option]: self.space._pmf(points[option]) for option in sorted(points)}
+        return {option: self.space._pmf(points[option]) for option in sorted(points)}
 
     def __getitem__(self, criterion: str) -> list[Any]:
         def reaching(scores: list[Rational], threshold: Rational | None = None) -> list[Hashable]:
@@ -120,14 +124,14 @@ class DecisionTable(Cached, Reported):
             return [key for key, score in zip(self._keys, scores, strict=True) if score >= threshold]
 
         def hurwicz(lower: Rational, upper: Rational) -> Rational:
-            return upper + self.pessimism * (lower - upper)
+            return upper + self._pessimism * (lower - upper)
 
         criteria: dict[str, Callable[[], list[Hashable]]] = {
             "maximin": lambda: reaching(self._lower),
             "maximax": lambda: reaching(self._upper),
             "hurwicz": lambda: reaching(list(map(hurwicz, self._lower, self._upper))),
             "interval_dominance": lambda: reaching(self._upper, max(self._lower)),
-            "maximality": lambda: [key for key in self._keys if key not in self.dominated_by],
+            "maximality": lambda: [key for k, key in enumerate(self._keys) if k not in self._search[0]],
             "e_admissibility": lambda: list(self.optimal_under),
         }
         return criteria[read_choice(criterion, CRITERIA, "criterion")]()
@@ -146,7 +150,7 @@ class DecisionTable(Cached, Reported):
             marks = ["yes" if key in keys else "-" for keys in chosen]
             return [markup.label(key), self._lower[index], self._upper[index], *marks, reason]
 
-        criteria = ["maximin", "maximax", f"Hurwicz {self.pessimism}", "interval dom.", "maximal", "E-admissible"]
+        criteria = ["maximin", "maximax", f"Hurwicz {self._pessimism}", "interval dom.", "maximal", "E-admissible"]
         return [Table(["option", "lower", "upper", *criteria, "reason"], len(self._keys), row, most_rows=40)]
 
 

@@ -61,6 +61,11 @@ class Rational(Fraction):
 
     __slots__ = ()
 
+    def __new__(cls, numerator: Any = 0, denominator: Any = None) -> "Rational":
+        if denominator is None:
+            numerator, denominator = _ratio(numerator)
+        return Fraction.__new__(cls, numerator, denominator)
+
     __add__, __radd__ = _arithmetic(operator.add), _arithmetic(operator.add, True)
     __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(operator.sub, True)
     __mul__, __rmul__ = _arithmetic(operator.mul), _arithmetic(operator.mul, True)
@@ -128,7 +133,7 @@ def exact(value: Any) -> Rational:
     >>> exact("25%"), exact(1 / 3), exact(0.1 + 0.2), exact(0.333)
     (1/4, 1/3, 3/10, 333/1000)
     """
-    return value if type(value) is Rational else Rational(*_ratio(value))
+    return value if type(value) is Rational else Rational(value)
 
 
 def read_bound(value: Any) -> Rational:

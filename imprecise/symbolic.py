@@ -31,6 +31,12 @@ def symbol(name: str) -> Expression:
     return sympy.Symbol(name, positive=True)
 
 
+def interval(lower: Any, upper: Any) -> Expression:
+    import sympy
+
+    return sympy.Interval(number(lower), number(upper))
+
+
 def matrix(rows: Iterable[Iterable[Any]], width: int) -> Expression:
     import sympy
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from imprecise.assessments.lower_prevision import Assessed, LowerPrevision
+from imprecise.basics.model import read_unconditional
 from imprecise.basics.reading import as_gamble, read_condition, read_each, read_subject, read_table
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P
@@ -32,7 +33,8 @@ class AcceptableGambles(Assessed):
     @classmethod
     def of(cls, model: Any) -> "AcceptableGambles":
         """The marginal gambles of any model: those of its statements, or of its credal set's facets."""
-        return cls(model.space, [bet._payoff for bet in LowerPrevision.of(model)._assessment.bets])
+        stated = LowerPrevision.of(read_unconditional(model, "A closed cone of gambles"))
+        return cls(model.space, [bet._payoff for bet in stated._assessment.bets])
 
     def __contains__(self, gamble: Any) -> bool:
         optimum = self._polytope.minimum(as_gamble(read_subject(self.space, gamble, True))._row)

@@ -9,9 +9,10 @@ from imprecise.basics.assessment import Assessment, loss_error, read_statements
 from imprecise.basics.certificates import Certificate
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.model import Model, read_model
+from imprecise.basics.model import Model, read_model, read_unconditional
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P, Statement
+from imprecise.basics.value import Value
 from imprecise.basics.verdict import Verdict
 from imprecise.credal.credal_set import CredalSet, statements_table
 from imprecise.display import markup
@@ -23,7 +24,7 @@ from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.transfer import Transfer
 
 
-class Assessed(Model, Reported):
+class Assessed(Model, Reported, Value):
     """A model made of statements. Its bounds are their natural extension.
 
     >>> D = AcceptableGambles(Space(["be", "jp"]), [[1, -5]])
@@ -40,6 +41,16 @@ class Assessed(Model, Reported):
     @property
     def _polytope(self) -> Polytope:
         return self._assessment.layered.whole
+
+    @property
+    def _is_conditional(self) -> bool:
+        return self._assessment.is_conditional
+
+    def _conditional_statements(self) -> tuple[Statement, ...]:
+        return self.statements
+
+    def _value(self) -> Any:
+        return self.statements
 
     def _linear_statements(self) -> tuple[Statement, ...]:
         return tuple(
@@ -58,7 +69,7 @@ class Assessed(Model, Reported):
         return loss_error(loss, subject)
 
     def _members(self, subject: str = "The model") -> Polytope:
-        if self._assessment.is_conditional and self._assessment.partial_loss:
+        if self._is_conditional and self._assessment.partial_loss:
             raise self._loss(subject)
         return super()._members(subject)
 
@@ -117,14 +128,16 @@ class LowerPrevision(Assessed):
     @classmethod
     def of(cls, model: Any) -> "LowerPrevision":
         """The statements of any model, or those that describe its credal set."""
-        source = read_model(model) if isinstance(model, Assessed) else CredalSet.of(model)
-        return cls(model.space, source.statements)  # type: ignore[attr-defined]
+        stated = read_model(model)._conditional_statements()
+        if stated is None:
+            stated = CredalSet.of(read_unconditional(model, "A list of its facets")).statements
+        return cls(model.space, stated)
 
     def _unconditioned(self) -> Polytope:
-        return self._members() if self._assessment.is_conditional else self._polytope
+        return self._members() if self._is_conditional else self._polytope
 
     def _conditioned(self, event: Event, rule: str) -> Polytope:
-        if not self._assessment.is_conditional:
+        if not self._is_conditional:
             return super()._conditioned(event, rule)
         inside, layered = Transfer.scaling(event._flags), self._assessment.layered
         regular = Image(self._members(), inside)

@@ -50,7 +50,9 @@ class LowerProbability(Assessed):
             mask = read_mask(space, item)
             value = named(item, read_probability, number, "The lower probability")
             if stated.setdefault(mask, value) != value:
-                raise InputError(f"{Event(space, mask)} cannot have lower probability {value}; it has {stated[mask]}.")
+                raise InputError(
+                    f"{Event._of(space, mask)} cannot have lower probability {value}; it has {stated[mask]}."
+                )
         masks = sorted(stated)
         values, self._scale = read_row([stated[mask] for mask in masks])
         self._masks: list[int] | range = range(whole + 1) if len(masks) > whole else masks
@@ -87,7 +89,7 @@ class LowerProbability(Assessed):
         ):
             if not allowed:
                 raise InputError(
-                    f"{Event(space, int(mask))} would get lower probability {Rational(int(table[mask]), scale)}."
+                    f"{Event._of(space, int(mask))} would get lower probability {Rational(int(table[mask]), scale)}."
                 )
         return cls._of_table(space, table, scale)
 
@@ -96,7 +98,7 @@ class LowerProbability(Assessed):
         """The stated values, as statements."""
         check_table(len(self._masks), len(self.space))
         return tuple(
-            Statement((Term(ONE, Event(self.space, mask), None),), Rational(value, self._scale), None, self.space)
+            Statement((Term(ONE, Event._of(self.space, mask), None),), Rational(value, self._scale), None, self.space)
             for mask, value in zip(self._masks[1:-1], self._values[1:-1].tolist(), strict=True)
         )
 
@@ -110,8 +112,13 @@ class LowerProbability(Assessed):
     def _polytope(self) -> Polytope:
         return self._core or super()._polytope
 
-    def _members(self, subject: str = "The model") -> Polytope:
-        return self._core or super()._members(subject)
+    @property
+    def _is_conditional(self) -> bool:
+        return False
+
+    def _value(self) -> Any:
+        divisor = math.gcd(*self._values.tolist())
+        return tuple(self._masks), tuple((self._values // divisor).tolist())
 
     def _linear_statements(self) -> Any:
         return None if self._core else self.statements
@@ -127,7 +134,7 @@ class LowerProbability(Assessed):
         mask = read_mask(self.space, event)
         if mask in self._masks:
             return Rational(int(self._values[self._masks.index(mask)]), self._scale)
-        return exact(self.lower(Event(self.space, mask)))
+        return exact(self.lower(Event._of(self.space, mask)))
 
     __iter__ = None  # indexing is by event, so Python's fallback of counting from zero would mislead
 
@@ -156,7 +163,7 @@ class LowerProbability(Assessed):
         for (value, place), (following, _) in pairwise(ranked):
             above ^= 1 << place
             if following > value:
-                total += (following - value) * self[Event(self.space, above)]
+                total += (following - value) * self[Event._of(self.space, above)]
         return exact(total)
 
     def shapley(self) -> Gamble:
@@ -166,7 +173,7 @@ class LowerProbability(Assessed):
         masses = widened(self._mobius, int(abs(self._mobius).astype(object).sum()) * common)
         shares = masses * (common // np.maximum(subsets.additive([1] * size), 1))
         row = [int(shares.reshape(-1, 2, 2**bit)[:, 1].sum()) for bit in range(size)]
-        return self.space._pmf(row) if min(row) >= 0 else Gamble(self.space, row, sum(row))
+        return self.space._pmf(row) if min(row) >= 0 else Gamble._of(self.space, row, sum(row))
 
     def is_k_monotone(self, k: int) -> Verdict:
         """Whether it is monotone, and inclusion-exclusion over any k events gives at most their union's value.
@@ -181,7 +188,7 @@ class LowerProbability(Assessed):
         if found is None:
             return Verdict(True, None, f"it is {k}-monotone.")
         union = found[1] + sum(1 << bit for bit in found[0])
-        whole, events = Event(self.space, union), tuple(Event(self.space, union ^ 1 << bit) for bit in found[0])
+        whole, events = Event._of(self.space, union), tuple(Event._of(self.space, union ^ 1 << bit) for bit in found[0])
         witness = Shortfall(events, whole, self[whole], exact(inclusion_exclusion(self, events)), self)
         return Verdict(False, witness, f"it is not {k}-monotone.")
 
@@ -190,14 +197,14 @@ class LowerProbability(Assessed):
         mask = int(self._mobius.argmin())
         if self._mobius[mask] >= 0:
             return Verdict(True, self.mobius(), "it is a belief function, with these masses.")
-        event, mass = Event(self.space, mask), Rational(int(self._mobius[mask]), self._table[1])
+        event, mass = Event._of(self.space, mask), Rational(int(self._mobius[mask]), self._table[1])
         return Verdict(
             False, NegativeMass(event, mass), "it is no belief function: ", event, " has Möbius mass ", mass, "."
         )
 
     def _report(self) -> list[Block]:
         def row(index: int) -> list[Any]:
-            return [Event(self.space, self._masks[index + 1]), Rational(int(self._values[index + 1]), self._scale)]
+            return [Event._of(self.space, self._masks[index + 1]), Rational(int(self._values[index + 1]), self._scale)]
 
         title = Sentence(f"Lower probability on {markup.count(len(self.space), 'outcome')}")
         return [title, Table(["event", "lower"], len(self._masks) - 1, row)]

@@ -70,7 +70,7 @@ class Assessment(Cached):
             total = product(integers(stakes), payoffs)
             if (total[inside] < 0).all():
                 break
-        return Loss(self.bets, tuple(map(Rational, stakes)), Gamble(self.space, total.tolist(), scale), event)
+        return Loss(self.bets, tuple(map(Rational, stakes)), Gamble._of(self.space, total.tolist(), scale), event)
 
     def sure_loss(self) -> Loss | None:
         whole = self.layered.whole

@@ -26,9 +26,17 @@ class Event(Inline):
 
     __slots__ = ("_mask", "space")
 
-    def __init__(self, space: "Space", mask: int) -> None:
-        self.space = space
-        self._mask = mask  # bit j stands for outcome j
+    space: "Space"
+    _mask: int  # bit j stands for outcome j
+
+    def __init__(self, space: "Space", outcomes: Any) -> None:
+        self.space, self._mask = space, space.event(outcomes)._mask
+
+    @staticmethod
+    def _of(space: "Space", mask: int) -> "Event":
+        made = Event.__new__(Event)
+        made.space, made._mask = space, mask
+        return made
 
     @property
     def _flags(self) -> list[int]:
@@ -37,7 +45,7 @@ class Event(Inline):
     @property
     def indicator(self) -> Gamble:
         """The gamble that pays one on the event and zero elsewhere."""
-        return Gamble(self.space, self._flags)
+        return Gamble._of(self.space, self._flags)
 
     def __iter__(self) -> Iterator[Any]:
         return compress(self.space.outcomes, self._flags)
@@ -57,12 +65,12 @@ class Event(Inline):
         return hash(frozenset(self))
 
     def __and__(self, other: Any) -> "Event":
-        return Event(self.space, self._mask & self.space.event(other)._mask)
+        return Event._of(self.space, self._mask & self.space.event(other)._mask)
 
     __rand__ = __and__
 
     def __invert__(self) -> "Event":
-        return Event(self.space, self._mask ^ ((1 << len(self.space)) - 1))
+        return Event._of(self.space, self._mask ^ ((1 << len(self.space)) - 1))
 
     def __sub__(self, other: Any) -> "Event":
         return self & ~self.space.event(other)
@@ -75,7 +83,7 @@ class Event(Inline):
         mask = self._mask
         for other in others:
             mask |= self.space.event(other)._mask
-        return Event(self.space, mask)
+        return Event._of(self.space, mask)
 
     def __or__(self, other: Any) -> NoReturn:
         raise InputError("A | B could mean 'given' or 'or'; write given=B, or A.union(B).")

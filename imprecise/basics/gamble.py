@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from numbers import Number
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -36,19 +36,29 @@ class Gamble(Inline):
     __pandas_priority__ = 5000
     _op_priority = 100.0  # and so do sympy's
 
-    def __init__(self, space: "Space", row: Sequence[Any], scale: int = 1, has_symbols: bool = False) -> None:
-        self.space = space
-        self._row, self._scale, self._has_symbols = row, scale, has_symbols
+    space: "Space"
+    _row: Sequence[Any]
+    _scale: int
+    _has_symbols: bool
+
+    def __init__(self, space: "Space", values: Any) -> None:
+        vars(self).update(vars(space.gamble(values)))
+
+    @classmethod
+    def _of(cls, space: "Space", row: Sequence[Any], scale: int = 1, has_symbols: bool = False) -> Self:
+        made = cls.__new__(cls)
+        made.space, made._row, made._scale, made._has_symbols = space, row, scale, has_symbols
+        return made
 
     @staticmethod
-    def _of(space: "Space", values: Sequence[Any]) -> "Gamble":
+    def _read(space: "Space", values: Sequence[Any]) -> "Gamble":
         try:
-            return Gamble(space, *read_row(values))
+            return Gamble._of(space, *read_row(values))
         except InputError:
             if not any(map(symbolic.has_symbols, values)):
                 raise
         read = [symbolic.without_floats(x, exact) if symbolic.has_symbols(x) else exact(x) for x in values]
-        return Gamble(space, list(map(symbolic.number, read)), has_symbols=True)
+        return Gamble._of(space, list(map(symbolic.number, read)), has_symbols=True)
 
     def _numeric(self) -> "Gamble":
         if self._has_symbols:
@@ -66,6 +76,13 @@ class Gamble(Inline):
 
     def __getitem__(self, outcome: Hashable) -> Any:
         return self._value(self._row[self.space.index(outcome)])
+
+    def __contains__(self, value: object) -> bool:
+        if not isinstance(value, Number) and value in self.space:
+            raise InputError(
+                f"`in` looks among the values; for the outcome {value!r}, use .keys() or a pmf's .support."
+            )
+        return any(own == value for own in self)
 
     def __reversed__(self) -> Iterator[Rational]:
         return reversed(self.values())
@@ -86,20 +103,20 @@ class Gamble(Inline):
         is_scalar = isinstance(other, Number | str) or symbolic.is_expression(other)
         if isinstance(other, str) and other in self.space:
             raise InputError(f"{other!r} is ambiguous in arithmetic; write {{{other!r}}} for the event, or a number.")
-        other = Gamble._of(self.space, [other] * len(self)) if is_scalar else self.space.gamble(other)
+        other = Gamble._read(self.space, [other] * len(self)) if is_scalar else self.space.gamble(other)
         first, second = (other, self) if reflected else (self, other)
         if first._has_symbols or second._has_symbols or operation is operator.truediv:
             if operation is operator.truediv and 0 in second._row:
                 raise InputError(f"Cannot divide by {second}, which is zero somewhere.")
             convert = symbolic.number if first._has_symbols or second._has_symbols else Fraction
-            return Gamble._of(self.space, list(map(operation, map(convert, first), map(convert, second))))
+            return Gamble._read(self.space, list(map(operation, map(convert, first), map(convert, second))))
         if operation is operator.mul:
             row = list(map(operation, first._row, second._row))
         else:
             row = [operation(x * second._scale, y * first._scale) for x, y in zip(first._row, second._row, strict=True)]
         scale = first._scale * second._scale
         divisor = math.gcd(scale, *row)
-        return Gamble(self.space, [x // divisor for x in row], scale // divisor)
+        return Gamble._of(self.space, [x // divisor for x in row], scale // divisor)
 
     def __add__(self, other: Any) -> "Gamble":
         return self._pointwise(operator.add, other)
@@ -122,22 +139,24 @@ class Gamble(Inline):
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> "Gamble":
-        return Gamble(self.space, [-x for x in self._row], self._scale, self._has_symbols)
+        return Gamble._of(self.space, [-x for x in self._row], self._scale, self._has_symbols)
 
     def __abs__(self) -> "Gamble":
-        return Gamble(self.space, list(map(abs, self._row)), self._scale, self._has_symbols)
+        return Gamble._of(self.space, list(map(abs, self._row)), self._scale, self._has_symbols)
 
     def __pow__(self, exponent: Any) -> "Gamble":
         power = exact(exponent)
         if power.denominator != 1:
             raise InputError(f"The power {power} of a gamble need not be rational; use a whole exponent.")
         base = self if power >= 0 else 1 / self
-        return Gamble._of(self.space, [value ** abs(power.numerator) for value in base])
+        return Gamble._read(self.space, [value ** abs(power.numerator) for value in base])
 
     def __ge__(self, other: Any) -> bool:
         return bool(min((self - other)._numeric()._row) >= 0)
 
     def __le__(self, other: Any) -> bool:
+        if hasattr(other, "vertices"):
+            return NotImplemented  # a pmf inside a credal set, which that class decides
         return bool(max((self - other)._numeric()._row) <= 0)
 
     def __gt__(self, other: Any) -> bool:

@@ -52,6 +52,10 @@ class Model(Cached):
         """Unconditional statements with the same pmfs, where the model was given by statements."""
         return None
 
+    def _conditional_statements(self) -> Any:
+        """Statements that say all that the model says, where it has a short list of them."""
+        return None
+
     def _event_table(self) -> tuple[Matrix, int]:
         """The lower probability of every event, by its mask, over one denominator."""
         return self._members().lower_table()
@@ -72,6 +76,14 @@ class Model(Cached):
     def _unconditioned(self) -> Polytope:
         """The polytope for a query. It may be empty, which the query finds out at no extra cost."""
         return self._polytope
+
+    @property
+    def _is_conditional(self) -> bool:
+        """Whether it may say more than its unconditional pmfs do, inside events of probability zero."""
+        return False
+
+    def __contains__(self, item: Any) -> bool:
+        raise InputError(f"To ask whether a {type(self).__name__} allows a pmf, write p in CredalSet.of(model).")
 
     @lazy
     def _conditionals(self) -> Memo:
@@ -163,4 +175,13 @@ def read_model(model: Any, what: str = "The model") -> Model:
         raise InputError(f"{what} is a Jeffrey image, which need not be convex; use its .inner or .outer.")
     if not isinstance(model, Model):
         raise InputError(f"{what} is a {type(model).__name__}; give a model, such as X.pmf(...) or a CredalSet.")
+    return model
+
+
+def read_unconditional(model: Any, target: str) -> Model:
+    if read_model(model)._is_conditional:
+        raise InputError(
+            f"{target} would forget what this model says inside events of probability zero. "
+            "To keep only its unconditional pmfs, pass CredalSet.of(model)."
+        )
     return model

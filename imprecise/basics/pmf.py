@@ -1,6 +1,6 @@
 """Probability mass functions."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
@@ -11,6 +11,9 @@ from imprecise.geometry.described import Hull
 from imprecise.geometry.lazy import lazy
 from imprecise.geometry.rows import integers
 
+if TYPE_CHECKING:
+    from imprecise.basics.space import Space
+
 
 class Pmf(Gamble, Model):
     """A probability mass function, made by `Space.pmf`. It is indexed like a gamble, and is a precise model.
@@ -19,6 +22,9 @@ class Pmf(Gamble, Model):
     >>> p, p["b"], p.support, p.expectation([4, 8, 1])
     ((1/4, 3/4, 0), 3/4, {a, b}, 7)
     """
+
+    def __init__(self, space: "Space", values: Any) -> None:
+        vars(self).update(vars(space.pmf(values)))
 
     @lazy
     def _polytope(self) -> Hull:

@@ -81,7 +81,11 @@ def entries(array: Any) -> list[Any]:
     return list(array) if array.dtype in (np.float32, np.float16) else list(array.tolist())
 
 
-def read_list(items: Any, what: str) -> list[Any]:
+def read_list(items: Any, what: str, ordered: bool = False) -> list[Any]:
+    if is_frame(items):
+        raise InputError(f"Expected a list of {what}, not a DataFrame; give one of its columns.")
+    if ordered and isinstance(items, set | frozenset):
+        raise InputError(f"The order of the {what} matters, and a set has none; give a list.")
     if is_series(items):
         items = items.to_numpy()
     if isinstance(items, np.ndarray):
@@ -123,6 +127,10 @@ def read_values(space: "Space", values: Any, complete: str | None = None) -> Seq
 
 
 def _by_label(space: "Space", pairs: Sequence[tuple[Hashable, Any]], complete: str | None) -> list[Any]:
+    if [label for label, _ in pairs] == list(range(len(pairs))) and not all(label in space for label, _ in pairs):
+        raise InputError(
+            f"The labels 0, 1, ... are not the outcomes of {space}; relabel, or use .to_numpy() to go by position."
+        )
     found = {space.index(label): value for label, value in pairs}
     if len(found) < len(pairs):
         twice = Counter(space.index(label) for label, _ in pairs).most_common(1)[0][0]
@@ -156,7 +164,7 @@ def read_point(space: "Space", values: Any) -> list[int]:
 
 
 def _from_labels(space: "Space", labels: Any) -> Event:
-    return Event(space, space._mask(labels))
+    return Event._of(space, space._mask(labels))
 
 
 def _plain_event(space: "Space", item: Any) -> Event | None:
@@ -172,10 +180,10 @@ def _plain_event(space: "Space", item: Any) -> Event | None:
     if type(item) is type(space):
         if item != space:
             raise InputError(f"{item} is not {space}; give a set of outcomes.")
-        return ~Event(space, 0)
+        return ~Event._of(space, 0)
     if isinstance(item, Number) or symbolic.is_expression(item):
         raise InputError(
-            f"The bare number {item} is ambiguous; write {{{item}}} for the event, or a list for a gamble."
+            f"The bare number {item} is ambiguous; for the event write {{{item}}}, or ({item},) as a key of a dict."
         )
     if isinstance(item, tuple) and item not in space:
         return None
@@ -199,11 +207,15 @@ def read_event(space: "Space", item: Any) -> Event:
         return event
     if callable(item):
         return _from_labels(space, list(filter(item, space)))
-    if is_series(item) and item.dtype == bool:
+    is_array = is_series(item) or isinstance(item, np.ndarray)
+    listed = [] if isinstance(item, Gamble | Mapping) else read_list(item, "outcomes")
+    if is_series(item) and any(isinstance(flag, _BOOLEANS) for flag in listed):
+        for label, flag in read_pairs(item):
+            if not isinstance(flag, _BOOLEANS):
+                raise InputError(f"The mask has {flag!r} at {label!r}; make it True or False.")
         return _from_flags(space, read_values(space, item))
-    if isinstance(item, Gamble | Mapping) or (hasattr(item, "dtype") and np.asarray(item).dtype.kind in "iufc"):
+    if isinstance(item, Gamble | Mapping) or (is_array and any(map(_is_payoff, listed))):
         raise InputError(f"Only an event can stand here, and {item!r:.80} is a gamble; give a set of outcomes.")
-    listed = read_list(item, "outcomes")
     if listed and all(isinstance(flag, _BOOLEANS) for flag in listed):
         if not isinstance(item, np.ndarray) and any(isinstance(label, _BOOLEANS) for label in space):
             raise InputError(f"{listed} could be outcomes or a mask; write a set, or a numpy array.")
@@ -214,8 +226,12 @@ def read_event(space: "Space", item: Any) -> Event:
     return event
 
 
+def _is_payoff(value: Any) -> bool:
+    return isinstance(value, Number) and not isinstance(value, bool)
+
+
 def _from_flags(space: "Space", flags: Sequence[Any]) -> Event:
-    return Event(space, int("".join("1" if flag else "0" for flag in reversed(flags)), 2))
+    return Event._of(space, int("".join("1" if flag else "0" for flag in reversed(flags)), 2))
 
 
 def read_condition(space: "Space", item: Any) -> Event:
@@ -226,7 +242,7 @@ def read_condition(space: "Space", item: Any) -> Event:
 
 
 def read_partition(space: "Space", cells: Iterable[Any]) -> list[Event]:
-    events, covered = read_each("Cell", partial(read_event, space), cells), Event(space, 0)
+    events, covered = read_each("Cell", partial(read_event, space), cells), Event._of(space, 0)
     for number, event in enumerate(events, 1):
         if not event:
             raise InputError(f"Cell {number} is empty; leave it out.")
@@ -256,7 +272,7 @@ def read_subject(space: "Space", item: Any, assessed: bool = False) -> Event | G
                 space.index(item)  # a misspelt outcome of a product
     try:
         values = read_values(space, item)
-        gamble = Gamble._of(space, values)
+        gamble = Gamble._read(space, values)
     except InputError as error:
         if isinstance(item, list) and all(label in space for label in item):
             raise InputError(f"A list is a gamble. {error} For the event, write set({item!r:.80}).") from None
@@ -271,7 +287,7 @@ def as_gamble(subject: Event | Gamble) -> Gamble:
     return subject.indicator if isinstance(subject, Event) else subject
 
 
-def read_table(table: Any, what: str) -> list[Any]:
+def read_table(table: Any, what: str, ordered: bool = False) -> list[Any]:
     """The rows of a list, a 2-D array or a DataFrame, each still to be read."""
     if is_frame(table):
         if len(set(table.columns)) < len(table.columns):
@@ -280,14 +296,16 @@ def read_table(table: Any, what: str) -> list[Any]:
         return [dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)]
     if getattr(table, "is_Matrix", False):  # sympy's, which iterates over its cells
         return list(table.tolist())
-    rows = read_list(table, what)
+    rows = read_list(table, what, ordered)
     if rows and all(isinstance(row, Number) for row in rows):
         raise InputError(f"Expected a list of {what}, not of numbers; for just one, write [{table!r:.80}].")
     return rows
 
 
 def read_gambles(space: "Space", table: Any) -> list[Gamble]:
-    return read_each("Gamble", lambda item: as_gamble(read_subject(space, item)), read_table(table, "gambles"))
+    return read_each(
+        "Gamble", lambda item: as_gamble(read_subject(space, item)), read_table(table, "gambles", ordered=True)
+    )
 
 
 def stack(space: "Space", gambles: Sequence[Gamble]) -> tuple[Matrix, int]:

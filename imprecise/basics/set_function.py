@@ -38,7 +38,7 @@ class Masses(Cached, Reported, Mapping[Event, Rational]):
         return reading_order(self._masks, len(self.space))
 
     def _item(self, place: int) -> tuple[Event, Rational]:
-        return Event(self.space, self._masks[place]), Rational(self._weights[place], self._scale)
+        return Event._of(self.space, self._masks[place]), Rational(self._weights[place], self._scale)
 
     def __getitem__(self, event: Any) -> Rational:
         mask = read_mask(self.space, event)
@@ -47,7 +47,7 @@ class Masses(Cached, Reported, Mapping[Event, Rational]):
         return Rational(self._by_mask[mask], self._scale)
 
     def __iter__(self) -> Iterator[Event]:
-        return (Event(self.space, self._masks[place]) for place in self._order)
+        return (Event._of(self.space, self._masks[place]) for place in self._order)
 
     def __len__(self) -> int:
         return len(self._masks)

@@ -16,7 +16,9 @@ from imprecise.basics.gamble import Gamble
 from imprecise.basics.pmf import Pmf
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
+from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.rows import Row
+from imprecise.rational import exact
 
 MAX_OUTCOMES = 1_000_000
 
@@ -27,12 +29,21 @@ def _plain(label: Any) -> Any:
     return tuple(map(_plain, label)) if type(label) is tuple else label
 
 
+def _as_typed(label: Any) -> Any:
+    """One form for labels that look the same: 0.3 and 3 * 0.1, or an accent stored as one character or two."""
+    if isinstance(label, tuple):
+        return tuple(map(_as_typed, label))
+    if isinstance(label, float | np.floating) and math.isfinite(label):
+        return exact(label)
+    return unicodedata.normalize("NFC", label) if isinstance(label, str) else label
+
+
 def _check_size(count: int) -> None:
     if count > MAX_OUTCOMES:
         raise TooLargeError(f"A space has at most {MAX_OUTCOMES:,} outcomes; merge some.")
 
 
-class Space:
+class Space(Cached):
     """The possible outcomes: ordered, distinct, hashable labels.
 
     >>> X = Space(["sun", "rain", "snow"])
@@ -71,7 +82,7 @@ class Space:
         if isinstance(values, tuple) and len(values) == len(self) and values not in self:
             values = list(values)
         gamble = reading.as_gamble(reading.read_subject(self, values))
-        return Gamble(self, gamble._row, gamble._scale, gamble._has_symbols)
+        return Gamble._of(self, gamble._row, gamble._scale, gamble._has_symbols)
 
     def pmf(self, values: Any) -> Pmf:
         """A pmf, from probabilities in order or by label, or from a function of the outcome."""
@@ -81,17 +92,12 @@ class Space:
         return self._pmf(reading.read_point(self, values))
 
     def _pmf(self, point: Row) -> Pmf:
-        return Pmf(self, point, sum(point))
+        return Pmf._of(self, point, sum(point))
 
     def index(self, outcome: Hashable) -> int:
         """The position of an outcome."""
-        if outcome in self:
-            return self._index[outcome]
-        if isinstance(outcome, str):
-            # Accents can be stored as one character or as two, and look the same.
-            for form in ("NFC", "NFD"):
-                if (spelling := unicodedata.normalize(form, outcome)) in self._index:
-                    return self._index[spelling]
+        if (place := self._find(outcome)) is not None:
+            return place
         names = {markup.label(label).casefold(): label for label in self.outcomes[:2000]}
         nearest = difflib.get_close_matches(markup.label(outcome).casefold().strip()[:100], names, 1, 0)[0]
         raise InputError(f"{_plain(outcome)!r:.80} is not an outcome of {self}. The nearest is {names[nearest]!r}.")
@@ -105,11 +111,21 @@ class Space:
             return self._mask([self.outcomes[self.index(outcome)] for outcome in outcomes])
         return mask
 
-    def __contains__(self, outcome: object) -> bool:
+    @lazy
+    def _spellings(self) -> dict[Hashable, int | None]:
+        places: dict[Hashable, int | None] = {}
+        for place, label in enumerate(map(_as_typed, self.outcomes)):
+            places[label] = None if label in places else place
+        return places
+
+    def _find(self, outcome: Any) -> int | None:
         try:
-            return outcome in self._index
+            return self._index[outcome] if outcome in self._index else self._spellings.get(_as_typed(outcome))
         except TypeError:
-            return False
+            return None
+
+    def __contains__(self, outcome: object) -> bool:
+        return self._find(outcome) is not None
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.outcomes)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.reading import as_gamble, read_condition, read_subject, same_space, snapshot
+from imprecise.basics.reading import as_gamble, is_series, read_condition, read_subject, same_space, snapshot
 from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline, join
 from imprecise.errors import InputError
@@ -92,6 +92,9 @@ class P(Inline):
         raise InputError("Statements must be linear. For a ratio write P(A) >= 2 * P(B), or P(A, given=B) >= 1/2.")
 
     __rtruediv__ = __pow__ = __abs__ = _not_linear
+
+    def __or__(self, other: Any) -> NoReturn:
+        raise InputError("To condition, write P(A, given=B); for a union, P(A.union(B)).")
 
     def _strict(self, other: Any) -> NoReturn:
         raise InputError("Credal sets are closed, so a statement cannot be strict; write >=, <= or ==.")
@@ -196,7 +199,12 @@ class Statement(Cached, Inline):
         row = [x * factor - cost for x in gamble._row]
         if self.given is not None:
             row = [x * inside for x, inside in zip(row, self.given._flags, strict=True)]
-        return Gamble(gamble.space, row, scale)
+        return Gamble._of(gamble.space, row, scale)
+
+    def __and__(self, other: Any) -> NoReturn:
+        raise InputError("Statements do not combine with & or |; list them one by one, or write P(A).between(l, u).")
+
+    __or__ = __and__
 
     def __bool__(self) -> NoReturn:
         raise InputError(
@@ -240,7 +248,7 @@ def describe(subject: Any) -> Formula:
         return markup.name(outcomes[0]) if len(outcomes) == 1 else markup.event(outcomes)
     if isinstance(subject, Gamble):
         return subject._formula()
-    return markup.name(subject)
+    return markup.name(dict(zip(subject.index, subject.tolist(), strict=True)) if is_series(subject) else subject)
 
 
 def prevision(subject: Any, given: Any = None, symbol: Formula = Formula("P", "P")) -> Formula:  # noqa: B008

@@ -1,10 +1,12 @@
 """The two kinds of answer besides a number: a verdict and an interval."""
 
-from typing import Any
+from typing import Any, NoReturn
 
+from imprecise import symbolic
 from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline
 from imprecise.display.report import Block, Reported, Sentence
+from imprecise.errors import InputError
 from imprecise.rational import exact
 
 
@@ -41,8 +43,8 @@ class Interval(Inline, tuple[Any, Any]):
     >>> bounds = AcceptableGambles(Space(["be", "jp"]), [[1, -5]]).bounds("be")
     >>> bounds, bounds.width, 0.9 in bounds
     ([5/6, 1], 1/6, True)
-    >>> bounds.lower, bounds.upper
-    (5/6, 1)
+    >>> bounds.lower, bounds.upper, f"{bounds:.2f}", bounds.to_sympy()
+    (5/6, 1, '[0.83, 1.00]', Interval(5/6, 1))
     """
 
     __slots__ = ()
@@ -72,6 +74,19 @@ class Interval(Inline, tuple[Any, Any]):
         return not self == other
 
     __hash__ = tuple.__hash__
+
+    def _no_operator(self, other: Any) -> NoReturn:
+        # A tuple's would repeat, concatenate and compare as a dictionary does.
+        raise InputError("Intervals have no order or arithmetic; use .lower and .upper, or bound the new gamble.")
+
+    __lt__ = __le__ = __gt__ = __ge__ = __add__ = __mul__ = __rmul__ = _no_operator
+
+    def __format__(self, spec: str) -> str:
+        return f"[{self.lower:{spec}}, {self.upper:{spec}}]"
+
+    def to_sympy(self) -> Any:
+        """The same `sympy.Interval`."""
+        return symbolic.interval(*self)
 
     def _formula(self) -> Formula:
         return markup.interval(*self)

@@ -9,6 +9,7 @@ import numpy as np
 from imprecise.basics.event import Event
 from imprecise.basics.pmf import Pmf
 from imprecise.basics.reading import read_point
+from imprecise.basics.value import Value
 from imprecise.credal.credal_set import CredalSet, bounds_table
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Sentence
@@ -35,7 +36,7 @@ def jeffrey_point(point: Row, cells: Cells) -> list[int] | None:
     return read_row(updated)[0]
 
 
-class JeffreyImage(Cached, Reported):
+class JeffreyImage(Cached, Reported, Value):
     """The Jeffrey updates of all members of a credal set. `q in image` is exact.
 
     >>> X = Space(["a", "b", "c", "d"])
@@ -50,6 +51,9 @@ class JeffreyImage(Cached, Reported):
 
     def __init__(self, prior: CredalSet, cells: Cells) -> None:
         self.space, self.prior, self._cells = prior.space, prior, cells
+
+    def _value(self) -> Any:
+        return self.prior, frozenset(self._cells)
 
     @lazy
     def inner(self) -> CredalSet:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from imprecise.basics.gamble import Gamble
 from imprecise.basics.model import Model, read_model
 from imprecise.basics.pmf import Pmf
 from imprecise.basics.reading import is_series, read_list, read_pairs, same_space
@@ -24,8 +25,14 @@ class _Key(str):
 
 def read_opinions(opinions: Any, noun: str = "Opinion", also: tuple[type, ...] = ()) -> dict[str, Any]:
     """Opinions on one space, by the names that errors use. One list or dict of them is unpacked."""
-    if len(opinions) == 1 and not isinstance(opinions[0], Model | RadicalPmf) and isinstance(opinions[0], Iterable):
+    if (
+        len(opinions) == 1
+        and not isinstance(opinions[0], Model | Gamble | RadicalPmf)
+        and isinstance(opinions[0], Iterable)
+    ):
         opinions = opinions[0]
+        if isinstance(opinions, set | frozenset):
+            raise InputError(f"A set has no order, and merges equal {noun.lower()}s; give a list.")
     by_name: dict[str, Any]
     if isinstance(opinions, Mapping) or is_series(opinions):
         by_name = {_Key(f"{noun} {key!r}"): opinion for key, opinion in read_pairs(opinions)}
@@ -60,7 +67,7 @@ def read_weights(weights: Any, names: list[str]) -> list[int]:
         if by_name.keys() != set(names) or not all(isinstance(name, _Key) for name in names):
             raise InputError("Labelled weights need the opinions as a dict with the same keys; or list the weights.")
         weights = [by_name[name] for name in names]
-    listed = read_list(weights, "weights")
+    listed = read_list(weights, "weights", ordered=True)
     if len(listed) != len(names):
         raise InputError(f"Got {len(listed)} weights for {len(names)} opinions; give one for each.")
     return read_masses(listed, lambda place: f"The weight of {names[place]}", "weights")

@@ -1,6 +1,6 @@
 """Ways to learn from evidence. All but Jeffrey's are a non-negative linear map followed by normalisation."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from imprecise.basics.event import Event
@@ -127,7 +127,7 @@ class Imaging(Rule):
         if isinstance(transfer, Mapping):
             super().__init__({source: snapshot(row) for source, row in transfer.items()})
         else:
-            super().__init__(list(map(snapshot, read_table(transfer, "rows"))))
+            super().__init__(list(map(snapshot, read_table(transfer, "rows", ordered=True))))
 
     @classmethod
     def nearest(cls, worlds: Mapping[Any, Any]) -> "Imaging":
@@ -137,6 +137,11 @@ class Imaging(Rule):
         (1/4, 3/4, 0)
         """
         moves = dict(read_pairs(worlds, "(world, nearest)"))
+        for source, target in moves.items():
+            if not isinstance(target, Hashable):
+                raise InputError(
+                    f"{source!r} has {target!r} as its nearest; to share its mass, use Imaging with weights."
+                )
         return cls({source: {target: 1} for source, target in ({t: t for t in moves.values()} | moves).items()})
 
     def _transfer(self, space: Space) -> Transfer:

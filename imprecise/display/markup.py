@@ -56,7 +56,7 @@ def latex_text(text: str) -> str:
     return re.sub(r"^\s*(?=[\[*])", "{}", _SPECIAL.sub(lambda match: f"${_MATH[match[0]]}$", re.sub(r"\s+", " ", text)))
 
 
-def name(outcome: Hashable) -> Formula:
+def name(outcome: Any) -> Formula:
     return Formula(label(outcome), math_text(label(outcome)))
 
 

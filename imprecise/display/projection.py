@@ -1,6 +1,7 @@
 """Where a pmf lies on the page, and a thumbnail of a set of them."""
 
 import math
+from base64 import b64encode
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cmp_to_key
@@ -38,27 +39,27 @@ def around(points: Sequence[Sequence[Fraction]]) -> list[Sequence[Fraction]]:
 
 
 def thumbnail(labels: Sequence[str], vertices: Sequence[Sequence[Fraction]]) -> Picture:
-    """A small picture of a set on two or three outcomes, in the colours of the notebook's theme."""
-    corners = CORNERS[len(labels)]
-    side, margin = 130, 45
-    height = corners[:, 1].max() * side + 40
-    page = corners * [side, -side] + [margin, height - 22]
+    """A small picture of a set on two or three outcomes, for a light or a dark page."""
+    corners, side, margin = CORNERS[len(labels)], 130, 30
+    width, height = side + 2 * margin, round(corners[:, 1].max() * side) + 10
+    page = corners * [side, -side] + [margin, height - 5]
 
     def path(points: Floats) -> str:
         return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
     places = np.array(around(vertices), dtype=float) @ page
-    parts = [
-        f'<polygon points="{path(page)}" fill="none" stroke="currentColor" stroke-opacity="0.6"/>',
+    shapes = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
+        f'<polygon points="{path(page)}" fill="none" stroke="#888"/>'
         f'<polygon points="{path(places)}" fill="#2b8cbe" fill-opacity="0.35" stroke="#2b8cbe" '
-        f'stroke-width="{2 if len(places) > 2 else 4}" stroke-linejoin="round"/>',
-        *(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="#2b8cbe"/>' for x, y in places if len(places) <= 12),
-    ]
-    for index, (label, (x, y)) in enumerate(zip(labels, page, strict=True)):
-        short = html_text(label if len(label) <= 13 else label[:12] + "…", "tspan")
-        parts.append(
-            f'<text x="{x:.1f}" y="{y + (-7 if index == 2 else 16):.1f}" text-anchor="middle" '
-            f'font-size="12" fill="currentColor">{short}</text>'
-        )
-    size = f'width="{side + 2 * margin}" height="{height:.0f}"'
-    return Picture(f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img">{"".join(parts)}</svg>')
+        f'stroke-width="{2 if len(places) > 2 else 4}" stroke-linejoin="round"/>'
+    ) + "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="#2b8cbe"/>' for x, y in places if len(places) <= 12)
+    # A notebook that is not yet trusted loses its SVG tags. That lays bare this copy, which `desc` otherwise hides.
+    encoded = b64encode(f"{shapes}</svg>".encode()).decode()
+    copy = f'<desc><img alt="" src="data:image/svg+xml;base64,{encoded}"/></desc>'
+    left, right, *top = (html_text(label if len(label) <= 13 else label[:12] + "…") for label in labels)
+    return Picture(
+        f'<div style="width:{width}px;text-align:center;font-size:12px"><div>{"".join(top)}</div>{shapes}{copy}</svg>'
+        f'<div><span style="float:left;min-width:{2 * margin}px">{left}</span>'
+        f'<span style="float:right;min-width:{2 * margin}px">{right}</span></div></div>'
+    )

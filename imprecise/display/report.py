@@ -31,7 +31,7 @@ class Table(NamedTuple):
 
 
 class Picture(NamedTuple):
-    svg: str
+    html: str
 
 
 class Sentence(tuple[Any, ...]):
@@ -93,9 +93,9 @@ def _html_of(part: Any) -> str:
     return html_text(text_of(part)).replace("&gt;=", "&ge;").replace("&lt;=", "&le;").replace("==", "=")
 
 
-def html_text(text: str, tag: str = "span") -> str:
+def html_text(text: str) -> str:
     # MathJax pairs delimiters only within one element, so wrapping each keeps "$5 to $9" from being typeset.
-    return "".join(f"<{tag}>{mark}</{tag}>" if mark in "$\\" else escape(mark) for mark in text)
+    return "".join(f"<span>{mark}</span>" if mark in "$\\" else escape(mark) for mark in text)
 
 
 def _latex_table(table: Table) -> str:
@@ -123,7 +123,7 @@ class Reported:
         def html(block: Block) -> str:
             if isinstance(block, Sentence):
                 return f'<div style="flex-basis:100%">{_html_of(block)}</div>'
-            return _html_table(block) if isinstance(block, Table) else block.svg
+            return _html_table(block) if isinstance(block, Table) else block.html
 
         style = "display:flex;flex-wrap:wrap;align-items:center;gap:0.4em 2em"
         return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(map(html, self._report()))}</div>'

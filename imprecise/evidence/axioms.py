@@ -47,7 +47,7 @@ def check(space: Space, table: Any) -> Verdict:
         ((event, given),) = read_pairs([key], "(event, given)")
         masks, number = (read_mask(space, event), read_condition(space, given)._mask), named(key, read_bound, value)
         if entries.setdefault(masks, number) != number:
-            raise InputError(f"The table has two values for {prevision(Event(space, masks[0]), given).text}.")
+            raise InputError(f"The table has two values for {prevision(Event._of(space, masks[0]), given).text}.")
     found = _violation(space, entries)
     if isinstance(found, Violation):
         return Verdict(False, found, "it is no full conditional probability.")
@@ -59,11 +59,13 @@ def _violation(space: Space, entries: dict[tuple[int, int], Rational]) -> Any:
     bits, whole, zero = [1 << j for j in range(len(space))], (1 << len(space)) - 1, Rational(0)
 
     def violation(axiom: str, event: int, given: int, value: Rational, required: Any, *through: Event) -> Violation:
-        return Violation(axiom, Event(space, event), Event(space, given), value, Rational(required), *through)
+        return Violation(axiom, Event._of(space, event), Event._of(space, given), value, Rational(required), *through)
 
     def single(bit: int, given: int) -> Rational:
         if bit != given and (bit, given) not in entries:
-            raise InputError(f"The table lacks {prevision(Event(space, bit), Event(space, given)).text}; add it.")
+            raise InputError(
+                f"The table lacks {prevision(Event._of(space, bit), Event._of(space, given)).text}; add it."
+            )
         return entries.get((bit, given), Rational(1))
 
     def total(event: int, given: int) -> Rational:
@@ -90,5 +92,5 @@ def _violation(space: Space, entries: dict[tuple[int, int], Rational]) -> Any:
         top = next(rest for rest in reversed(remainders) if middle & rest == middle)
         for bit in (bit for bit in bits if bit & middle):
             if single(bit, top) != (required := single(bit, middle) * total(middle, top)):
-                return violation("product rule", bit, top, single(bit, top), required, Event(space, middle))
+                return violation("product rule", bit, top, single(bit, top), required, Event._of(space, middle))
     return tuple(space.pmf([total(bit, rest) for bit in bits]) for rest in remainders)

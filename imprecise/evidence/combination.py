@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from operator import and_
 from typing import Any
@@ -137,20 +137,22 @@ def combination_table(*masses: MassFunction | Iterable[MassFunction]) -> Report:
     count = math.prod(map(len, sources))
     check_focal_sets(count, "rows")
 
-    def name(event: Event) -> Any:
-        return event if ~event else "frame"
-
-    def row(index: int) -> list[Any]:
-        chosen = []
-        for source in reversed(sources):
-            index, place = divmod(index, len(source))
-            chosen.append(source[place])
-        events, factors = zip(*reversed(chosen), strict=True)
-        pattern = ["%s"] * len(factors)
-        written = markup.join(
-            " \N{MULTIPLICATION SIGN} ".join(pattern), *map(markup.number, factors), latex=r" \times ".join(pattern)
-        )
-        return [*map(name, events), name(reduce(and_, events)), written, math.prod(factors)]
-
     header = [*(f"source {number}" for number in range(1, len(sources) + 1)), "intersection", "product", "mass"]
-    return Report(Table(header, count, row, most_rows=64))
+    return Report(Table(header, count, partial(_row, sources), most_rows=64))
+
+
+def _name(event: Event) -> Any:
+    return event if ~event else "frame"
+
+
+def _row(sources: list[list[tuple[Event, Rational]]], index: int) -> list[Any]:
+    chosen = []
+    for source in reversed(sources):
+        index, place = divmod(index, len(source))
+        chosen.append(source[place])
+    events, factors = zip(*reversed(chosen), strict=True)
+    pattern = ["%s"] * len(factors)
+    written = markup.join(
+        " \N{MULTIPLICATION SIGN} ".join(pattern), *map(markup.number, factors), latex=r" \times ".join(pattern)
+    )
+    return [*map(_name, events), _name(reduce(and_, events)), written, math.prod(factors)]

@@ -101,6 +101,8 @@ def conditioning_is_coherent(model: Any, rule: str, conditions: Any = None) -> V
             f"That makes over {MOST_STATEMENTS:,} statements; name a few conditions=, or merge outcomes."
         )
     masks = range(whole._mask, 0, -1) if listed is None else sorted((given._mask for given in listed), reverse=True)
-    pairs = [(Event(space, m), Event(space, given)) for given in masks for m in range(1, given) if m & given == m]
+    pairs = [
+        (Event._of(space, m), Event._of(space, given)) for given in masks for m in range(1, given) if m & given == m
+    ]
     bounds = ((event, given, value(event, given)) for event, given in track(pairs, "Conditioning"))
     return LowerPrevision(space, [P(E, given=H) >= bound for E, H, bound in bounds if bound is not None]).is_coherent()

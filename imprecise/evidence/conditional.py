@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from imprecise.basics.event import Event
+from imprecise.basics.model import Model
 from imprecise.basics.pmf import Pmf
 from imprecise.basics.reading import (
     named,
@@ -18,6 +19,7 @@ from imprecise.basics.reading import (
     same_space,
 )
 from imprecise.basics.space import Space, read_space
+from imprecise.basics.statement import P, Statement
 from imprecise.basics.verdict import Verdict
 from imprecise.errors import InputError
 from imprecise.evidence import axioms
@@ -29,7 +31,7 @@ from imprecise.rational import Rational
 
 def _cover(space: Space, layers: Sequence[MassFunction]) -> list[int]:
     unions = covered(layers)
-    if missing := ~Event(space, unions[-1]):
+    if missing := ~Event._of(space, unions[-1]):
         raise InputError(f"The layers do not cover {missing}; add a layer with mass there.")
     return unions
 
@@ -54,7 +56,11 @@ class ConditionalBelief(ConditionalEnvelope):
             masses._members()
             return masses
 
-        self.layers = tuple(read_each("Layer", read, read_list(layers, "mass functions")))
+        self.layers = tuple(
+            read_each(
+                "Layer", read, read_list([layers] if isinstance(layers, Model) else layers, "layers", ordered=True)
+            )
+        )
         super().__init__(read_space(space), self.layers, _cover(space, self.layers))
 
     @property
@@ -87,16 +93,23 @@ class _Precise(ConditionalEnvelope):
         self.layers = tuple(layers)
         super().__init__(space, list(map(MassFunction.of, layers)), free)
 
+    def _conditional_statements(self) -> list[Statement]:
+        conditions = (~Event._of(self.space, free) for free in self._free)
+        pairs = zip(self.layers, conditions, strict=True)
+        return [P({x}, given=given) >= layer[x] for layer, given in pairs for x in layer.support]
+
     def _extension(self, compatible: Map, space: Space) -> tuple[list[MassFunction], list[int]]:
         read_space(space)
         pairs = zip(self.space, read_values(self.space, compatible, complete="set of compatible outcomes"), strict=True)
-        images = {atom: Event(space, named(f"The atom {atom!r}", read_mask, space, image)) for atom, image in pairs}
+        images = {atom: Event._of(space, named(f"The atom {atom!r}", read_mask, space, image)) for atom, image in pairs}
         for atom, image in images.items():
             if not image:
                 raise InputError(f"The atom {atom!r} is compatible with nothing; remove it, or give it an outcome.")
         if missing := ~space.event(set()).union(*images.values()):
             raise InputError(f"{missing} is compatible with no atom of {self.space}; remove it, or give it one.")
-        free = [space.event(set()).union(*(images[atom] for atom in Event(self.space, mask))) for mask in self._free]
+        free = [
+            space.event(set()).union(*(images[atom] for atom in Event._of(self.space, mask))) for mask in self._free
+        ]
         return [MassFunction.from_multivalued(p, images, space) for p in self.layers], [event._mask for event in free]
 
 
@@ -118,10 +131,10 @@ class FullConditionalProbability(_Precise):
     _title = "Full conditional probability"
 
     def __init__(self, space: Space, layers: Any) -> None:
-        pmfs = read_each("Layer", read_space(space).pmf, read_table(layers, "pmfs"))
+        pmfs = read_each("Layer", read_space(space).pmf, read_table(layers, "layers", ordered=True))
         unions = _cover(space, list(map(MassFunction.of, pmfs)))
         for number, (pmf, earlier) in enumerate(zip(pmfs, unions, strict=False), 1):
-            if shared := pmf.support & Event(space, earlier):
+            if shared := pmf.support & Event._of(space, earlier):
                 raise InputError(f"The support of layer {number} overlaps an earlier one in {shared}; keep it in one.")
         super().__init__(space, pmfs, unions)
 
@@ -148,7 +161,7 @@ class FullConditionalProbability(_Precise):
     def to_table(self) -> dict[tuple[Event, Event], Rational]:
         """The probability of each outcome given each event that holds it."""
         check_subsets(len(self.space) + 6)
-        events = [Event(self.space, mask) for mask in range(1, 1 << len(self.space))]
+        events = [Event._of(self.space, mask) for mask in range(1, 1 << len(self.space))]
         return {(self.space.event({x}), given): self.belief({x}, given) for given in events for x in given}
 
     def probability(self, event: Any, given: Any = None) -> Rational:
@@ -173,28 +186,28 @@ class ConditionalProbability(_Precise):
     _title = "Conditional probability"
 
     def __init__(self, space: Space, conditionals: Any) -> None:
-        self.conditionals: dict[Event, Pmf] = {}
+        self._table: dict[Event, Pmf] = {}
         for item, values in read_pairs(conditionals, "(event, pmf)"):
             given = read_condition(read_space(space), item)
             pmf = named(f"The pmf given {given}", space.pmf, values)
             if outside := pmf.support - given:
                 raise InputError(f"The pmf given {given} has mass on {outside}, outside that event.")
-            if self.conditionals.setdefault(given, pmf) != pmf:
+            if self._table.setdefault(given, pmf) != pmf:
                 raise InputError(f"There are two pmfs given {given}; keep one.")
-        masks = {given._mask: given for given in self.conditionals}
+        masks = {given._mask: given for given in self._table}
         for first, second in combinations(masks, 2):
             if first | second not in masks:
                 raise InputError(
                     f"The conditioning events must be closed under union, and that of {masks[first]} and "
                     f"{masks[second]} is missing; add it, or use LowerPrevision."
                 )
-        layers, free, null = [], [], list(self.conditionals)
+        layers, free, null = [], [], list(self._table)
         while null:
             top = null[0].union(*null)
-            layer = self.conditionals[top]
+            layer = self._table[top]
             for given in null:
                 mass = layer.expectation(given)
-                if mass and self.conditionals[given] * mass != layer * given:
+                if mass and self._table[given] * mass != layer * given:
                     raise InputError(f"The pmfs given {given} and given {top} break the product rule; correct one.")
             layers.append(layer)
             free.append((~top)._mask)

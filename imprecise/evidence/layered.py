@@ -18,6 +18,7 @@ from imprecise.basics.gamble import Gamble
 from imprecise.basics.model import Model
 from imprecise.basics.reading import read_condition
 from imprecise.basics.space import Space
+from imprecise.basics.value import Value
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.evidence.mass import MassFunction
@@ -35,7 +36,7 @@ def covered(layers: Sequence[MassFunction]) -> list[int]:
     return list(accumulate(unions, or_, initial=0))
 
 
-class ConditionalEnvelope(Model, Reported):
+class ConditionalEnvelope(Model, Reported, Value):
     """The lower envelope of all coherent extensions of a conditional probability, as `extend` gives it.
 
     >>> X = Space(["a", "b", "c"])
@@ -50,6 +51,13 @@ class ConditionalEnvelope(Model, Reported):
 
     def __init__(self, space: Space, layers: Sequence[MassFunction], free: Sequence[int]) -> None:
         self.space, self._layers, self._free = space, tuple(layers), tuple(free[: len(layers)])
+
+    def _value(self) -> Any:
+        return self._layers, self._free
+
+    @property
+    def _is_conditional(self) -> bool:
+        return len(self._layers) > 1 or any(self._free)
 
     def belief(self, event: Any, given: Any = None) -> Rational:
         """The lower conditional probability, in closed form: the generalised Bayesian rule."""
@@ -78,7 +86,7 @@ class ConditionalEnvelope(Model, Reported):
         depth = self._depth(event)
         if depth == len(self._layers):
             return Capped.face(event._flags)
-        core, free = self._layers[depth]._polytope, event & Event(self.space, self._free[depth])
+        core, free = self._layers[depth]._polytope, event & Event._of(self.space, self._free[depth])
         return union([core, Capped.face(free._flags)]) if free else core
 
     @lazy
@@ -132,7 +140,7 @@ class LayersCertificate(Certificate):
             return False
         if depth == len(cores):
             return min(excess) >= 0
-        free = indicator(self.space, Event(self.space, model._free[depth]))
+        free = indicator(self.space, Event._of(self.space, model._free[depth]))
         payoffs = dict(zip(self.space, excess, strict=True))
         choquet = sum(mass * min(map(payoffs.__getitem__, focal)) for focal, mass in model._layers[depth].items())
         allowed = expectation(plain(self.pmf), free) == 1 or cores[depth].contains(read_row(plain(self.member))[0])

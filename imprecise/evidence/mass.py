@@ -40,8 +40,8 @@ class MassFunction(Model, Reported):
     >>> m = MassFunction(X, [("rain", 0.5), ({"rain", "snow"}, 0.3), (X, 0.2)])
     >>> m.belief({"rain", "snow"}), m.plausibility("snow"), m.lower([3, 1, 0]), m.pignistic()
     (4/5, 1/2, 1/2, (1/15, 43/60, 13/60))
-    >>> m.keys(), m.commonality("snow"), m.plausibility_transform()
-    ([{rain}, {rain, snow}, {sun, rain, snow}], 1/2, (2/17, 10/17, 5/17))
+    >>> m.keys(), m.values(), m.commonality("snow"), m.plausibility_transform()
+    ([{rain}, {rain, snow}, {sun, rain, snow}], [1/2, 3/10, 1/5], 1/2, (2/17, 10/17, 5/17))
     >>> m.discount(1) == MassFunction.vacuous(X) == MassFunction.simple_support(X, "sun", 0)
     True
     >>> MassFunction.of(LowerProbability.of(m)) == m.normalised()
@@ -54,7 +54,7 @@ class MassFunction(Model, Reported):
         for event, mass in pairs.items() if type(pairs) is dict else read_pairs(pairs):
             masks.append(read_mask(space, event))
             masses.append(mass)
-        weights = read_masses(masses, lambda k: f"The mass of {Event(space, masks[k])}", "masses")
+        weights = read_masses(masses, lambda k: f"The mass of {Event._of(space, masks[k])}", "masses")
         self._masks, self._weights = collect(masks, weights)
         if len(self._masks) < len(masks):
             self._weights = self._of(space, self._masks, self._weights)._weights
@@ -134,6 +134,13 @@ class MassFunction(Model, Reported):
 
     def __iter__(self) -> Any:
         return iter(self._masses)
+
+    def __contains__(self, event: Any) -> bool:
+        return super().__contains__(event) if isinstance(event, Pmf) else self[event] > 0
+
+    def values(self) -> list[Rational]:
+        """The masses, in the order of `keys`."""
+        return [mass for _, mass in self.items()]
 
     def keys(self) -> list[Event]:
         """The focal sets, smallest first."""
@@ -220,7 +227,7 @@ class MassFunction(Model, Reported):
         for old, new in zip(self._masks, masks, strict=True):
             if old and not new:
                 raise InputError(
-                    f"Nothing in {space} maps into the focal set {Event(self.space, old)}; condition first."
+                    f"Nothing in {space} maps into the focal set {Event._of(self.space, old)}; condition first."
                 )
         return self._of(space, *collect(masks, self._weights))
 

@@ -62,11 +62,10 @@ def pbox(space: Space, lower: Any, upper: Any) -> CredalSet:
                     f"The {name} distribution function decreases at {space.outcomes[place]!r}, from "
                     f"{values[place - 1]} to {values[place]}; give cumulative probabilities."
                 )
-    if high[-1] != scale:
-        raise InputError(
-            f"The upper distribution function ends at {upper[-1]}, at {space.outcomes[-1]!r}; it must reach 1."
-        )
-    low[-1] = scale
+        if row[-1] != scale:
+            raise InputError(
+                f"The {name} distribution function ends at {values[-1]}; cumulative probabilities reach 1."
+            )
     # Each level of probability may be reached anywhere between the two functions.
     levels = sorted({0, *low, *high})
     starts, stops = (
@@ -100,7 +99,9 @@ def possibility(space: Space, values: Any) -> CredalSet:
 def _tails(space: Space, rising: list[int], values: Numbers) -> Statements:
     masks = dict(zip((values[j] for j in rising), accumulate(map(single, rising)), strict=True))
     return tuple(
-        Statement((Term(ONE, Event(space, m), None),), None, value, space) for value, m in masks.items() if value < 1
+        Statement((Term(ONE, Event._of(space, m), None),), None, value, space)
+        for value, m in masks.items()
+        if value < 1
     )
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from imprecise.basics.event import Event
-from imprecise.basics.reading import read_amounts, read_each, read_list
+from imprecise.basics.reading import is_series, read_amounts, read_each, read_list
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import ONE, Statement, Term
 from imprecise.credal.credal_set import CredalSet, Statements
@@ -31,7 +31,7 @@ def idm(space: Space, counts: Any = None, s: Any = 2, *, observations: Any = Non
     if counts is None:
         tally = Counter(read_each("Observation", read_space(space).index, read_list(observations, "outcomes")))
         counts = [tally[place] for place in range(len(space))]
-    elif isinstance(counts, list) and counts and all(isinstance(x, str) and x in read_space(space) for x in counts):
+    elif (isinstance(counts, list) or is_series(counts)) and any(type(x) is str and x in space for x in counts):
         raise InputError("These counts are outcomes; pass raw data as observations=, and counts as numbers.")
     counts, s = read_amounts(read_space(space), counts, "count", complete=False), read_bound(s)
     tallies = space.gamble(counts)
@@ -71,5 +71,6 @@ def _rank(number: Rational) -> tuple[int, Rational]:
 def _gaps(space: Space, edges: list[int]) -> Statements:
     mass = Rational(1, len(edges) - 1)
     return tuple(
-        Statement((Term(ONE, Event(space, (1 << b) - (1 << a)), None),), mass, mass, space) for a, b in pairwise(edges)
+        Statement((Term(ONE, Event._of(space, (1 << b) - (1 << a)), None),), mass, mass, space)
+        for a, b in pairwise(edges)
     )

@@ -44,10 +44,15 @@ class NamedModel(CredalSet):
         **parameters: Any,
     ) -> None:
         super().__init__(space, polytope, statements)
-        self.name, self.parameters = name, parameters
+        self.name, self._parameters = name, parameters
         self._is_short = statements is not None and count * len(space) <= SHORT_TABLE
         if statements and self._is_short:
             polytope.describe = partial(_rows, space, statements)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The arguments that built it, as they were read."""
+        return dict(self._parameters)
 
     def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
         return (
@@ -65,7 +70,7 @@ def event_bounds(space: Space, mask_of: Callable[[int], int], lower: Any, upper:
     """Bounds on one event for each outcome; either list may be None."""
     missing = [None] * len(space)
     return tuple(
-        Statement((Term(ONE, Event(space, mask_of(place)), None),), low, high, space)
+        Statement((Term(ONE, Event._of(space, mask_of(place)), None),), low, high, space)
         for place, (low, high) in enumerate(zip(lower or missing, upper or missing, strict=True))
     )
 
@@ -94,7 +99,7 @@ def box(space: Space, lower: Numbers | None, upper: Numbers | None, name: str, /
     low, high, scale = ordered(space, lower or [0] * size, upper or [1] * size)
     for bounds, excess in (((lower, None), sum(low) - scale), ((None, upper), scale - sum(high))):
         if excess > 0:
-            payoff = Gamble(space, [-excess] * size, scale)
+            payoff = Gamble._of(space, [-excess] * size, scale)
             loss = Loss(event_bounds(space, single, *bounds), (ONE,) * size, payoff, space.event(space))
             raise loss_error(loss, "The set of intervals")
     polytope = Capped(low, list(map(sub, high, low)), scale - sum(low))
@@ -110,7 +115,7 @@ def ratio(space: Space, lower: Numbers, upper: Numbers, name: str, /, **paramete
 
 def _odds(space: Space, lower: Numbers, upper: Numbers) -> Statements:
     check_enumeration(len(space) ** 2, 8)
-    events = [Event(space, single(place)) for place in range(len(space))]
+    events = [Event._of(space, single(place)) for place in range(len(space))]
     ruled_out = [
         Statement((Term(ONE, events[j], None),), None, high, space) for j, high in enumerate(upper) if not high
     ]

@@ -33,7 +33,7 @@ def read_models(models: Sequence[Any], labels: Any, also: tuple[type, ...] = ())
             model._members(name)
     if labels is None:
         labels = [None] if len(by_name) == 1 else list(by_name)
-    labels = [labels] if isinstance(labels, str) else read_list(labels, "labels")
+    labels = [labels] if isinstance(labels, str) else read_list(labels, "labels", ordered=True)
     if len(labels) != len(by_name):
         raise InputError(f"Got {len(labels)} labels for {markup.count(len(by_name), 'model')}; give one for each.")
     return list(by_name.values()), [None if label is None else markup.label(label) for label in labels]
@@ -61,7 +61,7 @@ def bars(*models: Any, events: Any = None, labels: Any = None, ax: Axes | None =
     if not rows:
         raise InputError("There are no events to draw; give at least one.")
     count = len(rows) * len(read)
-    ax = ax or style.panels(1, 6.0, min(0.9 + 0.3 * count, 9))[0]
+    ax = style.read_axes(ax, 6.0, min(0.9 + 0.3 * count, 9))
     thickness, furthest = 0.8 / len(read), 0.0
     for series, model in enumerate(read):
         bounds = [model.bounds(event) for _, event in track(rows, "Bounds")]
@@ -77,7 +77,7 @@ def bars(*models: Any, events: Any = None, labels: Any = None, ax: Axes | None =
             look = {**style.TEXT, "fontsize": 9.5}
             ax.annotate(text, (x, y), (4, 0), textcoords="offset points", va="center", annotation_clip=False, **look)
     step = -(-len(rows) // MOST_NAMES)
-    ax.set_yticks(range(0, len(rows), step), [name for name, _ in rows[::step]], **style.TEXT)
+    ax.set_yticks(range(0, len(rows), step), [style.wrapped(name, 32) for name, _ in rows[::step]], **style.TEXT)
     right = 1.0 if furthest > 0.3 or not furthest else 1.25 * furthest
     ax.set(xlim=(-0.01 * right, 1.01 * right), ylim=(len(rows) - 0.45, -0.55))
     style.frame(ax, "probability")
@@ -93,7 +93,7 @@ def steps(*models: Any, labels: Any = None, ax: Axes | None = None) -> Axes:
     [0.0, 0.2, 0.2, 1.0, 1.0]
     """
     read, names = read_models(models, labels)
-    ax, space = ax or style.panels(1, 5.5, 3.2)[0], read[0].space
+    ax, space = style.read_axes(ax, 5.5, 3.2), read[0].space
     places = np.arange(len(space), dtype=float)
     is_numeric = all(isinstance(x, Real) for x in space) and all(a < b for a, b in pairwise(space))
     if is_numeric:
@@ -101,14 +101,16 @@ def steps(*models: Any, labels: Any = None, ax: Axes | None = None) -> Axes:
     margin = 0.08 * np.ptp(places) or 1
     places = np.array([places[0] - margin, *places, places[-1] + margin])
     for series, model in enumerate(read):
-        bounds = [model.bounds(Event(space, (2 << k) - 1)) for k in track(range(len(space)), "Bounds")]
+        bounds = [model.bounds(Event._of(space, (2 << k) - 1)) for k in track(range(len(space)), "Bounds")]
         lower, upper = np.array([(0, 0), *bounds, (1, 1)], dtype=float).T
         ax.fill_between(places, lower, upper, step="post", linewidth=0, **style.area(series))
         for heights in (lower, upper):
             ax.step(places, heights, where="post", color=style.nth(style.COLOURS, series), linewidth=1.4)
-    if not is_numeric or len(space) <= 8:
+    if not is_numeric or np.diff(places[1:-1]).min(initial=np.inf) > margin:
         step = -(-len(space) // 12)
-        ax.set_xticks(places[1:-1:step], list(map(markup.label, space.outcomes[::step])), **style.TEXT)
+        ticks = [style.wrapped(markup.label(x), 24) for x in space.outcomes[::step]]
+        slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if len(ticks) * max(map(len, ticks)) > 55 else {}
+        ax.set_xticks(places[1:-1:step], ticks, **slant, **style.TEXT)
     ax.set(xlim=(places[0], places[-1]), ylim=(-0.02, 1.02))
     style.frame(ax, "outcome", "cumulative probability")
     style.legend(ax, _entries(names))

@@ -68,6 +68,8 @@ class Labels(Artist):
     def draw(self, renderer: Any) -> None:
         pixel, taken = renderer.points_to_pixels(1.0), []
         samples, shapes = self._obstacles()
+        places = [item.artist.xy for item in self.items if item.leader is not None]
+        anchors = self.ax.transData.transform(np.reshape(places, (-1, 2)))
         if (legend := self.ax.get_legend()) is not None:
             box = legend.get_window_extent(renderer)
             taken.append((box.get_points().mean(axis=0), np.array(box.size) / 2))
@@ -88,7 +90,14 @@ class Labels(Artist):
                 cost = abs(turns) + gaps / 6 + 8.0 * (crossed > 0) + crossed / 4
                 cost += 12.0 * np.any([shape.contains_points(centres) for shape in shapes], axis=0)
                 cost += sum(1000.0 * (abs(centres - centre) < half + size).all(axis=1) for centre, size in taken)
+                # A label must not seem to belong to another point, nor its leader run through another label.
+                for other in anchors[np.hypot(*(anchors - anchor).T) > pixel]:
+                    apart = np.hypot(*np.maximum(abs(centres - other) - half, 0).T) / pixel
+                    cost += 15.0 * (apart < np.minimum(gaps + 5, 13))
+                leaders = anchor + np.linspace(0.2, 1, 8)[:, None, None] * directions * gaps[:, None] * pixel
+                cost += sum(30.0 * (abs(leaders - centre) < size).all(axis=2).any(axis=0) for centre, size in taken)
                 best = int(cost.argmin())
+                samples = np.vstack([samples, np.repeat(leaders[:, best], 10, axis=0)]) if gaps[best] > 12 else samples
                 label.leader.xyann = tuple(directions[best] * gaps[best])
                 label.leader.set_visible(bool(gaps[best] > 12))
             label.artist.xyann = tuple((centres[best] - anchor) / pixel)

@@ -28,7 +28,7 @@ def plot(
     """Draw models in one picture, and return its `Axes`.
 
     Two to four outcomes give a simplex, and more give interval bars; p-boxes give their steps.
-    `events`, a list or dict of two to four that partition the space, become the corners of a simplex.
+    `events`, a list or dict of disjoint ones, become the corners of a simplex, with one more for any rest.
     `grid` is a number of divisions, `constraints` draws the statements, and `view` turns a tetrahedron.
 
     >>> M = CredalSet.from_statements(Space(["a", "b", "c"]), [P("a").between(0.2, 0.5), P("b") >= P("c")])
@@ -39,6 +39,8 @@ def plot(
     read, names = read_models(models, labels, also=(JeffreyImage, RadicalPmf))
     if events is not None:
         named = name_events(read[0], events)
+        if rest := ~read[0].space.event(set()).union(*(event for _, event in named)):
+            named.append(("otherwise", rest))
         cells = read_partition(read[0].space, [event for _, event in named])
         corner = {outcome: name for (name, _), cell in zip(named, cells, strict=True) for outcome in cell}
         read = [CredalSet.of(model).map(corner, Space([name for name, _ in named])) for model in read]
@@ -53,7 +55,7 @@ def plot(
     if grid:
         canvas.grid(4 if grid is True else grid)
     counts = [len(CredalSet.of(model).vertices) for model in read if isinstance(model, Model)]
-    crowded = len(read) > 1 and sum(counts) > MOST_LABELS
+    crowded = (len(read) > 1 and sum(counts) > MOST_LABELS) or (grid and len(space) == 2)
     for model, name in zip(read, names, strict=True):
         canvas.add(model, name, coordinates=False if crowded else None)
         if constraints and isinstance(model, Model):

@@ -59,8 +59,10 @@ class Simplex:
     def __init__(self, space: Space, ax: Axes | None = None, view: tuple[float, float] = VIEW) -> None:
         if not 2 <= len(read_space(space)) <= 4:
             raise InputError(f"A simplex is drawn for 2 to 4 outcomes, not {len(space)}; plot() draws bars for those.")
+        if np.shape(view) != (2,):
+            raise InputError(f"view is {view!r}; give (elevation, azimuth) in degrees, like (20, -44).")
         self.space = space
-        self.ax = ax or style.panels(1, 4.4, 1.8 if len(space) == 2 else 3.8)[0]
+        self.ax = style.read_axes(ax, 5.4, 2.0 if len(space) == 2 else 4.6)
         self._corners = [tuple(Fraction(i == j) for j in range(len(space))) for i in range(len(space))]
         if hasattr(self.ax, "imprecise_scene"):
             self._scene: Scene = self.ax.imprecise_scene
@@ -80,7 +82,9 @@ class Simplex:
             name, outwards = markup.label(outcome), self._away(corner, self._corners)
             if len(self.space) == 3 and outwards[1] < 0 and len(name) > 6:
                 outwards = np.array([0.0, -1.0])
-            self._scene.labels.add(corner, name, markup.latex_text(name), outwards, fixed=True, fontsize=13)
+            self._scene.labels.add(
+                corner, style.wrapped(name, 16), markup.latex_text(name), outwards, fixed=True, fontsize=13
+            )
         self._fit()
 
     def _fit(self) -> None:
@@ -133,14 +137,19 @@ class Simplex:
         self._scene.sets.append(credal)
         vertices = [p.values() for p in credal.vertices]
         marks = solid.marks_of(credal, self._scene.projection, self._next_series(), dots=coordinates is not False)
-        self._draw(*marks, label=label)
+        # On a line one set would hide another, so each goes a little above the last.
+        lift = [Fraction(len(self._scene.sets) - 1, 30)] * (len(self.space) == 2 and len(self._scene.sets) > 1)
+        self._draw(*(mark._replace(points=[(*p, *lift) for p in mark.points]) for mark in marks), label=label)
         if coordinates is None:
             coordinates = len(vertices) <= MOST_LABELS and all(x.denominator < 1000 for p in vertices for x in p)
         for vertex in vertices if coordinates else []:
             if len(self.space) == 2:
-                self._number(vertex, vertex, [0.2 * np.sign(self._away(vertex, vertices)[0]), -1])
+                self._number(
+                    (*vertex, *lift), vertex, [0.2 * np.sign(self._away(vertex, vertices)[0]), 1 if lift else -1]
+                )
             elif vertex not in self._corners:
                 self._number(vertex, vertex, self._away(vertex, vertices if len(vertices) > 1 else self._corners))
+        self._fit()
         return self
 
     def points(self, pmfs: Any, label: Any = None) -> "Simplex":
@@ -174,14 +183,15 @@ class Simplex:
         points = [p.values() for p in CredalSet.from_statements(self.space, [P(payoff) == 0]).vertices]
         if not points or not any(payoff):
             return False
-        if len(points) == 1:
-            self._draw(Mark("ring", points, width=5))
-        else:
-            ring = around(points)
-            self._draw(Mark("line", ring + ring[:1] * (len(ring) > 2), width=0.8, dash="--"))
+        if len(points) > 2:  # a plane is easier to find by its colour than by a label at its edge
+            self._draw(
+                Mark("shade", around(points), self._next_series(), 0.5, opacity=0.14), label=style.words(statement)
+            )
+            return True
+        self._draw(Mark("line", points, width=0.8, dash="--") if len(points) > 1 else Mark("ring", points, width=5))
         end = max(points, key=lambda point: self._away(point, self._corners) @ [1, 0.01])
         outwards = self._away(end, points) if len(points) > 1 else np.array([0.0, 1.0])
-        self._scene.labels.add(end, style.words(statement), f"${statement.to_latex()}$", outwards)
+        self._scene.labels.add(end, style.wrapped(style.words(statement), 26), f"${statement.to_latex()}$", outwards)
         return True
 
     def rays(self, model: Any, event: Any, rule: str = "regular") -> "Simplex":
@@ -263,6 +273,13 @@ class Simplex:
                     far = (*tick, Fraction(1, 60))
                 self._draw(Mark("line", [tick, far], width=0.4, faint=True))
                 self._number(tick, [share], self._away(tick, [far]), fixed=True, fontsize=10, color=style.GREY)
+        if len(corners) == 2:
+            title, below = (
+                P(self.space.event({self.space.outcomes[1]})),
+                (Fraction(1, 2), Fraction(1, 2), Fraction(-1, 12)),
+            )
+            look: dict[str, Any] = {"fixed": True, "color": style.GREY}
+            self._scene.labels.add(below, style.words(title), f"${title.to_latex()}$", np.array([0.0, -1.0]), **look)
         return self
 
     def zoom(self, pmf: Any, factor: float = 10, corner: tuple[float, float] = (0.68, 0.56)) -> "Simplex":

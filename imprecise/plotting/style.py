@@ -1,5 +1,6 @@
 """The look of the figures. It is set on each artist, so matplotlib's global settings stay as they are."""
 
+import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -48,6 +49,17 @@ def words(item: Any) -> str:
     return text_of(item).replace(">=", "≥").replace("<=", "≤").replace("==", "=")
 
 
+def wrapped(text: str, width: int) -> str:
+    """Long names take several lines, so that they do not squeeze the picture."""
+    return textwrap.fill(text, width, max_lines=5, placeholder=" …") if len(text) > width else text
+
+
+def read_axes(ax: Any, width: float, height: float) -> Axes:
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax is a {type(ax).__name__}; give one matplotlib Axes, or leave it out.")
+    return ax or panels(1, width, height)[0]
+
+
 def fractions(values: Sequence[Fraction]) -> str:
     """A number or a vector for matplotlib's mathtext, whose fractions are small unless asked."""
     inner = r",\,".join(map(rational.latex, values))
@@ -90,7 +102,7 @@ def legend(ax: Axes, entries: Sequence[tuple[Any, str]], **place: Any) -> None:
     # The names go in afterwards: matplotlib would parse their dollars and drop those with a leading underscore.
     box = ax.legend([handle for handle, _ in entries], ["x"] * len(entries), frameon=False, handleheight=1.1, **place)
     for text, (_, name) in zip(box.get_texts(), entries, strict=True):
-        text.set(text=name, **TEXT)
+        text.set(text=wrapped(name, 30), **TEXT)
 
 
 _NO_DATES: dict[str, dict[str, Any]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}

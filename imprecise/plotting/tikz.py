@@ -92,7 +92,8 @@ def to_tikz(picture: Any) -> str:
         ax.transData.inverted().transform(ax.transAxes.transform((0.8 if size > 2 else 1, 0.95))) - origin
     )
     for row, (mark, _, name) in enumerate(scene.entries):
-        shape = {"area": [(0, -1), (5, -1), (5, 1), (0, 1)], "line": [(0, 0), (5, 0)]}.get(mark.kind, [(2.5, 0)])
+        shapes: dict[str, list[tuple[float, float]]] = {"dots": [(2.5, 0)], "line": [(0, 0), (5, 0)]}
+        shape = shapes.get(mark.kind, [(0, -1), (5, -1), (5, 1), (0, 1)])
         *places, text = (f"({left + x / 10:.2f}cm, {top - row / 2 + y / 8:.2f}cm)" for x, y in [*shape, (6, 0)])
         lines += [_path(mark, places), rf"\node[anchor=west] at {text} {{{markup.latex_text(name)}}};"]
     if ax.get_title():

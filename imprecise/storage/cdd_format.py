@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.basics.model import read_model
+from imprecise.basics.model import read_unconditional
 from imprecise.basics.reading import read_each
 from imprecise.basics.space import Space, read_space
 from imprecise.credal.credal_set import CredalSet
@@ -29,7 +29,7 @@ def _label_lines(space: Space) -> list[str]:
 
 
 def write(model: Any, suffix: str) -> str:
-    credal, size = CredalSet.of(read_model(model)), len(model.space)
+    credal, size = CredalSet.of(read_unconditional(model, f"A {suffix} file, unlike JSON,")), len(model.space)
     if suffix == ".ext":
         head, rows = ["V-representation"], [[1, *vertex] for vertex in credal.vertices]
     else:

@@ -21,6 +21,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     >>> load("model.json").statements
     (P(a) >= 1/3,)
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"The path is a {type(path).__name__}; write save(model, path).")
     suffix = Path(path).suffix.lower()
     text = cdd_format.write(model, suffix) if suffix in CDD_SUFFIXES else json_format.write(model)
     target = Path(path).expanduser().resolve()  # through a link, not over it

@@ -81,14 +81,14 @@ def _record(model: Any) -> Record:
             return {"kind": "lower_prevision", "statements": list(map(write_statement, model.statements))}
         case LowerProbability():
             stated = zip(model._masks, model._values.tolist(), strict=True)
-            values = [(Event(model.space, mask), Rational(x, model._scale)) for mask, x in stated]
+            values = [(Event._of(model.space, mask), Rational(x, model._scale)) for mask, x in stated]
             return {"kind": "lower_probability", "values": write_pairs(values[1:-1])}
         case MassFunction():
             return {"kind": "mass_function", "masses": write_pairs(model.items())}
         case FullConditionalProbability():
             return {"kind": "full_conditional_probability", "layers": list(map(write_numbers, model.layers))}
         case ConditionalProbability():
-            table = [[write_event(given), write_numbers(pmf)] for given, pmf in model.conditionals.items()]
+            table = [[write_event(given), write_numbers(pmf)] for given, pmf in model._table.items()]
             return {"kind": "conditional_probability", "conditionals": table}
         case ConditionalEnvelope():
             layers = [write_pairs(layer.items()) for layer in model._layers]
@@ -97,7 +97,7 @@ def _record(model: Any) -> Record:
             return {
                 "kind": "envelope",
                 "layers": layers,
-                "free": [write_event(Event(model.space, m)) for m in model._free],
+                "free": [write_event(Event._of(model.space, m)) for m in model._free],
             }
         case JeffreyImage():
             return {"kind": "jeffrey_image", "prior": _record(model.prior), "cells": write_pairs(model._cells)}
@@ -106,9 +106,7 @@ def _record(model: Any) -> Record:
                 [[write_number(c), list(map(write_numbers, root))] for root, c in m.items()] for m in model._masses
             ]
             return {"kind": "radical_pmf", "masses": masses}
-    raise InputError(
-        f"Cannot save a {type(model).__name__}; save takes a model, a gamble, an event or a space, and then a path."
-    )
+    raise InputError(f"Cannot save a {type(model).__name__}; save takes a model, a gamble, an event or a space.")
 
 
 def _credal_record(credal: CredalSet) -> Record:

@@ -55,10 +55,6 @@ derived = partial(Result, source=SOURCE, status="derived")
 ours = partial(Result, source=SOURCE, status="ours")
 
 
-def _masses(m: MassFunction) -> list[Any]:
-    return [mass for _, mass in m.items()]
-
-
 def _intersection(*omitted: int) -> Any:
     return combine(MassFunction(house, [(list(x), 1)]) for k, x in enumerate(SUPPORTS) if k not in omitted).keys()[0]
 
@@ -71,7 +67,7 @@ def _posterior_gap() -> Any:
 RESULTS = [
     printed("Betty: belief in a limb, and in none", lambda: (betty.belief("limb"), betty.belief("no limb")), (0.9, 0)),
     derived("Betty and Sally agree", lambda: combine(betty, sally_agrees).belief("limb"), "99/100"),
-    printed("They contradict: the masses", lambda: _masses(combine(betty, sally_denies)), ["9/19", "9/19", "1/19"]),
+    printed("They contradict: the masses", lambda: combine(betty, sally_denies).values(), ["9/19", "9/19", "1/19"]),
     derived("They contradict: the conflict", partial(conflict, betty, sally_denies), "81/100"),
     printed("House: focal sets", lambda: len(combine(clues)), 9),
     derived("House: mass of {a}", lambda: combine(clues)["a"], "98/125"),

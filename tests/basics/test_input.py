@@ -7,7 +7,24 @@ import pandas as pd
 import pytest
 import sympy
 
-from imprecise import AcceptableGambles, CredalSet, InputError, LowerPrevision, P, Space, TooLargeError, exact
+from imprecise import (
+    AcceptableGambles,
+    CredalSet,
+    DecisionTable,
+    Event,
+    Gamble,
+    InputError,
+    LowerPrevision,
+    MassFunction,
+    P,
+    Pmf,
+    Rational,
+    Space,
+    TooLargeError,
+    exact,
+    linear_pool,
+    models,
+)
 
 X = Space(["sun", "rain", "snow"])
 N = Space([1, 2, 3])
@@ -92,7 +109,7 @@ def test_floats_do_not_change_a_verdict():
         (lambda: M.lower(["sun", "rain"]), "A list is a gamble.*set"),
         (lambda: M.lower(("sun", "rain")), "ambiguous"),
         (lambda: M.lower([1, 2]), "2 values for the 3 outcomes"),
-        (lambda: M.lower(pd.Series([1, 2, 3])), "0 is not an outcome"),
+        (lambda: M.lower(pd.Series([1, 2, 3])), "to_numpy"),
         (lambda: M.lower(pd.Series([1, 2], index=["sun", "sun"])), "'sun' is given twice"),
         (lambda: M.lower(np.eye(3)), "one value for each outcome"),
         (lambda: M.lower(OTHER.gamble([1, 2, 3])), "not on"),
@@ -181,3 +198,45 @@ def test_symbolic_gambles():
         ]
     assert M.vertices.to_sympy() * sympy.ones(3, 1) == sympy.ones(2, 1)
     assert f.to_sympy() == sympy.Matrix([r, sympy.Rational(1, 10), 0])
+
+
+@pytest.mark.parametrize("dtype", ["bool", "boolean", "object"])
+def test_a_boolean_series_is_matched_by_label(dtype):
+    assert X.event(pd.Series({"snow": True, "rain": False, "sun": False}, dtype=dtype)) == {"snow"}
+
+
+def test_constructors_read_their_input():
+    assert Pmf(X, [0.5, 0.3, 0.2]) == X.pmf(["1/2", "3/10", "1/5"]) and Event(X, {"sun"}) == X.event("sun")
+    assert Gamble(N, {3: 10, 2: 20, 1: 30}) == (30, 20, 10) and Rational(0.1) == F(1, 10)
+
+
+def test_labels_match_as_they_were_typed():
+    assert Space(np.linspace(0, 1, 11)).index(0.3) == 3
+    assert models.npi([1.1, 2.2, 3.3]).bounds((1.1, 2.2)) == (0.25, 0.25)
+
+
+def test_answers_cannot_be_changed_through_what_they_return():
+    model, table = models.linear_vacuous(X, [1, 0, 0], 0.1), DecisionTable(M, {"u": [1, 2, 3], "v": [0, 0, 0]})
+    model.parameters.clear(), table.dominated_by.clear(), table.optimal_under.clear()
+    assert model.parameters["d"] == 0.1 and table["maximality"] == table["e_admissibility"] == ["u"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: X.event(pd.Series({"snow": True, "rain": None}, dtype="boolean")), "at 'rain'"),
+        (lambda: models.npi(pd.DataFrame([1.5, 2.5])), "not a DataFrame"),
+        (lambda: X.event(pd.DataFrame([[False] * 3], columns=X.outcomes)), "not a DataFrame"),
+        (lambda: linear_pool(M, M, weights={0.9, 0.1}), "a set has none"),
+        (lambda: Pmf(X, [1, 1, 2]), "total 4"),
+        (lambda: M.bounds("sun") > M.bounds("rain"), "no order"),
+        (lambda: 2 * M.bounds("sun"), "no order"),
+        (lambda: "sun" in M.vertices[0], "support"),
+        (lambda: M.vertices[0] in MassFunction.vacuous(X), r"CredalSet\.of"),
+        (lambda: (P("sun") >= 0.2) & (P("sun") <= 0.5), "between"),
+        (lambda: P("sun") | P("rain"), "given=B"),
+    ],
+)
+def test_what_would_be_misread_is_refused(call, message):
+    with pytest.raises(InputError, match=message):
+        call()

@@ -1,4 +1,5 @@
 import math
+import pickle
 import random
 from collections import Counter
 from fractions import Fraction as F
@@ -108,7 +109,7 @@ def test_a_chain_of_fifty_stays_exact():
 
 
 def test_the_table_lists_every_intersection():
-    lines = repr(combination_table(*DOCTORS)).splitlines()
+    lines = repr(pickle.loads(pickle.dumps(combination_table(*DOCTORS)))).splitlines()
     assert len(lines) == 5 and lines[1].split()[:3] == ["{M}", "{T}", "{}"] and lines[2].endswith("9801/10000")
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imprecise import (
+    AcceptableGambles,
     ConditionalBelief,
     ConditionalProbability,
     FullConditionalProbability,
@@ -18,6 +19,7 @@ from imprecise import (
     compare_conditioning,
     conditioning_is_coherent,
     models,
+    save,
 )
 from tests import shapes
 from tests.oracles import belief, normalised, plausibility, subsets
@@ -158,3 +160,16 @@ def test_bad_input_names_the_culprit(call, message):
 def test_too_many_conditional_events_are_refused():
     with pytest.raises(TooLargeError):
         conditioning_is_coherent(MassFunction.vacuous(shapes.space(12)), "dempster")
+
+
+def test_passages_keep_what_is_said_inside_null_events_or_refuse(tmp_path):
+    stated = LowerPrevision.of(FULL)
+    assert all(stated.bounds("b", H) == FULL.bounds("b", H) for H in subsets(X, 1))
+    layered = ConditionalBelief(X, FULL.layers)
+    for call in (
+        lambda: LowerPrevision.of(layered),
+        lambda: AcceptableGambles.of(stated),
+        lambda: save(stated, tmp_path / "m.ine"),
+    ):
+        with pytest.raises(InputError, match="would forget"):
+            call()

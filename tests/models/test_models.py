@@ -50,7 +50,7 @@ def instance(data, name, X):
             assume(any(high))
             return (low, high), cdd_extreme(normalised(q) for q in product(*zip(low, high, strict=True)) if any(q))
     if name == "pbox":
-        low, high, inside = sorted(low), [*sorted(high)[:-1], 1], lambda j, k: k <= j
+        low, high, inside = [*sorted(low)[:-1], 1], [*sorted(high)[:-1], 1], lambda j, k: k <= j
     else:
         low, high, inside = (
             [c * x for c, x in zip(centre, a, strict=True)],
@@ -109,7 +109,7 @@ def test_ten_thousand_outcomes_take_linear_memory():
     assert models.linear_vacuous(X, uniform, 0.5).lower(f) == mean / 2
     assert models.total_variation(X, uniform, F(1, size)).lower(f) == mean - F(size - 1, size)
     assert models.possibility(X, cumulative).lower(f) == mean
-    assert models.pbox(X, [0] * size, cumulative).lower(f) == mean
+    assert models.pbox(X, [0] * (size - 1) + [1], cumulative).lower(f) == mean
     assert models.pari_mutuel(X, uniform, 1).bounds(f, given=set(range(7500))) == (F(2499, 2), F(12499, 2))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -153,7 +153,7 @@ def test_intervals_that_incur_sure_loss(bounds):
         (lambda: models.density_ratio(X, [1, 3, 1], [2, 2, 2]), "'b' is above"),
         (lambda: models.density_ratio(X, [0, 0, 0], [0, 0, 0]), "zero"),
         (lambda: models.pbox(X, [0.3, 0.2, 1], [1, 1, 1]), "lower distribution function decreases at 'b'"),
-        (lambda: models.pbox(X, [0, 0, 0], [0.1, 0.2, 0.9]), "reach 1"),
+        (lambda: models.pbox(X, [0.1, 0.2, 0.3], [0.5, 0.6, 1]), "lower.*ends at 3/10"),
         (lambda: models.possibility(X, [0.9, 0.5, 0]), "never reaches 1.*9/10"),
         (lambda: models.idm(X, [1, -1, 0], 2), "count of 'b'.*negative"),
         (lambda: models.idm(X, ["a", "b", "a"], 2), "observations="),

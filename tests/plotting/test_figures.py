@@ -98,8 +98,9 @@ def test_many_outcomes_give_bars_steps_or_a_projection():
     assert plot(models.pbox(Y, [0, 0, 0, 0.5, 0.5, 1], [0.5] * 5 + [1])).get_ylabel() == "cumulative probability"
     ax = plot(M, events={"low": {0}, "middle": {1, 2}, "high": {3, 4, 5}})
     assert ax.imprecise_scene.sets[0].bounds("middle") == (0.2, 0.6)
-    with pytest.raises(InputError, match="do not cover"):
-        plot(M, events=[{0}, {1}, {2}])
+    assert plot(M, events=[{0}, {1}, {2}]).imprecise_scene.sets[0].bounds("otherwise") == (0.3, 0.7)
+    with pytest.raises(InputError, match="overlaps"):
+        plot(M, events=[{0, 1}, {1}, {2}])
 
 
 def test_labels_stay_text(tmp_path):

@@ -57,8 +57,9 @@ EXAMPLES = {
     },
     **{
         name: getattr(models, name)(X, [0.1, 0.2, 0.3], [0.5, 0.6, 1])
-        for name in ("probability_intervals", "pbox", "density_ratio")
+        for name in ("probability_intervals", "density_ratio")
     },
+    "pbox": models.pbox(X, [0.1, 0.2, 1], [0.5, 0.6, 1]),
     "possibility": models.possibility(X, [0.2, 1, 0.5]),
     "idm": models.idm(X, [3, 0, 1], 2),
     "npi": models.npi([1, 2, 3], cuts=[2.5]),

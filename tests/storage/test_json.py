@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from imprecise import CredalSet, ImpreciseError, InputError, JeffreyImage, Model, Space, load, save
+from imprecise import CredalSet, ImpreciseError, InputError, Model, Space, load, save
 from imprecise.storage import json_format
 from tests import shapes
 from tests.oracles import subsets
@@ -18,12 +18,8 @@ VERSION_1 = Path(__file__).with_name("version1")
 
 def assert_same(found, expected):
     assert type(found) is type(expected) and repr(found) == repr(expected)
-    if isinstance(expected, JeffreyImage):
-        assert (found.prior, found.outer) == (expected.prior, expected.outer)
-    elif type(expected).__eq__ is not object.__eq__:
-        assert found == expected
-    else:
-        assert isinstance(expected, Model)
+    assert found == expected and hash(found) == hash(expected)
+    if isinstance(expected, Model) and len(expected.space) == 3 and expected is not EXAMPLES["mass_function"]:
         assert all(found.bounds([3, 1, 2], B) == expected.bounds([3, 1, 2], B) for B in subsets(expected.space, 1))
 
 
