@@ -34,9 +34,9 @@ def _peak() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def _work(run: Callable[[], Any], digest: Callable[[Any], Any], pipe: Any) -> None:
+def _work(run: Callable[[], Any], digest: Callable[[Any], Any], repeats: int, pipe: Any) -> None:
     before, laps = _peak(), []
-    while len(laps) < 7 and sum(laps) < 2:
+    while len(laps) < repeats and sum(laps) < 2:
         answer = None
         start = time.perf_counter()
         answer = run()
@@ -47,11 +47,11 @@ def _work(run: Callable[[], Any], digest: Callable[[Any], Any], pipe: Any) -> No
     pipe.send(Measure(min(laps), grown, digest(answer)))
 
 
-def measure(run: Callable[[], Any], digest: Callable[[Any], Any], patience: float) -> Measure | None:
-    """The best of up to seven runs and the memory that the first one added; None if that one takes too long."""
+def measure(run: Callable[[], Any], digest: Callable[[Any], Any], patience: float, repeats: int = 7) -> Measure | None:
+    """The best of a few runs and the memory that the first one added; None if that one takes too long."""
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(run, digest, theirs))
+    process = context.Process(target=_work, args=(run, digest, repeats, theirs))
     process.start()
     theirs.close()
     try:

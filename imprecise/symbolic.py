@@ -8,6 +8,8 @@ from imprecise.errors import InputError
 
 Expression = Any
 
+SIMPLE_ROOT = 12
+
 
 def is_expression(value: object) -> bool:
     """Tell whether `value` is a sympy scalar, without importing sympy."""
@@ -76,14 +78,12 @@ def radicals(terms: Iterable[tuple[Iterable[tuple[int, Fraction]], Fraction]]) -
     """A sum of coefficients times powers."""
     import sympy
 
-    def power(base: int, exponent: Fraction) -> Expression:
-        # sympy raises the base to the numerator in search of factors, which long exponents make endless.
-        return sympy.Pow(base, number(exponent), evaluate=exponent.denominator <= 100 and base < 10**30)
-
     def term(powers: Iterable[tuple[int, Fraction]], coefficient: Fraction) -> Expression:
+        # To simplify, sympy raises each base to its numerator and looks for factors; long ones make that endless.
         pairs = list(powers)
-        short = all(exponent.denominator <= 100 for _, exponent in pairs)
-        return sympy.Mul(number(coefficient), *(power(*pair) for pair in pairs), evaluate=short)
+        short = all(exponent.denominator <= SIMPLE_ROOT and base < 10**30 for base, exponent in pairs)
+        roots = [sympy.Pow(base, number(exponent), evaluate=short) for base, exponent in pairs]
+        return sympy.Mul(*[number(coefficient)] * (coefficient != 1), *roots, evaluate=short)
 
     return sympy.Add(*(term(*pair) for pair in terms))
 
@@ -98,6 +98,6 @@ def log2_sum(terms: Iterable[tuple[Fraction, Fraction]]) -> Expression:
 def quotient(top: Expression, bottom: Expression) -> Expression:
     import sympy
 
-    if all(power.exp.q <= 100 for power in (top.atoms(sympy.Pow) | bottom.atoms(sympy.Pow))):
+    if all(power.exp.q <= SIMPLE_ROOT for power in (top.atoms(sympy.Pow) | bottom.atoms(sympy.Pow))):
         return top / bottom
     return sympy.Mul(top, sympy.Pow(bottom, -1, evaluate=False), evaluate=False)

@@ -186,23 +186,31 @@ class StakesCertificate(Certificate):
 
 @dataclass(frozen=True, repr=False)
 class EnvelopeCertificate(Certificate):
-    """A certificate for a model given by points or by a formula, against which it is checked."""
+    """A certificate for a model given by points or by a formula, against which it is checked.
+
+    A derived set with too many points to list has neither, and is checked by asking its parts again.
+    """
 
     _polytope: Polytope = field(kw_only=True, compare=False)
 
     def _least(self, gamble: Vector) -> Fraction:
         """A number with the sign of the lower prevision."""
         polytope = self._polytope
-        points = (
-            [polytope.extreme(read_row(gamble)[0])] if isinstance(polytope, ClosedForm) else polytope.points.tolist()
-        )
-        return min(expectation(plain(point), gamble) for point in points)
+        if self._is_listed:
+            return min(expectation(plain(point), gamble) for point in polytope.points.tolist())
+        best = polytope.minimum(read_row(gamble)[0])
+        assert best is not None
+        return expectation(plain(best.point), gamble)
+
+    @property
+    def _is_listed(self) -> bool:
+        return self._polytope.is_listable and not isinstance(self._polytope, ClosedForm)
 
     def _admits(self, pmf: Any) -> bool:
         point = read_row(plain(pmf))[0]
-        if not isinstance(self._polytope, ClosedForm) and point in primitive(self._polytope.points).tolist():
-            return True
-        return self._polytope.contains(point)
+        return (self._is_listed and point in primitive(self._polytope.points).tolist()) or self._polytope.contains(
+            point
+        )
 
     def _bounds(self, inside: Vector, excess: Vector) -> bool:
         if self.stakes or not all(map(self._admits, self.zero_layers)):

@@ -52,7 +52,7 @@ class Commutation(Verdict):
             blocks.append(Sentence("It is the update of ", sides[has].preimage(witness), ", which is in the pool."))
         if isinstance(other := sides[1 - has], JeffreyImage):
             blocks.append(Sentence("No member of the pool has its conditional probabilities in every cell."))
-        elif isinstance(other, CredalSet) and other._set.is_listable:
+        elif isinstance(other, CredalSet) and other._set.is_listable and not other.is_empty:
             f = other.space.gamble(list(Separator(other._set.points).solve(witness._row)[1].point[:-1]))
             values = witness.expectation(f), " under it, but at least ", other.lower(f)
             blocks.append(Sentence("The gamble ", f, " has expectation ", *values, " on the other side."))

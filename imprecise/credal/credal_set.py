@@ -20,7 +20,7 @@ from imprecise.display.projection import thumbnail
 from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.errors import InputError, SureLossError
 from imprecise.geometry.cores import Capped
-from imprecise.geometry.derived import Image, intersection
+from imprecise.geometry.derived import Image, Intersection, intersection
 from imprecise.geometry.described import Hull
 from imprecise.geometry.lazy import lazy
 from imprecise.geometry.polytope import Polytope
@@ -101,7 +101,13 @@ class CredalSet(Model, Reported):
         return Assessment(self.space, self.statements)
 
     def _loss(self, subject: str = "The model") -> SureLossError:
-        loss = self._assessment.sure_loss()
+        if isinstance(self._set, Intersection):  # its facets may be countless, and a few bounds show the clash
+            rows = [row for row in self._set.clash().tolist() if min(row) < 0]
+            loss = Assessment(
+                self.space, [readable.readable_statement(self.space, row, False) for row in rows]
+            ).sure_loss()
+        else:
+            loss = self._assessment.sure_loss()
         assert loss is not None
         return loss_error(loss, subject)
 
@@ -167,9 +173,14 @@ class CredalSet(Model, Reported):
 
     def __and__(self, other: Any) -> "CredalSet":
         other = self._other(other)
-        both = partial(_joined, self, other)
-        stated = isinstance(self._source, tuple) and isinstance(other._source, tuple)
-        return CredalSet(self.space, intersection(self._set, other._set), both() if stated else both)
+        polytope = intersection(self._set, other._set)
+        if isinstance(self._source, tuple) and isinstance(other._source, tuple):
+            return CredalSet(self.space, polytope, self._source + other._source)
+        return CredalSet(self.space, polytope, partial(_joined, *self._operands(), *other._operands()))
+
+    def _operands(self) -> tuple["CredalSet", ...]:
+        """The sets that `&` made this one from, in a flat list however long the chain."""
+        return self._source.args if isinstance(self._source, partial) and self._source.func is _joined else (self,)
 
     def condition(self, event: Any, rule: str = "natural") -> "CredalSet":
         """The conditional pmfs given an event, on the same space, by natural or regular extension."""
@@ -205,8 +216,8 @@ class CredalSet(Model, Reported):
         return [Sentence(f"Credal set on {outcomes}"), bounds_table(self)]
 
 
-def _joined(first: CredalSet, second: CredalSet) -> Statements:
-    return first.statements + second.statements
+def _joined(*operands: CredalSet) -> Statements:
+    return tuple(statement for operand in operands for statement in operand.statements)
 
 
 def as_pmf(model: Model) -> Pmf | None:

@@ -14,7 +14,7 @@ from imprecise.errors import ConflictError, InputError
 from imprecise.geometry import surds
 from imprecise.geometry.derived import union
 from imprecise.geometry.described import Hull
-from imprecise.geometry.mixture import Mixture
+from imprecise.geometry.mixture import Mixture, mixture
 from imprecise.geometry.rows import integers
 from imprecise.rational import read_masses
 
@@ -82,10 +82,10 @@ def linear_pool(*opinions: Model | Iterable[Model], weights: Any = None) -> Any:
     """
     by_name = read_opinions(opinions)
     space, shares = next(iter(by_name.values())).space, read_weights(weights, list(by_name))
-    mixture = Mixture(Hull(integers([shares])), [opinion._members(name) for name, opinion in by_name.items()])
+    fixed, parts = Hull(integers([shares])), [opinion._members(name) for name, opinion in by_name.items()]
     if all(isinstance(opinion, Pmf) for opinion in by_name.values()):
-        return space._pmf(mixture.extreme([0] * len(space)))
-    return CredalSet(space, mixture)
+        return space._pmf(Mixture(fixed, parts).extreme([0] * len(space)))
+    return CredalSet(space, mixture(fixed, parts))
 
 
 def geometric_pool(*opinions: Model | Iterable[Model], weights: Any = None) -> Pmf | RadicalPmf:

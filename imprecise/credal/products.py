@@ -15,7 +15,7 @@ from imprecise.errors import InputError
 from imprecise.geometry.derived import embedded
 from imprecise.geometry.described import Halfspaces
 from imprecise.geometry.effort import check_table
-from imprecise.geometry.mixture import Mixture, Product
+from imprecise.geometry.mixture import Product, mixture
 from imprecise.geometry.polytope import Polytope
 
 
@@ -74,4 +74,4 @@ def marginal_extension(marginal: Model, conditionals: Any) -> CredalSet:
     for block, (model, name) in enumerate(zip(models, names, strict=True)):
         same_space(models[0].space, model, name)
         parts.append(embedded(model._members(name), block, len(first)))
-    return CredalSet(Space.product(first, models[0].space), Mixture(marginal._members("The marginal"), parts, True))
+    return CredalSet(Space.product(first, models[0].space), mixture(marginal._members("The marginal"), parts, True))

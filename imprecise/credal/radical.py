@@ -75,7 +75,11 @@ class RadicalPmf(Cached, Inline):
         return hash((self.space, tuple(map(bool, self._masses))))
 
     def _formula(self) -> Formula:
-        return markup.vector(self)
+        if sum(map(len, self._masses)) <= 6:
+            return markup.vector(self)
+        # Each value would repeat the long total.
+        masses = markup.vector(symbolic.radicals(mass.items()) for mass in self._masses)
+        return markup.join("proportional to %s", masses, latex=r"\propto %s")
 
 
 def normalise(space: Space, masses: Sequence[Surd]) -> Pmf | RadicalPmf:

@@ -8,8 +8,8 @@ from imprecise.geometry import conversion, probing
 from imprecise.geometry.described import Halfspaces, Hull
 from imprecise.geometry.effort import check_enumeration
 from imprecise.geometry.lazy import lazy
-from imprecise.geometry.polytope import FEW, UNKNOWN, Polytope
-from imprecise.geometry.rows import Matrix, Optimum, Row, integers, primitive, tidy
+from imprecise.geometry.polytope import FEW, Polytope
+from imprecise.geometry.rows import Matrix, Optimum, Row, integers, matrix, primitive, tidy
 from imprecise.geometry.transfer import Transfer
 
 PROBED_OUTCOMES = 8  # an image on so few is found from its bounds, not from its source's vertices
@@ -43,7 +43,12 @@ class Image(Polytope):
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         if self._knows("points"):
             return self._least_point(cost, weight)
-        return self._push(self.source.minimum(*self._pull(cost, weight)))
+        pulled, mass = self._pull(cost, weight)
+        if min(mass) < max(mass) or not mass[0]:
+            return self._push(self.source.minimum(pulled, mass))
+        # A marginal scales all members alike, and a plain minimum is cheaper than a ratio.
+        optimum = self.source.minimum(pulled)
+        return self._push(optimum and Optimum(optimum.value / mass[0], optimum.point))
 
     def restricted_minimum(self, rows: Matrix, cost: Row, weight: Row) -> Optimum | None:
         return self._push(self.source.restricted_minimum(self.transfer.pull(rows), *self._pull(cost, weight)))
@@ -97,50 +102,75 @@ def union(parts: Sequence[Polytope]) -> Polytope:
 
 
 class Intersection(Polytope):
-    """The common members of two polytopes, of which the first has too many facets to list unasked."""
+    """The pmfs that satisfy `given` rows and lie in some parts, which have too many facets to list unasked."""
 
     points_are_extreme = True
 
-    def __init__(self, first: Polytope, second: Polytope) -> None:
-        self.first, self.second = first, second
-        self.size = first.size
+    def __init__(self, parts: Sequence[Polytope], given: Matrix) -> None:
+        self.parts, self.given, self.size = list(parts), given, given.shape[1]
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         if self.has_points:
             return self._least_point(cost, weight)
-        return self.restricted_minimum(np.empty((0, self.size), dtype=np.int64), cost, weight or [1] * self.size)
+        return self.restricted_minimum(self.given[:0], cost, weight or [1] * self.size)
+
+    def _side_by_side(self, rows: Matrix) -> tuple[Polytope, Matrix]:
+        """The parts on separate copies of the outcomes, with rows that make one member of each the same vector."""
+        count, size = len(self.parts), self.size
+        if count == 1:
+            return self.parts[0], rows
+        # Each copy is at least the next, and the last weighs at least as much as the first.
+        steps = np.eye(count - 1, count, dtype=np.int64) - np.eye(count - 1, count, 1, dtype=np.int64)
+        balance = [np.kron(steps, conversion.orthant(size)), -np.repeat(steps.sum(axis=0), size)]
+        padded = np.hstack([rows, np.zeros((len(rows), (count - 1) * size), dtype=np.int64)])
+        return Union([embedded(part, k, count) for k, part in enumerate(self.parts)]), np.vstack([*balance, padded])
 
     def restricted_minimum(self, rows: Matrix, cost: Row, weight: Row) -> Optimum | None:
-        if self.second.has_rows:
-            return self.first.restricted_minimum(np.vstack([self.second.rows, rows]), cost, weight)
-        # Side by side in twice the outcomes, a member of each must be the same vector.
-        size, corners = self.size, conversion.orthant(self.size)
-        halves = [embedded(self.first, 0, 2), embedded(self.second, 1, 2)]
-        balance = np.vstack([np.hstack([corners, -corners]), [[-1] * size + [1] * size], np.hstack([rows, 0 * rows])])
-        optimum = union(halves).restricted_minimum(balance, [*cost, *[0] * size], [*weight, *[0] * size])
-        return optimum and Optimum(optimum.value, optimum.point[:size])
+        copies, system = self._side_by_side(np.vstack([self.given, rows]))
+        rest = [0] * (copies.size - self.size)
+        optimum = copies.restricted_minimum(system, [*cost, *rest], [*weight, *rest])
+        return optimum and Optimum(optimum.value, optimum.point[: self.size])
+
+    def clash(self) -> Matrix:
+        """For an empty intersection: the given rows and one that holds on each part, which no pmf satisfies."""
+        if any(part.is_empty for part in self.parts):
+            return -np.ones((1, self.size), dtype=np.int64)
+        copies, system = self._side_by_side(self.given)
+        gambles = -matrix(copies.generate_columns(system, [0] * copies.size, [1] * copies.size)[1], self.size)
+        rows = []
+        for part, gamble in zip(self.parts, gambles.tolist(), strict=True):
+            least = part.minimum(gamble)
+            assert least is not None
+            rows.append([x * least.value.denominator - least.value.numerator for x in gamble])
+        return tidy(np.vstack([integers(rows), self.given]))
 
     def _holds(self, point: Row) -> bool:
-        return self.second.contains(point) and self.first.contains(point)
+        return all(part.contains(point) for part in (Halfspaces(self.given), *self.parts))
 
     def _constrain(self) -> Matrix:
-        return np.vstack([self.first.rows, self.second.rows])
+        return np.vstack([*(part.rows for part in self.parts), self.given])
 
     def _generate(self) -> Matrix:
-        return Halfspaces.within(self.first, self.second.rows).points
+        return Halfspaces.within(self.parts[0], self.rows[len(self.parts[0].rows) :]).points
+
+
+def _has_few_facets(polytope: Polytope) -> bool:
+    count = max(polytope.vertex_bound, polytope.size)
+    return polytope.has_rows or (count <= FEW and conversion.most_vertices(count, polytope.size - 1) <= FEW)
 
 
 def intersection(first: Polytope, second: Polytope) -> Polytope:
-    def has_few_facets(polytope: Polytope) -> bool:
-        count = min(polytope.vertex_bound, UNKNOWN)
-        return polytope.has_rows or (
-            count <= FEW and conversion.most_vertices(max(count, polytope.size), polytope.size - 1) <= FEW
-        )
-
-    if not has_few_facets(second):
-        first, second = second, first
-    if not has_few_facets(first):
-        return Intersection(first, Halfspaces(second.rows) if has_few_facets(second) else second)
-    if not first._knows("vertices") and second._knows("vertices"):
-        first, second = second, first
-    return Halfspaces.within(first, second.rows)
+    if _has_few_facets(first) and _has_few_facets(second):
+        if second._knows("vertices") and not first._knows("vertices"):
+            first, second = second, first
+        return Halfspaces.within(first, second.rows)
+    parts, rows = [], [matrix([], first.size)]
+    for side in (first, second):
+        if _has_few_facets(side):
+            rows.append(side.rows)
+        elif isinstance(side, Intersection):
+            parts += side.parts
+            rows.append(side.given)
+        else:
+            parts.append(side)
+    return Intersection(parts, tidy(np.vstack(rows)))

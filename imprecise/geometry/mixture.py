@@ -1,7 +1,9 @@
 """Mixtures and products of polytopes."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from imprecise.geometry.rows import Matrix, Optimum, Row, integers, primitive, t
 from imprecise.geometry.transfer import Transfer
 from imprecise.rational import read_row
 
+LISTED = 200  # a mixture with no more points than this is replaced by its vertices
+
 
 class Mixture(Polytope):
     """One member of each non-empty part, mixed by a member of `shares`.
@@ -24,10 +28,11 @@ class Mixture(Polytope):
     def __init__(self, shares: Polytope, parts: Sequence[Polytope], disjoint: bool = False) -> None:
         self.shares, self.parts, self.points_are_extreme = shares, list(parts), disjoint
         self.size = parts[0].size
+        self._bound = min(math.prod(min(part.vertex_bound, UNKNOWN) for part in (shares, *parts)), UNKNOWN)
 
     @property
     def vertex_bound(self) -> int:
-        return math.prod(min(part.vertex_bound, UNKNOWN) for part in (self.shares, *self.parts))
+        return self._bound
 
     def extreme(self, cost: Row) -> Row:
         """The best member of each part, mixed by the best shares."""
@@ -60,6 +65,29 @@ class Mixture(Polytope):
                 new = times(part.vertices[None], times(np.maximum(totals(points), 1), integers([share]))[:, None, None])
                 points, mixed = primitive((old + new).reshape(-1, self.size)), mixed + share
         return points
+
+
+def mixture(shares: Polytope, parts: Sequence[Polytope], disjoint: bool = False) -> Polytope:
+    """A mixture in a form that stays shallow when it is built in a loop, as in a Markov chain or repeated pooling."""
+    pieces = [shares, *parts]
+    if all(piece.vertex_bound <= LISTED for piece in pieces) and math.prod(len(x.vertices) for x in pieces) <= LISTED:
+        return Hull(Mixture(shares, parts, disjoint).vertices)
+    if disjoint or shares.vertex_bound > 1:
+        return Mixture(shares, parts, disjoint)
+    weights: dict[Polytope, Fraction] = defaultdict(Fraction)
+    for part, weight in zip(parts, _fixed(shares), strict=True):
+        inner = [(part, Fraction(1))]
+        if isinstance(part, Mixture) and part.shares.vertex_bound == 1:
+            inner = list(zip(part.parts, _fixed(part.shares), strict=True))
+        for piece, share in inner:
+            weights[piece] += weight * share
+    return Mixture(Hull(integers([read_row(list(weights.values()))[0]])), list(weights))
+
+
+def _fixed(shares: Polytope) -> list[Fraction]:
+    point = shares.points[0].tolist()
+    total = sum(point)
+    return [Fraction(x, total) for x in point]
 
 
 class Product(Polytope):

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from imprecise.geometry.rows import (
     times,
     unit,
 )
+from imprecise.geometry.transfer import Transfer
 
 FEW = 2000  # so many vertices or facets take milliseconds to list
 UNKNOWN = 10**9  # a bound on the vertices that says "do not list them unasked"
@@ -177,12 +179,15 @@ class Polytope(Cached, ABC):
         if self.has_rows:
             optimum = Program(np.vstack([self.rows, rows])).minimise(cost, weight)
             return optimum and Optimum(optimum.value, optimum.point)
+        return self.generate_columns(rows, cost, weight)[0]
+
+    def generate_columns(self, rows: Matrix, cost: Row, weight: Row) -> tuple[Optimum | None, Row]:
         if self.has_points and 0 < len(self.points) <= FEW:
             start = self.points
         else:
             optima = [self.minimum(direction) for direction in [cost, *(-rows).tolist()]]
             start = tidy(matrix([optimum.point for optimum in optima if optimum], self.size))
-        return probing.restricted_minimum(self.minimum, start, rows, cost, weight) if len(start) else None
+        return probing.generate_columns(self.minimum, start, rows, cost, weight) if len(start) else (None, [])
 
     def contains(self, point: Row) -> bool:
         if self.has_rows:
@@ -197,7 +202,7 @@ class Polytope(Cached, ABC):
 
     def point_outside(self, other: "Polytope") -> Row | None:
         """A member that `other` lacks; None if `other` includes this polytope."""
-        if other is self:
+        if _alike(self, other):
             return None
         if other.has_rows:
             known = set(map(tuple, self.rows.tolist())) if self.has_rows else set()
@@ -223,3 +228,15 @@ def least(extreme: Callable[[Row], Row], cost: Row, weight: Row | None) -> Optim
         return least_ratio(extreme, cost, weight)
     point = extreme(cost)
     return Optimum(Fraction(dot(cost, point), sum(point)), point)
+
+
+def _alike(first: Any, second: Any) -> bool:
+    """Whether two descriptions are the same, which shows equality with no geometry."""
+    if first is second or type(first) is not type(second):
+        return first is second
+    if isinstance(first, Polytope | Transfer):
+        states = [{k: v for k, v in each.__getstate__().items() if not callable(v)} for each in (first, second)]
+        return states[0].keys() == states[1].keys() and all(_alike(v, states[1][k]) for k, v in states[0].items())
+    if isinstance(first, list):
+        return len(first) == len(second) and all(map(_alike, first, second))
+    return bool(np.array_equal(first, second))

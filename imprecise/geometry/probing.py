@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from imprecise.geometry import conversion, linear
-from imprecise.geometry.effort import track
+from imprecise.geometry.effort import check_table, track
 from imprecise.geometry.programs import Program
 from imprecise.geometry.rows import Matrix, Optimum, Row, integers, matrix, product, tidy
 
@@ -41,6 +41,7 @@ def spanning_points(minimum: Minimum, size: int) -> Matrix:
         normals = linear.kernel(points)
         return np.vstack([normals, -normals])
 
+    check_table(size, size)
     first = minimum([0] * size)
     return _grow(minimum, matrix([first.point], size), equations) if first else matrix([], size)
 
@@ -72,8 +73,14 @@ def always_zero(minimum: Minimum, rows: Matrix) -> tuple[Matrix, Row | None]:
     return zero, None if member is None else member.tolist()
 
 
-def restricted_minimum(minimum: Minimum, points: Matrix, rows: Matrix, cost: Row, weight: Row) -> Optimum | None:
-    """The least cost.x / weight.x over the members that satisfy `rows`, by column generation from `points`."""
+def generate_columns(
+    minimum: Minimum, points: Matrix, rows: Matrix, cost: Row, weight: Row
+) -> tuple[Optimum | None, Row]:
+    """The least cost.x / weight.x over the members that satisfy `rows`, by column generation from `points`.
+
+    If none is left, the second result combines the rows into one that is negative at each member with weight.
+    """
+    used: Row = [0] * len(cost)
     costs, weights = integers(cost), integers(weight)
     for _ in track(itertools.count(), "Mixing extreme points"):
         mixtures, masses = Program(product(rows, points.T)), product(points, weights).tolist()
@@ -86,14 +93,14 @@ def restricted_minimum(minimum: Minimum, points: Matrix, rows: Matrix, cost: Row
                 optimum.scale * (c * bottom - w * top) - u * bottom for c, w, u in zip(cost, weight, used, strict=True)
             ]
         elif any(masses):
-            used = product(integers(mixtures.refute(masses)), rows)
-            losses = (-product(points, used)).tolist()
+            used = product(integers(mixtures.refute(masses)), rows).tolist()
+            losses = (-product(points, integers(used))).tolist()
             rate = min(Fraction(loss, mass) for loss, mass in zip(losses, masses, strict=True) if mass)
-            price = [-u * rate.denominator - w * rate.numerator for u, w in zip(used.tolist(), weight, strict=True)]
+            price = [-u * rate.denominator - w * rate.numerator for u, w in zip(used, weight, strict=True)]
         else:
             price = [-w for w in weight]
         cheapest = minimum(price)
         if not cheapest or cheapest.value >= 0:
             break
         points = np.vstack([points, integers([cheapest.point])])
-    return optimum and Optimum(optimum.value, product(integers(optimum.point), points).tolist())
+    return optimum and Optimum(optimum.value, product(integers(optimum.point), points).tolist()), used

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from imprecise.geometry.lazy import Cached
 from imprecise.geometry.rows import Matrix, Row, integers, times
 
 
-class Transfer:
+class Transfer(Cached):
     """A sparse map that sends `weights[k]` times the mass at `sources[k]` to `targets[k]`."""
 
     def __init__(self, weights: Mapping[tuple[int, int], int], size: int, target_size: int) -> None:

@@ -38,8 +38,8 @@ class Estimate(Reported):
     def _report(self) -> list[Block]:
         low, high = self.interval
         # Two digits of the interval's width are all that mean anything; its ends are rounded outwards.
-        places = min(max(1 - math.floor(math.log10(high - low or 1e-6)), 0), 15)
-        low, high = math.floor(low * 10**places) / 10**places, math.ceil(high * 10**places) / 10**places
+        places = min(max(1 - math.floor(math.log10(high - low if 0 < high - low < math.inf else 1e-5)), 0), 15)
+        low, high = np.floor(low * 10**places) / 10**places, np.ceil(high * 10**places) / 10**places
         rows = [
             [f"{self.confidence * 100:g}% confidence interval", f"[{low:.{places}f}, {high:.{places}f}]"],
             ["optimal parameters", _rounded(self.parameters)],

@@ -1,37 +1,29 @@
-"""The lower expectation as the least mean on one shared sample, after Decadt, De Cooman and De Bock (2019).
-
-The interval follows Troffaes's two-sided argument: each replication's least mean is biased down, and the
-optimal member's mean on fresh replications is biased up. It takes the outer Student-t limits of the two.
-"""
+"""The lower expectation as the least mean on one shared sample, after Decadt, De Cooman and De Bock (2019)."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor
-from functools import partial
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from imprecise.basics.reading import read_choice
 from imprecise.errors import ImpreciseError, InputError, TooLargeError
-from imprecise.montecarlo.distributions import Distribution, Finite, read_distribution, stats
+from imprecise.montecarlo.confidence import confidence_limits
 from imprecise.montecarlo.estimate import Estimate
-from imprecise.montecarlo.family import Family
+from imprecise.montecarlo.family import Family, Vector
+from imprecise.montecarlo.proposals import samplers
 from imprecise.montecarlo.sampling import (
     REPLICATIONS,
     DegenerateWeightsError,
     Means,
     Transformed,
-    Weighted,
     read_function,
-    uncovered,
 )
-from imprecise.montecarlo.search import search
+from imprecise.montecarlo.search import Objective, is_flat, least, scout, search
 from imprecise.rational import exact
 
-PROPOSAL_PARTS = 8  # few parts keep each finely stratified
-ADDED_PARTS = 96
+SCOUT_SIZE = 32  # draws in each replication, for screening many members
 MOST_SAMPLES = 20_000_000
 
 
@@ -97,37 +89,6 @@ def read_seed(seed: Any) -> np.random.SeedSequence:
     return np.random.SeedSequence(int(seed))
 
 
-def _samplers(family: Family, method: str | None, proposal: Any, failed: list[Any]) -> Iterator[Callable[..., Any]]:
-    """The ways to try, in turn. After each, `failed` holds the members whose weights degenerated."""
-    design = family._parameters.design
-    members = list(map(family._member, design))
-    if proposal is not None:
-        if method == "quantile" or family.model:
-            raise InputError("A proposal goes with importance sampling on scipy distributions; leave it out here.")
-        parts: list[Distribution] = [read_distribution(proposal)]
-        for vector in compress(design, uncovered(parts, members)):
-            raise InputError(
-                f"The proposal misses part of the support at {family._describe(vector)}; widen it or leave it out."
-            )
-        yield partial(Weighted, parts=parts, dilution=200)
-        return
-    if method != "quantile":
-        parts = members[: 256 if family._parameters.is_listed else max(PROPOSAL_PARTS, 2 ** min(len(design[0]), 6))]
-        if family.model:
-            parts = [Finite(np.mean([member.masses for member in members], axis=0))]  # type: ignore[attr-defined]
-        for attempt in range(3):
-            failed[:] = compress(design, uncovered(parts, members))
-            if not failed:
-                yield partial(Weighted, parts=parts, dilution=max(25, 2 * len(parts)))
-            wanted = failed if attempt or family._parameters.is_listed else [*design[:ADDED_PARTS], *failed]
-            wanted = list(dict.fromkeys(wanted))
-            parts = parts + list(map(family._member, wanted[:: math.ceil(len(wanted) / ADDED_PARTS)]))
-    if method != "importance" and all(member.width == members[0].width > 0 for member in members):
-        yield Transformed
-    elif method == "quantile":
-        raise InputError("These distributions have no common quantile transform; use method='importance'.")
-
-
 def _estimate(
     sign: int,
     f: Any,
@@ -145,40 +106,58 @@ def _estimate(
         raise InputError(f"confidence is {confidence}; it must lie between 0 and 1, like 0.95.")
     if method is not None:
         read_choice(method, ("importance", "quantile"), "method")
-    failed: list[Any] = []
-    for sampler in _samplers(family, method, proposal, failed):
+
+    def sample(sampler: Callable[..., Any], size: int) -> Objective:
+        """A new sample, on which an upper expectation is a lower one with the sign changed."""
+        drawn = sampler(function, family, size, root.spawn(1)[0], executor)
+        return lambda vectors: [m._replace(replications=sign * m.replications) for m in drawn.means(vectors)]
+
+    def optimise(sampler: Callable[..., Any], is_fallback: bool) -> dict[Vector, Means]:
+        objective, parameters = sample(sampler, size), family._parameters
+        tried = search(objective, parameters)
+        best = tried[least(tried)]
+        is_unbeatable = best.is_indicator and best.replications.mean() == min(0, sign)
+        if (
+            sampler is not Transformed
+            or parameters.is_listed
+            or is_unbeatable
+            or not (is_fallback or is_flat(tried, 0.5))
+        ):
+            return tried
+        # Members too narrow to share weights, or a plateau, can hide a basin between the design points.
+        tried = search(objective, parameters, scout(sample(sampler, SCOUT_SIZE), parameters))
+        if is_fallback and is_flat(tried, 1):
+            raise ImpreciseError(
+                "The function was the same on every member tried, and the members are too narrow to rule out "
+                "one that was missed. Narrow the ranges, or accept the risk with method='quantile'."
+            )
+        return tried
+
+    failed: list[Vector] = []
+    for sampler in samplers(family, method, proposal, failed):
         try:
-            shared = sampler(function, family, size, *root.spawn(1), executor)
-            tried = search(partial(_signed, sign, shared), family._parameters)
-            optimum, name = min(tried, key=lambda vector: tried[vector].replications.mean()), shared.name
-            del shared
-            (fresh,) = _signed(sign, sampler(function, family, size, *root.spawn(1), executor), [optimum])
+            tried = optimise(sampler, bool(failed))
+            optimum = least(tried)
+            (fresh,) = sample(sampler, size)([optimum])
         except DegenerateWeightsError as error:
             failed[:] = error.witness
             continue
-        limits = sign * np.array(_limits(list(tried.values()), tried[optimum], fresh, level)) + 0.0
-        value, *ends = (limits.clip(0, 1) if tried[optimum].is_indicator and fresh.is_indicator else limits).tolist()
-        effective, side = float(tried[optimum].effective_size), "lower" if sign > 0 else "upper"
-        interval, count = (min(ends), max(ends)), size * REPLICATIONS
-        return Estimate(value, interval, family._describe(optimum), effective, count, level, name, root.entropy, side)
+        best = tried[optimum]
+        span = float(np.ptp(function(np.arange(len(family.model.space))))) if family.model else None
+        limits = sign * np.array(confidence_limits(list(tried.values()), best, fresh, level, span)) + 0.0
+        value, *ends = (limits.clip(0, 1) if best.is_indicator else limits).tolist()
+        return Estimate(
+            value,
+            (min(ends), max(ends)),
+            family._describe(optimum),
+            float(best.effective_size),
+            size * REPLICATIONS,
+            level,
+            "the quantile transform" if sampler is Transformed else "importance sampling",
+            root.entropy,
+            "lower" if sign > 0 else "upper",
+        )
     raise ImpreciseError(
         f"The importance weights degenerate at {family._describe(failed[0])}, so no interval could be trusted. "
         "Take more samples, narrow the family, or leave method= and proposal= to their defaults."
     )
-
-
-def _signed(sign: int, sampler: Any, vectors: Any) -> list[Means]:
-    return [means._replace(replications=sign * means.replications) for means in sampler.means(vectors)]
-
-
-def _limits(tried: list[Means], best: Means, fresh: Means, level: float) -> tuple[float, float, float]:
-    """The estimate and the ends of its interval."""
-    tail = (1 - level) / 2
-    reach = stats.t.isf(tail, REPLICATIONS - 1) / math.sqrt(REPLICATIONS)
-    minima, value = np.min([means.replications for means in tried], axis=0), best.replications.mean()
-    # Replications can all agree by missing the same rare draws; about -log(tail) of those go unseen by chance.
-    is_indicator = best.is_indicator and fresh.is_indicator
-    unseen = -math.log(tail) * max(best.resolution, fresh.resolution, is_indicator / best.effective_size)
-    low = minima.mean() - reach * max(minima.std(ddof=1), best.replications.std(ddof=1)) - unseen
-    high = fresh.replications.mean() + reach * fresh.replications.std(ddof=1) + unseen
-    return float(value), float(low), float(max(high, value))

@@ -112,16 +112,26 @@ class Parameters(Cached):
     @lazy
     def design(self) -> list[tuple[float, ...]]:
         """Vectors spread over the set, the extreme ones first, where optima so often lie."""
-        size = len(self.ranges)
         if self.is_listed:
-            points: Any = itertools.product(*(np.arange(low, high + 0.5) for low, high, _ in self.ranges))
+            design = self.allowed(itertools.product(*(np.arange(low, high + 0.5) for low, high, _ in self.ranges)))
         else:
-            spread = qmc.Sobol(size, scramble=False).random_base2(min(max(4 + size, 6), 8))
-            corners = list(itertools.product((0, 1), repeat=size)) if size <= 7 else np.rint(spread[:128])
-            # From the ends of the axes, constraints lead to the far vertices of the set.
-            axes = np.eye(size)[: size * bool(self.margins)]
-            points = self.low + self.span * np.vstack([axes, corners, spread])
-        design = self.allowed(points)
+            design = self.spread(min(max(4 + len(self.ranges), 6), 8))
         if not design:
             raise InputError("No parameter vector within the bounds meets the constraints; loosen them.")
         return design
+
+    def spread(self, power: int) -> list[tuple[float, ...]]:
+        """About 2^power corners at most, and as many Sobol points; wide ranges get a second set, by magnitude."""
+        size = len(self.ranges)
+        sobol = qmc.Sobol(size, scramble=False).random_base2(power)
+        corners = list(itertools.product((0, 1), repeat=size)) if size <= power else np.rint(sobol)
+        # From the ends of the axes, constraints lead to the far vertices of the set.
+        axes = np.eye(size)[: size * bool(self.margins)]
+        points = self.low + self.span * np.vstack([axes, corners, sobol])
+        unit = np.where(self.low > 0, self.low, 1)
+        if (wide := self.span > 100 * unit).any():
+            low, high = np.arcsinh([self.low / unit, self.high / unit])
+            points = np.vstack(
+                [points, np.where(wide, unit * np.sinh(low + (high - low) * sobol), points[-len(sobol) :])]
+            )
+        return self.allowed(points)

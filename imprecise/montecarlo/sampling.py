@@ -1,6 +1,6 @@
 """One shared sample, in independent replications, and the mean of a function on it under any member."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any, NamedTuple
@@ -37,7 +37,7 @@ def evaluate(f: Function, sample: Array) -> Array:
     )
     try:
         values = np.asarray(f(sample.copy()))
-        values = values if np.iscomplexobj(values) else values.astype(float)
+        values = values if values.dtype.kind in "bc" else values.astype(float)
     except (TypeError, ValueError) as error:
         raise InputError(f"The function failed: {error}. {need} For a scalar function, use numpy.vectorize.") from error
     if values.shape != (len(sample),) or np.iscomplexobj(values):
@@ -67,11 +67,8 @@ class Means(NamedTuple):
     replications: Array
     effective_size: float
     resolution: float  # how far one more draw, as extreme as any seen, could move the mean
+    span: float  # of the function's values
     is_indicator: bool
-
-
-def _is_indicator(values: Array) -> bool:
-    return bool(((values == 0) | (values == 1)).all())
 
 
 def _uniforms(rng: np.random.Generator, size: int, members: Sequence[Distribution]) -> Array:
@@ -82,14 +79,12 @@ def _uniforms(rng: np.random.Generator, size: int, members: Sequence[Distributio
 
 def _transformed(f: Function, uniforms: Array, memo: dict[Any, Any] | None, member: Distribution) -> Means:
     values = evaluate(f, member.shared_quantile(uniforms, {} if memo is None else memo))
-    means = values.reshape(REPLICATIONS, -1).mean(axis=1)
-    return Means(means, len(values), np.ptp(values) / len(values), _is_indicator(values))
+    means, span = values.reshape(REPLICATIONS, -1).mean(axis=1), float(values.max()) - float(values.min())
+    return Means(means, len(values), span / len(values), span, values.dtype == bool)
 
 
 class Transformed:
     """Shared uniform numbers, sent through each member's quantile function."""
-
-    name = "the quantile transform"
 
     def __init__(self, f: Function, family: Family, size: int, seed: Any, executor: Executor | None) -> None:
         uniforms = _uniforms(np.random.default_rng(seed), size, [family._member(family._parameters.design[0])])
@@ -118,8 +113,6 @@ class Weighted:
     Weights count as degenerate if they leave less than one draw in `dilution` effective.
     """
 
-    name = "importance sampling"
-
     def __init__(
         self,
         f: Function,
@@ -135,7 +128,8 @@ class Weighted:
             replicate(partial(evaluate, f), np.split(self.sample, REPLICATIONS), executor, "Replications")
         )
         self.least_effective = max(len(self.sample) / dilution, min(50, len(self.sample) / 4))
-        self.is_indicator = _is_indicator(self.values)
+        self.is_indicator, self.values = self.values.dtype == bool, self.values.astype(float)
+        self.span = float(np.ptp(self.values))
         # A constant has a known mean, so weighting it would only add noise. Each replication's comes from another.
         self.centres = np.roll(np.clip(0, self.values.min(axis=1), self.values.max(axis=1)), 1)
         self.values = self.values - self.centres[:, None]
@@ -162,20 +156,6 @@ class Weighted:
         if not (complete and effective >= self.least_effective):
             return None
         terms = self.values * weights.reshape(self.values.shape)
-        return Means(self.centres + terms.mean(axis=1), effective, np.ptp(terms) / len(weights), self.is_indicator)
-
-
-def uncovered(parts: Sequence[Distribution], members: Iterable[Distribution]) -> Iterable[bool]:
-    """For each member, whether it visibly reaches where no part does."""
-    supports = np.array([part.support for part in parts])
-    for member in members:
-        ends = member.support
-        if member.is_discrete != parts[0].is_discrete or ends.shape != supports.shape[1:]:
-            yield True
-        elif len(ends) == 1:
-            step, reached = float(bool(member.is_discrete)), ends[0, 0]
-            for low, high in sorted(supports[:, 0].tolist()):
-                reached = max(reached, high + step) if low <= reached else reached
-            yield reached < ends[0, 1] + step
-        else:
-            yield not ((supports[..., 0] <= ends[:, 0]) & (supports[..., 1] >= ends[:, 1])).all(axis=1).any()
+        return Means(
+            self.centres + terms.mean(axis=1), effective, np.ptp(terms) / len(weights), self.span, self.is_indicator
+        )

@@ -13,9 +13,11 @@ STARTS = 4  # local searches, from the best design points that lie well apart
 FINEST = 1e-12  # step, as a share of each range
 MOST_ROUNDS = 120
 
+Objective = Callable[[Sequence[Vector]], list[Means]]
 
-def search(means: Callable[[Sequence[Vector]], list[Means]], parameters: Parameters) -> dict[Vector, Means]:
-    """Every vector tried, with what the sample says of it."""
+
+def search(means: Objective, parameters: Parameters, starts: Sequence[Vector] = ()) -> dict[Vector, Means]:
+    """Every vector tried, with what the sample says of it. `starts` join the design."""
     tried: dict[Vector, Means] = {}
     value: dict[Vector, float] = {}
 
@@ -25,20 +27,21 @@ def search(means: Callable[[Sequence[Vector]], list[Means]], parameters: Paramet
             value.update((vector, tried[vector].replications.mean()) for vector in fresh)
         return min(vectors, key=value.__getitem__)
 
-    best(parameters.design)
+    design = [*parameters.design, *starts]
+    best(design)
     if parameters.is_listed:
         return tried
     span, size = parameters.span, len(parameters.span)
-    spacing = len(parameters.design) ** (-1 / max(int(np.count_nonzero(span)), 1))
-    points = np.array(parameters.design) / np.where(span, span, 1)
-    ranked = sorted(range(len(points)), key=lambda k: value[parameters.design[k]])
+    spacing = len(design) ** (-1 / max(int(np.count_nonzero(span)), 1))
+    points = np.array(design) / np.where(span, span, 1)
+    ranked = sorted(range(len(points)), key=lambda k: value[design[k]])
     # A design point that is the best in its neighbourhood marks a basin of its own.
     basins = [
         k
         for place, k in enumerate(ranked)
         if (abs(points[ranked[:place]] - points[k]).max(axis=1) > 1.5 * spacing).all()
     ]
-    walkers: list[tuple[Vector, float]] = [(parameters.design[k], min(spacing, 0.25)) for k in basins[:STARTS]]
+    walkers: list[tuple[Vector, float]] = [(design[k], min(spacing, 0.25)) for k in basins[:STARTS]]
     rng = np.random.default_rng(0)
     for _ in track(range(MOST_ROUNDS), "Searching"):
         moved = []
@@ -58,3 +61,20 @@ def search(means: Callable[[Sequence[Vector]], list[Means]], parameters: Paramet
         if not walkers:
             break
     return tried
+
+
+def least(tried: dict[Vector, Means]) -> Vector:
+    return min(tried, key=lambda vector: tried[vector].replications.mean())
+
+
+def is_flat(tried: dict[Vector, Means], share: float) -> bool:
+    """Whether that share of the members tie for the least mean."""
+    values = np.array([means.replications.mean() for means in tried.values()])
+    return bool((values == values.min()).mean() >= share)
+
+
+def scout(means: Objective, parameters: Parameters) -> list[Vector]:
+    """The most promising of many more members than the design has."""
+    vectors = parameters.spread(10 if len(parameters.ranges) == 1 else 12)
+    values = [found.replications.mean() for found in means(vectors)]
+    return [vectors[k] for k in np.argsort(values, kind="stable")[:16]]

@@ -101,7 +101,8 @@ def test_pools_follow_their_formulas(data, size):
 
 
 @given(st.data(), st.integers(1, 3))
-def test_linear_pools_of_sets_mix_their_bounds(data, size):
+def test_linear_pools_of_sets_mix_their_bounds(monkeypatch, data, size):
+    monkeypatch.setattr("imprecise.geometry.mixture.LISTED", data.draw(st.sampled_from([0, 200])))
     M, N, f = (data.draw(kind(size)) for kind in (shapes.credal_sets, shapes.credal_sets, shapes.vectors))
     pooled = linear_pool(M, N, weights=["1/3", "2/3"])
     assert pooled.lower(f) == (M.lower(f) + 2 * N.lower(f)) / 3

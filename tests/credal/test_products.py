@@ -51,7 +51,8 @@ def test_the_independent_natural_extension_is_wider():
 
 
 @given(st.data(), small, st.integers(1, 2))
-def test_marginal_extension_iterates_the_lower_prevision(data, first, second):
+def test_marginal_extension_iterates_the_lower_prevision(monkeypatch, data, first, second):
+    monkeypatch.setattr(mixture, "LISTED", data.draw(st.sampled_from([0, 200])))
     M, f = data.draw(shapes.credal_sets(first)), data.draw(shapes.vectors(first * second))
     conditionals = {x: data.draw(shapes.credal_sets(second)) for x in M.space}
     joint = marginal_extension(M, conditionals)

@@ -167,3 +167,9 @@ def test_intervals_that_incur_sure_loss(bounds):
 def test_bad_input_names_it(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_large_model_equals_its_copy_without_vertices():
+    Y = Space(range(400))
+    M, N = (models.total_variation(Y, [F(1, 400)] * 400, d) for d in (0.1, 0.2))
+    assert pickle.loads(pickle.dumps(M.condition(set(range(200))))) == M.condition(set(range(200))) and M != N

@@ -165,3 +165,36 @@ def test_bad_input_names_the_cause(call, message):
 def test_too_many_samples_are_refused():
     with pytest.raises(TooLargeError):
         lower_expectation(identity, NORMALS, samples=1e12)
+
+
+NARROW = Family(stats.norm, loc=(0, 10), scale=0.2)
+SIGNS = np.array([1, -1, -1, 1, 1, 1, -1, 1, -1])
+
+
+@pytest.mark.parametrize(
+    ("f", "family", "truth"),
+    [
+        (lambda x: x == 7, Family(stats.poisson, mu=(0, 10_000)), stats.poisson.pmf(7, 7)),
+        (lambda x: (x > 1) & (x < 2), Family(stats.expon, scale=(0.01, 1e6)), 0.25),
+        (
+            lambda x: (abs(x - 6) < 0.5).all(axis=1),
+            Family.independent(*[NARROW] * 3),
+            (1 - 2 * stats.norm.sf(2.5)) ** 3,
+        ),
+        (
+            lambda x: x @ SIGNS > 4.7,
+            Family.independent(*[Family(stats.norm, loc=(0, 1), scale=0.1)] * 9),
+            stats.norm.cdf(1),
+        ),
+        (lambda x: 1e6 * (x > 5.5), Family(stats.norm, loc=(-1, 0)), 1e6 * stats.norm.sf(5.5)),
+        ([0, 1, 10**6], Family(models.linear_vacuous(CREDAL.space, [0.5, 0.5, 0], 1e-5)), 10.499995),
+    ],
+)
+def test_hidden_basins_and_unseen_payoffs_are_covered(f, family, truth):
+    estimate = upper_expectation(f, family, 4000, seed=1, confidence=0.999)
+    assert estimate.interval[0] <= truth <= estimate.interval[1] and repr(estimate)
+
+
+def test_a_search_with_nothing_to_follow_raises():
+    with pytest.raises(ImpreciseError, match="same on every member"):
+        upper_expectation(lambda x: abs(x - 1234.5) < 0.01, Family(stats.norm, loc=(0, 1e6), scale=0.01), 640, seed=1)
