@@ -2,31 +2,25 @@
 
 import math
 import operator
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from imprecise import symbolic
 from imprecise.errors import InputError
-
-MAX_DIGITS = 100_000
-
-Ratio = tuple[int, int]
-_FLOATS: tuple[Any, ...] = (float, np.floating)
+from imprecise.numerals import FLOATS, as_typed, is_residue, is_short, precision_of, ratio, residue_error
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Any:
     def method(self: "Rational", other: Any) -> Any:
-        if isinstance(other, _FLOATS):
-            typed = _typed(other) if math.isfinite(other) else None
+        if isinstance(other, FLOATS):
+            typed = as_typed(other) if math.isfinite(other) else None
             other = other if typed is None else Fraction(*typed)
         elif isinstance(other, int | np.integer | Fraction | Decimal):
-            other = Fraction(*_ratio(other))
+            other = Fraction(*ratio(other))
         else:
             return NotImplemented
         plain = Fraction(self)
@@ -40,7 +34,7 @@ def _comparison(name: str) -> Any:
     compare = getattr(Fraction, name)
 
     def method(self: "Rational", other: Any) -> Any:
-        if isinstance(other, np.integer) or (isinstance(other, _FLOATS) and math.isfinite(other)):
+        if isinstance(other, np.integer) or (isinstance(other, FLOATS) and math.isfinite(other)):
             other = exact(other)
         return compare(self, other)
 
@@ -63,7 +57,7 @@ class Rational(Fraction):
 
     def __new__(cls, numerator: Any = 0, denominator: Any = None) -> "Rational":
         if denominator is None:
-            numerator, denominator = _ratio(numerator)
+            numerator, denominator = ratio(numerator)
         return Fraction.__new__(cls, numerator, denominator)
 
     __add__, __radd__ = _arithmetic(operator.add), _arithmetic(operator.add, True)
@@ -138,8 +132,8 @@ def exact(value: Any) -> Rational:
 
 def read_bound(value: Any) -> Rational:
     """Read a price or a probability bound, where rounding residue would change a verdict."""
-    if isinstance(value, _FLOATS) and 0 < abs(value) < _precision(value).noise and not _is_short(value):
-        raise _residue_error(value)
+    if isinstance(value, FLOATS) and 0 < abs(value) < precision_of(value).noise and not is_short(value):
+        raise residue_error(value)
     return exact(value)
 
 
@@ -160,7 +154,7 @@ def read_row(values: Sequence[Any]) -> tuple[list[int], int]:
     """Read numbers as integers over their least common denominator."""
     if set(map(type, values)) == {int}:
         return list(values), 1
-    ratios = list(map(_ratio, values))
+    ratios = list(map(ratio, values))
     denominator = math.lcm(*{bottom for _, bottom in ratios})
     return [top * (denominator // bottom) for top, bottom in ratios], denominator
 
@@ -168,8 +162,8 @@ def read_row(values: Sequence[Any]) -> tuple[list[int], int]:
 def refuse_residue(values: Sequence[Any]) -> None:
     """Refuse payoffs such as `0.3 - 0.1 - 0.2`, whose sign would decide a verdict."""
     if set(map(type, values)) != {int}:
-        for value in filter(_is_residue, values):
-            raise _residue_error(value)
+        for value in filter(is_residue, values):
+            raise residue_error(value)
 
 
 def read_masses(values: Sequence[Any], name: Callable[[int], str], what: str = "probabilities") -> list[int]:
@@ -186,15 +180,15 @@ def read_masses(values: Sequence[Any], name: Callable[[int], str], what: str = "
 
 
 def _read_masses(values: Sequence[Any], name: Callable[[int], str], what: str) -> list[int]:
-    floats = [kind(1) for kind in set(map(type, values)) if issubclass(kind, _FLOATS)]
-    row, denominator = read_row([0 if _is_residue(x) else x for x in values] if floats else values)
+    floats = [kind(1) for kind in set(map(type, values)) if issubclass(kind, FLOATS)]
+    row, denominator = read_row([0 if is_residue(x) else x for x in values] if floats else values)
     if row and min(row) < 0:
         place = row.index(min(row))
         raise InputError(f"{name(place)} is {Rational(row[place], denominator)}; {what} cannot be negative.")
     total = sum(row)
     if total == denominator:
         return row
-    slack = min(2 * len(row) * max((_precision(x).absolute for x in floats), default=0), Fraction(1, 500))
+    slack = min(2 * len(row) * max((precision_of(x).absolute for x in floats), default=0), Fraction(1, 500))
     if abs(Fraction(total, denominator) - 1) > slack:
         raise InputError(_wrong_total([Rational(x, denominator) for x in row], what))
     return row
@@ -213,134 +207,3 @@ def _wrong_total(masses: list[Rational], what: str) -> str:
     }
     near = [hint for hint, gap in rounded.items() if gap < Fraction(1, 1000 if sum(guesses) == 1 else 10**6)]
     return f"{message} Did you mean {', '.join(near[:3])}?" if near else f"{message} Correct or rescale them."
-
-
-def _ratio(value: Any) -> Ratio:
-    """Any number as a pair of Python integers in lowest terms."""
-    if type(value) in (Fraction, Rational, int):
-        top, bottom = value.as_integer_ratio()
-        # A Fraction keeps the numpy integers it was made from, and those overflow.
-        return int(top), int(bottom)
-    if isinstance(value, _FLOATS):
-        if not math.isfinite(value):
-            raise InputError(f"{value} is not a finite number; replace or remove it.")
-        return _typed(value) or Decimal(str(value)).as_integer_ratio()
-    if isinstance(value, str):
-        return _parse(value).as_integer_ratio()
-    if isinstance(value, Decimal):
-        return _decimal(value).as_integer_ratio()
-    if isinstance(value, np.bool_):
-        return int(value), 1
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        return _ratio(value[()])
-    if hasattr(value, "numerator") and hasattr(value, "denominator"):
-        return int(value.numerator), int(value.denominator)
-    if symbolic.has_symbols(value):
-        raise InputError(f"{value} holds symbols, which only a gamble in a query may do; substitute a number.")
-    if symbolic.is_expression(value):
-        if value.is_Float:
-            return _ratio(float(value) if value._prec <= 53 else str(value))
-        cause = "irrational or not real" if value.is_finite else "not a finite number"
-        raise InputError(f"{value} is {cause}; give a fraction.")
-    raise InputError(f"{value!r:.60} is not a number; write one like 2, 0.25 or '1/3'.")
-
-
-class _Precision(NamedTuple):
-    digits: int  # up to this many, a float is its decimal
-    absolute: Fraction  # rounding error that a few operations on numbers near 1 can leave
-    relative: float
-    denominator: int  # of the fractions that people type
-    noise: float  # what is left of a sum that should have cancelled
-
-
-_DOUBLE = _Precision(12, Fraction(1, 2**51), 1e-9, 10**5, 1e-15)
-_NARROW = {
-    np.float32: _Precision(6, Fraction(1, 2**22), 1e-5, 200, 3e-7),
-    np.float16: _Precision(3, Fraction(1, 2**10), 1e-3, 12, 0.0),
-}
-
-
-def _precision(value: Any) -> _Precision:
-    return _NARROW.get(type(value), _DOUBLE)
-
-
-def _is_short(value: Any) -> bool:
-    return len(str(value).partition("e")[0].replace(".", "").strip("-0")) <= _precision(value).digits
-
-
-def _is_residue(value: Any) -> bool:
-    """Cancellation leaves a tiny float with few bits; a true small mass, like exp(-40), has many."""
-    if not isinstance(value, _FLOATS) or not 0 < abs(value) < _precision(value).noise:
-        return False
-    return abs(value.as_integer_ratio()[0]) < 2**10 and not _is_short(value)
-
-
-def _residue_error(value: Any) -> InputError:
-    return InputError(f"{value} looks like rounding residue; write 0, or '{value}' as text if you mean it.")
-
-
-def _typed(value: Any) -> Ratio | None:
-    """The decimal or simple fraction that a finite float stands for, if there is one."""
-    if _is_short(value):
-        return Decimal(str(value)).as_integer_ratio()
-    precision = _precision(value)
-    value = float(value)
-    size = abs(value)
-    tolerance = min(max(1.0, size) / precision.absolute.denominator, precision.relative * size)
-    slack, scale = tolerance.as_integer_ratio()
-    top, bottom = value.as_integer_ratio()
-    # Continued fractions: `rest` is |value - p/q| times q and `bottom`.
-    whole, rest, p, q, earlier_p, earlier_q = top, bottom, 1, 0, 0, 1
-    while True:
-        step = whole // rest
-        whole, rest = rest, whole - step * rest
-        p, q, earlier_p, earlier_q = step * p + earlier_p, step * q + earlier_q, p, q
-        if q > precision.denominator:
-            break
-        if rest * scale <= slack * q * bottom:
-            return p, q
-    p, q = Decimal(f"{value:.{precision.digits}g}").as_integer_ratio()
-    return (p, q) if abs(p * bottom - top * q) * scale <= slack * q * bottom else None
-
-
-_DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,9})?"
-_NUMBER = re.compile(
-    rf"(?P<sign>[+-]?)\s*(?:(?P<whole>\d+)\s+(?=\d{{1,2}}/))?(?P<top>{_DECIMAL})"
-    rf"(?:\s*/\s*(?P<bottom>-?{_DECIMAL}))?\s*(?P<percent>%?)"
-)
-_TYPOGRAPHY = {
-    **dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\N{NON-BREAKING HYPHEN}"), "-"),
-    **dict.fromkeys(map(ord, "\N{FRACTION SLASH}\N{DIVISION SLASH}"), "/"),
-    **dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"), ""),
-    **{
-        ord(glyph): " " + unicodedata.normalize("NFKC", glyph).replace("\N{FRACTION SLASH}", "/")
-        for glyph in "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
-    },
-}
-
-
-def _parse(typed: str) -> Fraction:
-    shown = repr(str(typed) if len(typed) <= 60 else typed[:57] + "...")
-    if len(typed) > 2 * MAX_DIGITS + 2:
-        raise InputError(f"{shown} has more than {MAX_DIGITS:,} digits.")
-    cleaned = " ".join(typed.translate(_TYPOGRAPHY).split())
-    match = _NUMBER.fullmatch(cleaned)
-    if not match:
-        if "," in cleaned and _NUMBER.fullmatch(cleaned.replace(",", "")):
-            point, joined = cleaned.replace(",", "."), cleaned.replace(",", "")
-            raise InputError(f"The comma in {shown} is ambiguous; write {point!r} or {joined!r}.")
-        raise InputError(f"{shown} is not a finite rational number; write one like '1/3', '0.25' or '25%'.")
-    top, bottom, whole = (
-        _decimal(Decimal(match[part] or default)) for part, default in (("top", 0), ("bottom", 1), ("whole", 0))
-    )
-    if not bottom:
-        raise InputError(f"{shown} divides by zero.")
-    return (whole + top / bottom) / (100 if match["percent"] else 1) * (-1 if match["sign"] == "-" else 1)
-
-
-def _decimal(value: Decimal) -> Fraction:
-    if not value.is_finite():
-        raise InputError(f"{value} is not a finite number; replace or remove it.")
-    if abs(value.adjusted()) >= MAX_DIGITS:
-        raise InputError(f"{value:.3e} has more than {MAX_DIGITS:,} digits.")
-    return Fraction(value)

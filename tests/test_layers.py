@@ -10,7 +10,7 @@ import imprecise
 
 ROOT = Path(imprecise.__file__).parent
 LAYERS = [
-    {"errors", "rational", "symbolic"},
+    {"errors", "numerals", "rational", "symbolic"},
     {"geometry"},
     {"display"},
     {"basics"},

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.basics.certificates import Loss, StakesCertificate
+from imprecise.basics.certificates import Loss, StakesCertificate, attained
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
 from imprecise.basics.reading import read_each, read_list, stack
@@ -112,9 +112,7 @@ class Assessment(Cached):
             gamble,
             given,
             rule,
-            Rational(optimum.value / gamble._scale),
-            space._pmf([x * inside for x, inside in zip(optimum.point, weight, strict=True)]),
-            space._pmf(optimum.point),
+            *attained(gamble, weight, optimum),
             tuple(map(space._pmf, layers)),
             self.bets,
             self._stakes(live, optimum.multipliers, optimum.scale * gamble._scale),

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from imprecise import symbolic
-from imprecise.basics.certificates import Certificate, EnvelopeCertificate
+from imprecise.basics.certificates import Certificate, EnvelopeCertificate, attained
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
 from imprecise.basics.reading import as_gamble, read_choice, read_condition, read_gambles, read_subject
@@ -163,10 +163,8 @@ class Model(Cached):
         optimum = None if zero_layers and rule == "natural" else polytope.minimum(cost, inside)
         optimum = optimum or Capped.face(inside).minimum(cost)
         assert optimum is not None
-        conditional = pmf([x * flag for x, flag in zip(optimum.point, inside, strict=True)])
-        value = Rational(optimum.value / gamble._scale)
         return EnvelopeCertificate(
-            gamble, given, rule, value, conditional, pmf(optimum.point), zero_layers, _polytope=polytope
+            gamble, given, rule, *attained(gamble, inside, optimum), zero_layers, _polytope=polytope
         )
 
 

@@ -12,7 +12,7 @@ from operator import or_
 from typing import Any
 
 from imprecise.basics.arithmetic import Vector, expectation, indicator, plain
-from imprecise.basics.certificates import Certificate
+from imprecise.basics.certificates import Certificate, attained
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
 from imprecise.basics.model import Model
@@ -111,9 +111,7 @@ class ConditionalEnvelope(Model, Reported, Value):
             gamble,
             given,
             rule,
-            Rational(best.value / gamble._scale),
-            pmf([x * flag for x, flag in zip(best.point, inside, strict=True)]),
-            pmf(best.point),
+            *attained(gamble, inside, best),
             tuple(pmf(layer._polytope.extreme(inside)) for layer in self._layers[: self._depth(event)]),
             _model=self,
         )

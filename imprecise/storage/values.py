@@ -11,6 +11,7 @@ from imprecise.basics.event import Event
 from imprecise.basics.space import Space
 from imprecise.basics.statement import ONE, Statement, Term
 from imprecise.errors import InputError, TooLargeError
+from imprecise.numerals import MAX_DIGITS
 from imprecise.rational import Rational, exact
 
 _TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
@@ -68,8 +69,8 @@ def fields(record: Any, required: Iterable[str], optional: Iterable[str] = ()) -
 
 def write_number(value: Any) -> str:
     text = rational.text(exact(value))
-    if max(map(len, text.split("/"))) >= rational.MAX_DIGITS:
-        raise TooLargeError(f"A number has over {rational.MAX_DIGITS:,} digits, and could not be loaded again.")
+    if max(map(len, text.split("/"))) >= MAX_DIGITS:
+        raise TooLargeError(f"A number has over {MAX_DIGITS:,} digits, and could not be loaded again.")
     return text
 
 
