@@ -46,7 +46,7 @@ def beam_table(seed: int) -> None:
         + "|---" * 8
         + "|"
     )
-    for error in (0.002, 0.0005, 0.0002):
+    for error in (0.002, 0.001, 0.0005):
         theirs, slow = time_to_error(double_loop, error, seed)
         for method in (None, "quantile"):
             ours, fast = time_to_error(partial(_ours, method), error, seed)

@@ -35,7 +35,7 @@ from imprecise.rational import Rational, exact
 from imprecise.storage import load, save
 
 if TYPE_CHECKING:
-    from imprecise import montecarlo, plotting
+    from imprecise import montecarlo, plotting, textbook
     from imprecise.plotting import plot
 
 __all__ = [
@@ -94,6 +94,7 @@ __all__ = [
     "pool",
     "save",
     "strong_product",
+    "textbook",
     "update",
 ]
 
@@ -108,4 +109,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "textbook"]
+    return list(__all__)

@@ -245,7 +245,7 @@ def describe(subject: Any) -> Formula:
     """An event or a gamble, read or as typed."""
     if isinstance(subject, Event | Set):
         outcomes = list(subject) if isinstance(subject, Event) else sorted(subject, key=markup.label)
-        return markup.name(outcomes[0]) if len(outcomes) == 1 else markup.event(outcomes)
+        return markup.name(outcomes[0]) if len(outcomes) == 1 else markup.event(outcomes, width=72)
     if isinstance(subject, Gamble):
         return subject._formula()
     return markup.name(dict(zip(subject.index, subject.tolist(), strict=True)) if is_series(subject) else subject)

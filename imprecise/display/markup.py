@@ -74,17 +74,21 @@ def join(pattern: str, *parts: Formula, latex: str | None = None) -> Formula:
     return Formula(pattern % tuple(p.text for p in parts), (latex or pattern) % tuple(p.latex for p in parts))
 
 
-def listing(items: Sequence[Formula], brackets: str) -> Formula:
+def listing(items: Sequence[Formula], brackets: str, most: int = MOST_ITEMS) -> Formula:
     texts = [item.text for item in items]
-    if len(texts) > MOST_ITEMS:
-        texts[MOST_ITEMS - 2 : -1] = [f"... {len(texts) - MOST_ITEMS + 1:,} more ..."]
+    if len(texts) > most:
+        texts[most - 2 : -1] = [f"... {len(texts) - most + 1:,} more ..."]
     left, right = (r"\{", r"\}") if brackets == "{}" else (rf"\left{brackets[0]}", rf"\right{brackets[1]}")
     return Formula(brackets[0] + ", ".join(texts) + brackets[1], left + ", ".join(i.latex for i in items) + right)
 
 
-def event(outcomes: Iterable[Hashable]) -> Formula:
+def event(outcomes: Iterable[Hashable], width: int = 1000) -> Formula:
+    """A set of outcomes; on screen it takes about `width` characters at most."""
     names = list(map(name, outcomes))
-    return listing(names, "{}") if names else Formula("{}", r"\emptyset")
+    if not names:
+        return Formula("{}", r"\emptyset")
+    fitting = width // (max(len(each.text) for each in names) + 2)
+    return listing(names, "{}", min(max(fitting, 3), MOST_ITEMS))
 
 
 def vector(values: Iterable[Any], whole: bool = False) -> Formula:

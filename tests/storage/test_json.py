@@ -17,7 +17,8 @@ VERSION_1 = Path(__file__).with_name("version1")
 
 
 def assert_same(found, expected):
-    assert type(found) is type(expected) and repr(found) == repr(expected)
+    assert type(found) is type(expected)
+    assert isinstance(expected, Space) or repr(found) == repr(expected)  # a frozenset label prints in any order
     assert found == expected and hash(found) == hash(expected)
     if isinstance(expected, Model) and len(expected.space) == 3 and expected is not EXAMPLES["mass_function"]:
         assert all(found.bounds([3, 1, 2], B) == expected.bounds([3, 1, 2], B) for B in subsets(expected.space, 1))
