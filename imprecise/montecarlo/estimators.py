@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from imprecise.basics.reading import read_choice
 from imprecise.errors import ImpreciseError, InputError, TooLargeError
 from imprecise.montecarlo.confidence import confidence_limits
+from imprecise.montecarlo.distributions import Distribution
 from imprecise.montecarlo.estimate import Estimate
 from imprecise.montecarlo.family import Family, Vector
 from imprecise.montecarlo.proposals import samplers
@@ -23,7 +26,7 @@ from imprecise.montecarlo.sampling import (
 from imprecise.montecarlo.search import Objective, is_flat, least, scout, search
 from imprecise.rational import exact
 
-SCOUT_SIZE = 32  # draws in each replication, for screening many members
+SCOUT_SIZE, PILOT_SIZE = 32, 100  # draws in each replication, to screen many members and to aim the proposal
 MOST_SAMPLES = 20_000_000
 
 
@@ -112,6 +115,13 @@ def _estimate(
         drawn = sampler(function, family, size, root.spawn(1)[0], executor)
         return lambda vectors: [m._replace(replications=sign * m.replications) for m in drawn.means(vectors)]
 
+    def pilot(sampler: Callable[..., Any]) -> Distribution | None:
+        design = family._parameters.design
+        with suppress(DegenerateWeightsError):
+            means = sample(partial(sampler, dilution=200), min(size, PILOT_SIZE))(design)
+            return family._member(least(dict(zip(design, means, strict=True))))
+        return None
+
     def optimise(sampler: Callable[..., Any], is_fallback: bool) -> dict[Vector, Means]:
         objective, parameters = sample(sampler, size), family._parameters
         tried = search(objective, parameters)
@@ -134,7 +144,7 @@ def _estimate(
         return tried
 
     failed: list[Vector] = []
-    for sampler in samplers(family, method, proposal, failed):
+    for sampler in samplers(family, method, proposal, failed, pilot):
         try:
             tried = optimise(sampler, bool(failed))
             optimum = least(tried)

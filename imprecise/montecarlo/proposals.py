@@ -17,8 +17,13 @@ PROPOSAL_PARTS = 8  # few parts keep each finely stratified
 ADDED_PARTS = 96
 
 
-def samplers(family: Family, method: str | None, proposal: Any, failed: list[Any]) -> Iterator[Callable[..., Any]]:
-    """The ways to try, in turn. After each, `failed` holds the members whose weights degenerated."""
+def samplers(
+    family: Family, method: str | None, proposal: Any, failed: list[Any], pilot: Callable[[Any], Any]
+) -> Iterator[Callable[..., Any]]:
+    """The ways to try, in turn. After each, `failed` holds the members whose weights degenerated.
+
+    `pilot` runs a sampler on a few draws, and gives the member that looks best, if it can tell.
+    """
     design = family._parameters.design
     members = list(map(family._member, design))
     if proposal is not None:
@@ -38,7 +43,8 @@ def samplers(family: Family, method: str | None, proposal: Any, failed: list[Any
         for attempt in range(3):
             failed[:] = compress(design, _uncovered(parts, members))
             if not failed:
-                yield partial(Weighted, parts=parts, dilution=max(25, 2 * len(parts)))
+                even = partial(Weighted, parts=parts, dilution=max(25, 2 * len(parts)))
+                yield partial(even, favourite=None if attempt else pilot(even))
             wanted = failed if attempt or family._parameters.is_listed else [*design[:ADDED_PARTS], *failed]
             wanted = list(dict.fromkeys(wanted))
             parts = parts + list(map(family._member, wanted[:: math.ceil(len(wanted) / ADDED_PARTS)]))

@@ -95,13 +95,13 @@ class Transformed:
         return replicate(self.task, list(map(self.family._member, vectors)), self.executor, "Members")
 
 
-def _draw(parts: Sequence[Distribution], size: int, rng: np.random.Generator) -> Array:
-    """A sample from the even mixture of the parts."""
-    uniforms = _uniforms(rng, size, parts)
+def _draw(parts: Sequence[Distribution], shares: Array, size: int, rng: np.random.Generator) -> Array:
+    """A sample from a mixture of the parts."""
+    uniforms, starts = _uniforms(rng, size, parts), np.cumsum(shares) - shares
     # The first uniform number picks the part, and its remainder is uniform again.
-    picks, remainders = np.divmod(uniforms[:, 0] * len(parts), 1)
-    uniforms[:, 0] = interior(remainders)
-    draws = np.concatenate([parts[k].draw(uniforms[picks == k], rng) for k in np.unique(picks).astype(int)])
+    picks = np.searchsorted(starts, uniforms[:, 0], side="right") - 1
+    uniforms[:, 0] = interior((uniforms[:, 0] - starts[picks]) / shares[picks])
+    draws = np.concatenate([parts[k].draw(uniforms[picks == k], rng) for k in np.unique(picks)])
     sample = np.empty_like(draws)
     sample[np.argsort(picks, kind="stable")] = draws
     return sample
@@ -110,6 +110,7 @@ def _draw(parts: Sequence[Distribution], size: int, rng: np.random.Generator) ->
 class Weighted:
     """Draws from a proposal, on which the function is evaluated once, and then weighted for each member.
 
+    The proposal mixes the `parts` evenly, after giving half its mass to any `favourite`.
     Weights count as degenerate if they leave less than one draw in `dilution` effective.
     """
 
@@ -122,8 +123,12 @@ class Weighted:
         executor: Executor | None,
         parts: Sequence[Distribution],
         dilution: int,
+        favourite: Distribution | None = None,
     ) -> None:
-        self.family, self.sample = family, _draw(parts, size, np.random.default_rng(seed))
+        shares = np.full(len(parts), 1 / len(parts))
+        if favourite is not None:
+            parts, shares, dilution = [*parts, favourite], np.append(shares, 1) / 2, 2 * dilution
+        self.family, self.sample = family, _draw(parts, shares, size, np.random.default_rng(seed))
         self.values = np.array(
             replicate(partial(evaluate, f), np.split(self.sample, REPLICATIONS), executor, "Replications")
         )
@@ -135,8 +140,8 @@ class Weighted:
         self.values = self.values - self.centres[:, None]
         self.log_proposal = np.full(len(self.sample), -np.inf)
         with np.errstate(all="ignore"):
-            for part in track(parts, "Proposal"):
-                self.log_proposal = np.logaddexp(self.log_proposal, part.log_density(self.sample) - np.log(len(parts)))
+            for part, share in zip(track(parts, "Proposal"), shares, strict=True):
+                self.log_proposal = np.logaddexp(self.log_proposal, part.log_density(self.sample) + np.log(share))
 
     def means(self, vectors: Sequence[Vector]) -> list[Means]:
         found = [self._mean(vector) for vector in track(vectors, "Weighting")]

@@ -110,8 +110,8 @@ def test_degenerate_weights_move_the_proposal_change_the_method_or_raise():
 
 def test_importance_sampling_evaluates_each_draw_once():
     seen = []
-    lower_expectation(lambda x: seen.extend(x) or x, NORMALS, 1600, seed=1)
-    assert len(seen) == len(set(seen)) == 2 * 1600  # the shared sample, and the fresh one for the interval
+    lower_expectation(lambda x: seen.extend(x) or x, NORMALS, 8000, seed=1)
+    assert len(seen) == len(set(seen)) == 1600 + 2 * 8000  # a pilot, the shared sample, and a fresh one
 
 
 @pytest.mark.parametrize("method", ["importance", "quantile"])
