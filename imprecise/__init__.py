@@ -32,11 +32,11 @@ from imprecise.evidence.conditional import ConditionalBelief, ConditionalProbabi
 from imprecise.evidence.mass import MassFunction
 from imprecise.geometry.effort import limits
 from imprecise.rational import Rational, exact
-from imprecise.storage import load, save
 
 if TYPE_CHECKING:
     from imprecise import montecarlo, plotting, textbook
     from imprecise.plotting import plot
+    from imprecise.storage import load, save
 
 __all__ = [
     "AcceptableGambles",
@@ -99,10 +99,13 @@ __all__ = [
 ]
 
 
+_HOMES = {"plot": "plotting", "load": "storage", "save": "storage"}
+
+
 def __getattr__(name: str) -> Any:
-    """Serve what needs matplotlib or scipy, which are slow to import."""
-    if name == "plot":
-        return importlib.import_module("imprecise.plotting").plot
+    """Serve what is slow to import, such as all that needs matplotlib or scipy."""
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"imprecise.{_HOMES[name]}"), name)
     if name in ("montecarlo", "plotting", "textbook"):
         return importlib.import_module(f"imprecise.{name}")
     raise AttributeError(f"module 'imprecise' has no attribute {name!r}")

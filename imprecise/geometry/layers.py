@@ -1,7 +1,4 @@
-"""Rows that speak only inside an event, and the layers of probability zero that they form.
-
-The algorithm is that of Walley, Pelessoni and Vicig (2004), for Williams's coherence.
-"""
+"""Rows that speak only inside an event, and the layers of probability zero that they form."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The confidence interval, by Troffaes's two-sided argument.
+"""The confidence interval.
 
 Each replication's least mean is biased down, and the optimal member's mean on fresh replications is biased up.
 The interval takes the outer Student-t limits of the two.

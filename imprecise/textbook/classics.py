@@ -105,7 +105,7 @@ RESULTS = [
         "A possibility measure on 4 outcomes: 2^3",
         lambda: len(models.possibility(Space(range(4)), [1, 0.75, 0.5, 0.25]).vertices),
         8,
-        COUNTS,
+        "The most vertices of a possibility measure, 2^(n-1), on an instance of ours",
         "ours",
     ),
 ]
