@@ -32,7 +32,7 @@ def bounds(name: str, prices: Prices, queries: list[list[int]], *targets: float 
         Peer(tool, partial(run, prices, queries), target, exact=run is not peers.linprog_bounds)
         for (tool, run), target in zip(tools, targets, strict=False)
     )
-    size = f"{len(queries[0]):,} outcomes, {len(prices):,} assessments, {len(queries):,} queries"
+    size = f"{len(queries[0]):,} outcomes, {len(prices):,} assessments, {len(queries):,} {'queries' if queries[1:] else 'query'}"
     return Workload(f"{name}; {size}", partial(_lower, prices, queries), rivals)
 
 

@@ -84,7 +84,7 @@ def listing(items: Sequence[Formula], brackets: str, most: int = MOST_ITEMS) -> 
 
 def event(outcomes: Iterable[Hashable], width: int = 1000) -> Formula:
     """A set of outcomes; on screen it takes about `width` characters at most."""
-    names = list(map(name, outcomes))
+    names = [name(f"'{x}'" if isinstance(x, str) and "," in x else x) for x in outcomes]  # a comma would split it
     if not names:
         return Formula("{}", r"\emptyset")
     fitting = width // (max(len(each.text) for each in names) + 2)

@@ -77,7 +77,7 @@ def _text_table(table: Table) -> str:
 
 def _html_table(table: Table) -> str:
     def line(row: list[Any], tag: str) -> str:
-        cells = (f'<{tag} style="text-align:left">{_html_of(cell)}</{tag}>' for cell in row)
+        cells = (f'<{tag} style="text-align:left;white-space:nowrap">{_html_of(cell)}</{tag}>' for cell in row)
         return f"<tr>{''.join(cells)}</tr>"
 
     header, *rows = table.shortened()

@@ -24,15 +24,15 @@ MISPRINTS: list[str] = []
 
 # A pension reform. The old system classes people by recent contributions; the new one by whole careers.
 # No one in the sample lives abroad, yet the odds between the two classes abroad are known.
-old = Space(["low", "middle", "high", "abroad, low", "abroad, high"])
+old = Space(["low", "middle", "high", "low abroad", "high abroad"])
 new = Space(["minimum", "basic", "full", "treaty", "none"])
 census = FullConditionalProbability(old, [[0.3, 0.5, 0.2, 0, 0], [0, 0, 0, 0.75, 0.25]])
 compatible = {
     "low": {"minimum", "basic"},
     "middle": {"basic"},
     "high": {"basic", "full"},
-    "abroad, low": {"treaty", "none"},
-    "abroad, high": {"treaty"},
+    "low abroad": {"treaty", "none"},
+    "high abroad": {"treaty"},
 }
 reform = census.extend(compatible, new)
 
@@ -48,7 +48,7 @@ def _agreements() -> int:
     def of(side: int, event: Any) -> set[Any]:
         return {pair for pair in joint if pair[side] in event}
 
-    conditions = set(old), {"abroad, low", "abroad, high"}
+    conditions = set(old), {"low abroad", "high abroad"}
     stated = ([P(of(0, {x}), given=of(0, H)) == census.probability({x}, H) for x in sorted(H)] for H in conditions)
     extensions = LowerPrevision(joint, list(chain(*stated)))
     pairs = [(E, H) for H in _events(new) for E in _events(new) if E <= H]
@@ -65,9 +65,9 @@ def _by_the_only_class() -> Any:
     return ConditionalBelief(X, [MassFunction.of(not_full)]).bounds("a", given={"a", "b"})
 
 
-prison = Space(["A, says B", "A, says C", "B, says C", "C, says B"])
-a_is_freed, says_b = {"A, says B", "A, says C"}, {"A, says B", "C, says B"}
-prisoners = MassFunction(prison, [(a_is_freed, 1 / 3), ("B, says C", 1 / 3), ("C, says B", 1 / 3)])
+prison = Space(["A (says B)", "A (says C)", "B (says C)", "C (says B)"])
+a_is_freed, says_b = {"A (says B)", "A (says C)"}, {"A (says B)", "C (says B)"}
+prisoners = MassFunction(prison, [(a_is_freed, 1 / 3), ("B (says C)", 1 / 3), ("C (says B)", 1 / 3)])
 
 Y = Space(["a", "b", "c", "d"])
 kept = {"a", "b", "c"}
