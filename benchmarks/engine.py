@@ -13,6 +13,7 @@ from benchmarks import instances, peers
 from benchmarks.harness import Peer, Workload
 from benchmarks.instances import Prices
 from imprecise import CredalSet, LowerPrevision, P, Space, pool
+from imprecise.display import markup
 
 
 def prevision(prices: Prices) -> LowerPrevision:
@@ -32,7 +33,9 @@ def bounds(name: str, prices: Prices, queries: list[list[int]], *targets: float 
         Peer(tool, partial(run, prices, queries), target, exact=run is not peers.linprog_bounds)
         for (tool, run), target in zip(tools, targets, strict=False)
     )
-    size = f"{len(queries[0]):,} outcomes, {len(prices):,} assessments, {len(queries):,} {'queries' if queries[1:] else 'query'}"
+    size = (
+        f"{len(queries[0]):,} outcomes, {len(prices):,} assessments, {markup.count(len(queries), 'query', 'queries')}"
+    )
     return Workload(f"{name}; {size}", partial(_lower, prices, queries), rivals)
 
 

@@ -134,7 +134,7 @@ class CredalSet(Model, Reported):
     @property
     def dimension(self) -> int:
         """The dimension: 0 for a single pmf, -1 for the empty set."""
-        return len(self._set.span) - 1
+        return self._set.dimension
 
     @property
     def is_empty(self) -> bool:

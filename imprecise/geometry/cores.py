@@ -3,7 +3,9 @@
 import heapq
 from collections import defaultdict, deque
 from fractions import Fraction
+from functools import reduce
 from itertools import pairwise
+from operator import ne, or_
 
 import numpy as np
 
@@ -37,6 +39,10 @@ class Capped(Core):
         """All pmfs on the outcomes marked with a one."""
         return cls([0] * len(inside), inside, 1)
 
+    @property
+    def dimension(self) -> int:
+        return max(sum(map(ne, *self.outcome_bounds())) - 1, 0)
+
     def greedy(self, order: Matrix) -> Matrix:
         point = self.base.copy()
         point[order] += np.diff(np.minimum(np.cumsum(self.width[order]) + self.bonus, self.cap), prepend=0)
@@ -69,6 +75,15 @@ class Focal(Core):
     def __init__(self, members: Matrix, masses: Row) -> None:
         self.members, self.size = members, members.shape[1]
         self.masses = _summable(masses, self.size * max(masses))
+
+    @property
+    def dimension(self) -> int:
+        """Mass moves freely within each group of outcomes that overlapping focal sets join."""
+        groups: list[int] = []
+        for mask in subsets.masks_of(self.members):
+            joined = reduce(or_, (group for group in groups if group & mask), mask)
+            groups = [*(group for group in groups if not group & mask), joined]
+        return sum(group.bit_count() - 1 for group in groups)
 
     def greedy(self, order: Matrix) -> Matrix:
         return scatter(order[self.members[:, order].argmax(axis=1)], self.masses, self.size)
@@ -157,6 +172,12 @@ class Spans(Core):
         self.size = len(layout)
         self.layout, self.starts, self.stops = np.array(layout), np.array(starts), np.array(stops)
         self.masses = _summable(masses, self.size * max(masses))
+
+    @property
+    def dimension(self) -> int:
+        """The number of neighbouring places that some run joins."""
+        opened = np.bincount(self.starts, minlength=self.size) - np.bincount(self.stops - 1, minlength=self.size)
+        return int(np.count_nonzero(np.cumsum(opened)))
 
     def greedy(self, order: Matrix) -> Matrix:
         # The best rank in each run, from the minima over windows of doubling length.

@@ -106,6 +106,10 @@ class Polytope(Cached, ABC):
             return linear.echelon(linear.kernel(constraints[probing.always_zero(self.minimum, constraints)[0]]))
         return linear.echelon(probing.spanning_points(self.minimum, self.size))
 
+    @property
+    def dimension(self) -> int:
+        return len(self.span) - 1
+
     @lazy
     def facets(self) -> Matrix:
         """One row for each facet, the same for every description of the polytope."""

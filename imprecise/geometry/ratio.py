@@ -27,6 +27,12 @@ class Ratio(ClosedForm):
         return optimum.point
 
     @property
+    def dimension(self) -> int:
+        """Each loose coordinate is a degree of freedom; scale takes one away, unless a fixed coordinate pins it."""
+        pairs = list(zip(self.lower, self.upper, strict=True))
+        return sum(low < high for low, high in pairs) - (not any(0 < low == high for low, high in pairs))
+
+    @property
     def vertex_bound(self) -> int:
         return min(2**self.size, UNKNOWN)
 

@@ -49,6 +49,7 @@ def test_the_core_is_the_polytope_of_all_the_inequalities(monkeypatch, data, siz
     assert (list(p) in CredalSet.of(m)) == all(dot(p, row) >= 0 for row in rows)
     assert all(v in CredalSet.of(m) for v in CredalSet.of(m).vertices)
     stated, B = shapes.from_rows(rows, size), shapes.event(data.draw(shapes.flags(size)))
+    assert stated.dimension == CredalSet.of(m).dimension
     assert stated == CredalSet.of(m) and stated.facets == CredalSet.of(m).facets
     for rule in ("natural", "regular"):
         why = m.explain(f, B, rule)
