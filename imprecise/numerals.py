@@ -111,6 +111,7 @@ _NUMBER = re.compile(
     rf"(?P<sign>[+-]?)\s*(?:(?P<whole>\d+)\s+(?=\d{{1,2}}/))?(?P<top>{_DECIMAL})"
     rf"(?:\s*/\s*(?P<bottom>-?{_DECIMAL}))?\s*(?P<percent>%?)"
 )
+_PLAIN = re.compile(r"(-?[0-9]{1,600})(?:/([1-9][0-9]{0,600}))?")
 _TYPOGRAPHY = {
     **dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\N{NON-BREAKING HYPHEN}"), "-"),
     **dict.fromkeys(map(ord, "\N{FRACTION SLASH}\N{DIVISION SLASH}"), "/"),
@@ -123,6 +124,8 @@ _TYPOGRAPHY = {
 
 
 def _parse(typed: str) -> Fraction:
+    if plain := _PLAIN.fullmatch(typed):  # as files hold them, by the hundred thousand
+        return Fraction(int(plain[1]), int(plain[2] or 1))
     shown = repr(str(typed) if len(typed) <= 60 else typed[:57] + "...")
     if len(typed) > 2 * MAX_DIGITS + 2:
         raise InputError(f"{shown} has more than {MAX_DIGITS:,} digits.")
