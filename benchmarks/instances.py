@@ -9,7 +9,7 @@ Prices = list[tuple[list[int], Fraction]]
 
 def points(rng: random.Random, count: int, size: int, top: int = 60) -> list[list[Fraction]]:
     weights = [[rng.randint(1, top) for _ in range(size)] for _ in range(count)]
-    return [[Fraction(w, sum(row)) for w in row] for row in weights]
+    return [[Fraction(w, total) for w in row] for row, total in zip(weights, map(sum, weights), strict=True)]
 
 
 def gambles(rng: random.Random, count: int, size: int) -> list[list[int]]:

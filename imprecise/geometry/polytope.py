@@ -163,7 +163,7 @@ class Polytope(Cached, ABC):
     def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
         """The lower and the upper probability of each outcome. The polytope is not empty."""
         lower, upper = [], []
-        for block in track(list(blocks(self.size, self.size)), "Bounds"):
+        for block in track(list(blocks(self.size, self.size)), "Outcomes"):
             corners = (np.arange(self.size)[block, None] == np.arange(self.size)).astype(np.int64)
             lower += self.minima(corners) or []
             upper += [-value for value in self.minima(-corners) or []]

@@ -14,11 +14,13 @@ from imprecise.basics.event import Event
 from imprecise.basics.model import Model
 from imprecise.basics.reading import read_list
 from imprecise.basics.statement import describe
+from imprecise.basics.verdict import Interval
 from imprecise.credal.pooling import read_opinions
 from imprecise.display import markup
 from imprecise.errors import InputError
 from imprecise.geometry.effort import track
 from imprecise.plotting import style
+from imprecise.rational import Rational
 
 MOST_NAMES = 40  # on an axis
 
@@ -57,14 +59,17 @@ def bars(*models: Any, events: Any = None, labels: Any = None, ax: Axes | None =
     ['[1/5, 1/2]', '[1/2, 4/5]']
     """
     read, names = read_models(models, labels)
-    rows = name_events(read[0], [{outcome} for outcome in read[0].space] if events is None else events)
+    rows = [(markup.label(x), None) for x in read[0].space] if events is None else name_events(read[0], events)
     if not rows:
         raise InputError("There are no events to draw; give at least one.")
     count = len(rows) * len(read)
     ax = style.read_axes(ax, 6.0, min(0.9 + 0.3 * count, 9))
     thickness, furthest = 0.8 / len(read), 0.0
     for series, model in enumerate(read):
-        bounds = [model.bounds(event) for _, event in track(rows, "Bounds")]
+        if events is None:
+            bounds = [Interval(map(Rational, ends)) for ends in zip(*model._members().outcome_bounds(), strict=True)]
+        else:
+            bounds = [model.bounds(event) for _, event in track(rows, "Bounds")]
         lower, upper = np.array(bounds, dtype=float).T
         middles = np.arange(len(rows)) + (series - (len(read) - 1) / 2) * thickness
         top, bottom = middles - 0.4 * thickness, middles + 0.4 * thickness

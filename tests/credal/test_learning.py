@@ -13,6 +13,7 @@ from imprecise import (
     ConflictError,
     CredalSet,
     Imaging,
+    ImpreciseError,
     InputError,
     Jeffrey,
     JeffreyImage,
@@ -238,3 +239,12 @@ def test_impossible_evidence_and_inconsistent_opinions():
     ):
         with pytest.raises(SureLossError):
             call()
+
+
+def test_what_cannot_be_decided_raises(monkeypatch):
+    p, q = X.pmf([1 / 4] * 4), X.pmf([1 / 8, 1 / 2, 1 / 4, 1 / 8])
+    with pytest.raises(ImpreciseError, match=r"Undecided.*Opinion 1"):
+        commutes(EVEN, [pool(p, q), p])
+    monkeypatch.setattr("imprecise.credal.bending._search", lambda *_: iter([]))
+    with pytest.raises(ImpreciseError, match="Undecided: no proof"):
+        commutes(EVEN, [p, q])
