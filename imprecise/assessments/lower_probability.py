@@ -15,7 +15,7 @@ from imprecise.basics.model import Model, read_model
 from imprecise.basics.reading import as_gamble, named, read_mask, read_pairs, read_subject
 from imprecise.basics.set_function import Masses
 from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import ONE, Statement, Term
+from imprecise.basics.statement import Statement, event_bound
 from imprecise.basics.verdict import Verdict
 from imprecise.display import markup
 from imprecise.display.report import Block, Sentence, Table
@@ -98,7 +98,7 @@ class LowerProbability(Assessed):
         """The stated values, as statements."""
         check_table(len(self._masks), len(self.space))
         return tuple(
-            Statement((Term(ONE, Event._of(self.space, mask), None),), Rational(value, self._scale), None, self.space)
+            event_bound(Event._of(self.space, mask), Rational(value, self._scale), None)
             for mask, value in zip(self._masks[1:-1], self._values[1:-1].tolist(), strict=True)
         )
 

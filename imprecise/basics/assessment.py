@@ -16,7 +16,7 @@ from imprecise.errors import InputError, SureLossError
 from imprecise.geometry.effort import check_table
 from imprecise.geometry.layers import Layered
 from imprecise.geometry.lazy import Cached, lazy
-from imprecise.geometry.rows import Matrix, Row, integers, matrix, product
+from imprecise.geometry.rows import Matrix, Row, integers, masked, matrix, product
 from imprecise.rational import Rational
 
 
@@ -78,7 +78,7 @@ class Assessment(Cached):
             return None
         multipliers = whole.program.refute([1] * whole.size)
         assert multipliers is not None
-        return self._loss(np.arange(len(self.bets)), multipliers, ~self.space.event(set()))
+        return self._loss(np.arange(len(self.bets)), multipliers, self.space.event(self.space))
 
     @lazy
     def partial_loss(self) -> Loss | None:
@@ -93,7 +93,7 @@ class Assessment(Cached):
         """The certificate of a lower prevision, for bets that avoid partial loss."""
         space, layered, everything = self.space, self.layered, np.arange(len(self.bets))
         weight = [1] * len(space) if given is None else given._flags
-        cost = [x * inside for x, inside in zip(gamble._row, weight, strict=True)]
+        cost = masked(gamble._row, weight)
         avoided = np.array(weight, dtype=bool)
         layers, levels = layered.descend(avoided) if given is not None else ([], [everything])
         unmentioned = ~(avoided | layered.events.any(axis=0))

@@ -14,7 +14,7 @@ from imprecise.display.markup import Formula
 from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.geometry.greedy import ClosedForm
 from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import Optimum, primitive
+from imprecise.geometry.rows import Optimum, masked, primitive
 from imprecise.rational import Rational, read_row
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def stakes_table(space: Any, assessments: Sequence[Statement], stakes: Sequence[
 
 def attained(gamble: Gamble, inside: Sequence[int], optimum: Optimum) -> tuple[Rational, "Pmf", "Pmf"]:
     """A certificate's value, pmf and member, from the optimum of the gamble's row inside an event."""
-    conditional = [x * flag for x, flag in zip(optimum.point, inside, strict=True)]
+    conditional = masked(optimum.point, inside)
     return Rational(optimum.value / gamble._scale), gamble.space._pmf(conditional), gamble.space._pmf(optimum.point)
 
 

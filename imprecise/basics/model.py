@@ -13,7 +13,7 @@ from imprecise.geometry.cores import Capped
 from imprecise.geometry.derived import Image
 from imprecise.geometry.lazy import Cached, Memo, lazy
 from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import Matrix, matrix
+from imprecise.geometry.rows import Matrix, masked, matrix
 from imprecise.geometry.transfer import Transfer
 from imprecise.geometry.variance import lower_variance, upper_variance
 from imprecise.rational import Rational
@@ -156,7 +156,7 @@ class Model(Cached):
     def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
         polytope, pmf = self._polytope, self.space._pmf
         inside = [1] * len(self.space) if given is None else given._flags
-        cost = [x * flag for x, flag in zip(gamble._row, inside, strict=True)]
+        cost = masked(gamble._row, inside)
         rarest = polytope.minimum(inside)
         assert rarest is not None
         zero_layers = () if rarest.value else (pmf(rarest.point),)

@@ -13,6 +13,7 @@ from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline, join
 from imprecise.errors import InputError
 from imprecise.geometry.lazy import Cached, lazy
+from imprecise.geometry.rows import masked
 from imprecise.rational import Rational, exact, read_bound
 
 if TYPE_CHECKING:
@@ -198,7 +199,7 @@ class Statement(Cached, Inline):
         factor, cost = scale // gamble._scale, price.numerator * (scale // price.denominator)
         row = [x * factor - cost for x in gamble._row]
         if self.given is not None:
-            row = [x * inside for x, inside in zip(row, self.given._flags, strict=True)]
+            row = masked(row, self.given._flags)
         return Gamble._of(gamble.space, row, scale)
 
     def __and__(self, other: Any) -> NoReturn:
@@ -239,6 +240,11 @@ class Statement(Cached, Inline):
             left, right = _sum(gains), _sum(losses)
         sign, latex = (">=", r"\ge") if self.upper is None else ("<=", r"\le") if self.lower is None else ("==", "=")
         return join(f"%s {sign} %s", left, right, latex=f"%s {latex} %s")
+
+
+def event_bound(event: Event, lower: Rational | None, upper: Rational | None) -> Statement:
+    """Bounds on the probability of an event, where both have been read already."""
+    return Statement((Term(ONE, event, None),), lower, upper, event.space)
 
 
 def describe(subject: Any) -> Formula:

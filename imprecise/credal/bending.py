@@ -21,7 +21,7 @@ from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.jeffrey import JeffreyImage, jeffrey_point
 from imprecise.errors import ImpreciseError
 from imprecise.geometry.effort import track
-from imprecise.geometry.rows import Matrix, Row, dot, integers, product, tidy, totals
+from imprecise.geometry.rows import Matrix, Row, dot, integers, masked, product, tidy, totals
 
 FIRST_TRIES, ALL_TRIES = 12, 1500
 
@@ -52,7 +52,7 @@ def _keeps(image: JeffreyImage, opinions: Matrix, row: Row) -> bool:
     """Whether the row varies only on cells that are alike, and holds at each opinion that gives them mass."""
     masses, varying, constant = _masses(image, opinions), {}, Fraction(0)
     for k, (cell, weight) in enumerate(image._cells):
-        inside = [g * flag for g, flag in zip(row, cell._flags, strict=True)]
+        inside = masked(row, cell._flags)
         pairs = zip(opinions.tolist(), masses[k].tolist(), strict=True)
         values = [weight * Fraction(dot(inside, point), mass) for point, mass in pairs if mass]
         if len(set(values)) > 1:

@@ -17,7 +17,7 @@ from imprecise.geometry.described import Hull
 from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.mixture import Mixture
 from imprecise.geometry.probing import always_zero
-from imprecise.geometry.rows import Row, integers, matrix
+from imprecise.geometry.rows import Row, dot, integers, matrix
 from imprecise.rational import Rational, read_row
 
 Cells = Sequence[tuple[Event, Rational]]
@@ -77,7 +77,7 @@ class JeffreyImage(Cached, Reported, Value):
         flags = matrix([cell._flags for cell, _ in self._cells], size)
         rows = []
         for inside, (_, weight) in zip(flags.tolist(), self._cells, strict=True):
-            mass = sum(x * flag for x, flag in zip(point, inside, strict=True))
+            mass = dot(point, inside)
             if mass != weight * sum(point):
                 return None
             # Within the cell, no outcome's conditional probability may exceed the pmf's.

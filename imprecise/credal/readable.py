@@ -10,10 +10,10 @@ from fractions import Fraction
 import numpy as np
 
 from imprecise.basics.space import Space
-from imprecise.basics.statement import ONE, P, Statement, Term
+from imprecise.basics.statement import P, Statement, Term, event_bound
 from imprecise.geometry import linear
 from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import Matrix, Row, primitive, totals
+from imprecise.geometry.rows import Matrix, Row, dot, primitive, totals
 from imprecise.rational import Rational, read_row
 
 
@@ -27,7 +27,7 @@ def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     member = next(row for row in span.tolist() if sum(row))
     rows = primitive(constant).tolist()
     rows.remove(max(reversed(rows), key=lambda row: sum(map(bool, row))))
-    values = [Rational(sum(x * y for x, y in zip(row, member, strict=True)), sum(member)) for row in rows]
+    values = [Rational(dot(row, member), sum(member)) for row in rows]
     return tuple(_statement(space, row, value, value) for row, value in zip(rows, values, strict=True))
 
 
@@ -94,7 +94,6 @@ def _reading_order(form: Form) -> tuple[object, ...]:
 def _statement(space: Space, row: Row, lower: Rational | None, upper: Rational | None) -> Statement:
     used = [(outcome, x) for outcome, x in zip(space, row, strict=True) if x]
     if all(x == 1 for _, x in used):
-        terms: tuple[Term, ...] = (Term(ONE, space.event({outcome for outcome, _ in used}), None),)
-    else:
-        terms = tuple(Term(Rational(x), space.event({outcome}), None) for outcome, x in used)
+        return event_bound(space.event({outcome for outcome, _ in used}), lower, upper)
+    terms = tuple(Term(Rational(x), space.event({outcome}), None) for outcome, x in used)
     return Statement(terms, lower, upper, space)

@@ -26,6 +26,7 @@ from imprecise.geometry.cores import Capped
 from imprecise.geometry.derived import Image, union
 from imprecise.geometry.lazy import lazy
 from imprecise.geometry.polytope import Polytope
+from imprecise.geometry.rows import masked
 from imprecise.geometry.transfer import Transfer
 from imprecise.rational import Rational, read_row
 
@@ -105,7 +106,7 @@ class ConditionalEnvelope(Model, Reported, Value):
         if self._is_regular(event, rule):
             return super()._certificate(gamble, given, rule)
         inside, pmf = event._flags, self.space._pmf
-        best = self._deciding(event).minimum([x * flag for x, flag in zip(gamble._row, inside, strict=True)], inside)
+        best = self._deciding(event).minimum(masked(gamble._row, inside), inside)
         assert best is not None
         return LayersCertificate(
             gamble,

@@ -32,6 +32,11 @@ def dot(first: Row, second: Row) -> int:
     return sum(map(operator.mul, first, second))
 
 
+def masked(row: Row, inside: Row) -> list[int]:
+    """The row on the outcomes marked with a one, and zero elsewhere."""
+    return [x * flag for x, flag in zip(row, inside, strict=True)]
+
+
 def integers(values: Any) -> Matrix:
     """An array of Python or numpy integers, in the narrowest form that holds it."""
     try:

@@ -9,7 +9,7 @@ from imprecise.basics.event import Event
 from imprecise.basics.model import read_model
 from imprecise.basics.reading import read_amounts
 from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import ONE, Statement, Term
+from imprecise.basics.statement import event_bound
 from imprecise.credal.credal_set import CredalSet, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.cores import Spans
@@ -98,11 +98,7 @@ def possibility(space: Space, values: Any) -> CredalSet:
 
 def _tails(space: Space, rising: list[int], values: Numbers) -> Statements:
     masks = dict(zip((values[j] for j in rising), accumulate(map(single, rising)), strict=True))
-    return tuple(
-        Statement((Term(ONE, Event._of(space, m), None),), None, value, space)
-        for value, m in masks.items()
-        if value < 1
-    )
+    return tuple(event_bound(Event._of(space, m), None, value) for value, m in masks.items() if value < 1)
 
 
 def density_ratio(space: Space, lower: Any, upper: Any) -> CredalSet:

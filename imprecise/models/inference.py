@@ -9,7 +9,7 @@ from typing import Any
 from imprecise.basics.event import Event
 from imprecise.basics.reading import is_series, read_amounts, read_each, read_list
 from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import ONE, Statement, Term
+from imprecise.basics.statement import event_bound
 from imprecise.credal.credal_set import CredalSet, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.cores import Spans
@@ -70,7 +70,4 @@ def _rank(number: Rational) -> tuple[int, Rational]:
 
 def _gaps(space: Space, edges: list[int]) -> Statements:
     mass = Rational(1, len(edges) - 1)
-    return tuple(
-        Statement((Term(ONE, Event._of(space, (1 << b) - (1 << a)), None),), mass, mass, space)
-        for a, b in pairwise(edges)
-    )
+    return tuple(event_bound(Event._of(space, (1 << b) - (1 << a)), mass, mass) for a, b in pairwise(edges))

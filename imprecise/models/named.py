@@ -11,7 +11,7 @@ from imprecise.basics.certificates import Certificate, Loss
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
 from imprecise.basics.space import Space
-from imprecise.basics.statement import ONE, Statement, Term
+from imprecise.basics.statement import ONE, Statement, Term, event_bound
 from imprecise.credal.credal_set import CredalSet, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.cores import Capped
@@ -70,7 +70,7 @@ def event_bounds(space: Space, mask_of: Callable[[int], int], lower: Any, upper:
     """Bounds on one event for each outcome; either list may be None."""
     missing = [None] * len(space)
     return tuple(
-        Statement((Term(ONE, Event._of(space, mask_of(place)), None),), low, high, space)
+        event_bound(Event._of(space, mask_of(place)), low, high)
         for place, (low, high) in enumerate(zip(lower or missing, upper or missing, strict=True))
     )
 
@@ -116,9 +116,7 @@ def ratio(space: Space, lower: Numbers, upper: Numbers, name: str, /, **paramete
 def _odds(space: Space, lower: Numbers, upper: Numbers) -> Statements:
     check_enumeration(len(space) ** 2, 8)
     events = [Event._of(space, single(place)) for place in range(len(space))]
-    ruled_out = [
-        Statement((Term(ONE, events[j], None),), None, high, space) for j, high in enumerate(upper) if not high
-    ]
+    ruled_out = [event_bound(events[j], None, high) for j, high in enumerate(upper) if not high]
     odds = [
         Statement((Term(ONE, events[i], None), Term(-low / high, events[j], None)), Rational(0), None, space)
         for i, low in enumerate(lower)
