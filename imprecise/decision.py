@@ -137,14 +137,14 @@ class DecisionTable(Cached, Reported):
         return criteria[read_choice(criterion, CRITERIA, "criterion")]()
 
     def _report(self) -> list[Block]:
-        chosen = [set(self[criterion]) for criterion in CRITERIA]
+        chosen, dominators = [set(self[criterion]) for criterion in CRITERIA], self._search[0]
 
         def row(index: int) -> list[Any]:
             key = self._keys[index]
-            if key in self.dominated_by:
-                reason = Sentence(f"dominated by {markup.label(self.dominated_by[key])}")
-            elif key in self.optimal_under:
-                reason = Sentence("best under ", self.optimal_under[key])
+            if index in dominators:
+                reason = Sentence(f"dominated by {markup.label(self._keys[dominators[index]])}")
+            elif index in self._admissible:
+                reason = Sentence("best under ", self._admissible[index])
             else:
                 reason = Sentence("undominated, but best under no pmf")
             marks = ["yes" if key in keys else "-" for keys in chosen]

@@ -83,7 +83,7 @@ class Assessed(Model, Reported, Value):
         """
         optimum = self._polytope.minimum([0] * len(self.space))
         if optimum is None:
-            return Verdict(False, self._loss().witness, "it incurs sure loss.")
+            return Verdict(False, self._assessment.partial_loss, "it incurs sure loss.")
         pmf = self.space._pmf(optimum.point)
         return Verdict(True, pmf, "it avoids sure loss, since the pmf ", pmf, " agrees with every assessment.")
 

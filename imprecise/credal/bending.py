@@ -29,12 +29,13 @@ FIRST_TRIES, ALL_TRIES = 12, 1500
 def jeffrey_witness(image: JeffreyImage, pooled: CredalSet) -> Pmf | None:
     """A pmf on just one side, or None if they are equal. `pooled` is the hull of the updated opinions."""
     opinions = tidy(image.prior._set.points)
-    if len(tidy(_masses(image, opinions))) == 1:
+    masses = product(np.array([cell._flags for cell, _ in image._cells]), opinions.T)  # of each cell, by opinion
+    if len(tidy(masses)) == 1:
         return None  # all cells are alike, so on these opinions the rule is a likelihood
     witnesses = _search(image, opinions, pooled)
     if witness := next(filter(None, islice(witnesses, FIRST_TRIES)), None):
         return witness
-    if all(_keeps(image, opinions, row) for row in pooled._set.rows.tolist()):
+    if all(_keeps(image, opinions, masses, row) for row in pooled._set.rows.tolist()):
         return None
     if witness := next(filter(None, track(islice(witnesses, ALL_TRIES), "Searching", ALL_TRIES)), None):
         return witness
@@ -43,14 +44,9 @@ def jeffrey_witness(image: JeffreyImage, pooled: CredalSet) -> Pmf | None:
     )
 
 
-def _masses(image: JeffreyImage, opinions: Matrix) -> Matrix:
-    """One row for each weighted cell, with a column for each opinion."""
-    return product(np.array([cell._flags for cell, _ in image._cells]), opinions.T)
-
-
-def _keeps(image: JeffreyImage, opinions: Matrix, row: Row) -> bool:
+def _keeps(image: JeffreyImage, opinions: Matrix, masses: Matrix, row: Row) -> bool:
     """Whether the row varies only on cells that are alike, and holds at each opinion that gives them mass."""
-    masses, varying, constant = _masses(image, opinions), {}, Fraction(0)
+    varying, constant = {}, Fraction(0)
     for k, (cell, weight) in enumerate(image._cells):
         inside = masked(row, cell._flags)
         pairs = zip(opinions.tolist(), masses[k].tolist(), strict=True)

@@ -116,13 +116,14 @@ def _convex(updated: Any, name: str) -> Any:
 
 def _witness(first: Any, second: Any, is_convex_pool: bool) -> Any:
     if isinstance(first, JeffreyImage):
-        if not is_convex_pool and first.inner != CredalSet.of(second):
+        pooled = CredalSet.of(second)
+        if not is_convex_pool and first.inner != pooled:
             # The proof of equality needs the other side to be the hull of the updated vertices.
-            pmfs = [*first.inner.vertices, *CredalSet.of(second).vertices]
-            if found := [p for p in pmfs if (p in first) != (p in CredalSet.of(second))]:
+            pmfs = [*first.inner.vertices, *pooled.vertices]
+            if found := [p for p in pmfs if (p in first) != (p in pooled)]:
                 return found[0]
             raise ImpreciseError("Undecided: this pooling gives a Jeffrey image that no known argument covers.")
-        return jeffrey_witness(first, CredalSet.of(second))
+        return jeffrey_witness(first, pooled)
     if not isinstance(first, Model) or not isinstance(second, Model):
         return None if first == second else first
     point = first._polytope.point_outside(second._polytope) or second._polytope.point_outside(first._polytope)

@@ -65,7 +65,12 @@ class CredalSet(Model, Reported):
                     f"{statement} is conditional, and a credal set would forget it where the condition has "
                     "probability zero. Use LowerPrevision."
                 )
-        return CredalSet(space, Assessment(space, read).layered.whole, read) if read else cls.vacuous(space)
+        if not read:
+            return cls.vacuous(space)
+        assessment = Assessment(space, read)
+        made = CredalSet(space, assessment.layered.whole, read)
+        made._assessment = assessment  # so that certificates use the same rows and solver as the bounds
+        return made
 
     @classmethod
     def from_points(cls, space: Space, points: Any) -> "CredalSet":
@@ -197,7 +202,8 @@ class CredalSet(Model, Reported):
     def _report(self) -> list[Block]:
         polytope, size = self._set, len(self.space)
         outcomes = markup.count(size, "outcome")
-        if polytope._knows("vertices") or polytope.vertex_bound <= SHOWN_VERTICES * (30 if size <= 3 else 1) >= size:
+        most = SHOWN_VERTICES * (30 if size <= 3 else 1)
+        if polytope._knows("vertices") or max(polytope.vertex_bound, size) <= most:
             vertices = self.vertices
             if not vertices:
                 return [Sentence(f"The empty credal set on {outcomes}")]
@@ -224,9 +230,10 @@ def as_pmf(model: Model) -> Pmf | None:
     """The one pmf of a precise model."""
     if isinstance(model, Pmf):
         return model
-    point = CredalSet.of(model)._set.minimum([0] * len(model.space))
+    credal = CredalSet.of(model)
+    point = credal._set.minimum([0] * len(model.space))
     pmf = point and model.space._pmf(point.point)
-    return pmf if pmf and CredalSet.of(model) <= pmf else None
+    return pmf if pmf and credal <= pmf else None
 
 
 def read_map(space: Space, function: Any, target: Space) -> list[int]:

@@ -43,16 +43,21 @@ def _dubois_prade(sources: Sequence[Weighted], size: int) -> Weighted:
     return _relabelled(conjoin(doubled, 2 * size), lambda both: both & whole or whole ^ both >> size)
 
 
+def _equal_totals(sources: Sequence[Weighted]) -> list[list[tuple[int, int]]]:
+    """Each source as (mask, weight) pairs, scaled so that weights of different sources can be added."""
+    totals = [sum(weights) for _, weights in sources]
+    common = math.lcm(*totals)
+    return [
+        [(mask, weight * common // total) for mask, weight in zip(*source, strict=True)]
+        for source, total in zip(sources, totals, strict=True)
+    ]
+
+
 def _pcr6(sources: Sequence[Weighted], size: int) -> Weighted:
     count = math.prod(len(masks) for masks, _ in sources)
     check_focal_sets(count, "choices of one focal set from each source")
-    common = math.lcm(*(sum(weights) for _, weights in sources))
-    scaled = [
-        [(mask, w * common // sum(weights)) for mask, w in zip(masks, weights, strict=True)]
-        for masks, weights in sources
-    ]
     shares: dict[tuple[int, int], int] = defaultdict(int)  # by focal set and denominator
-    for choice in track(product(*scaled), "Combining", count):
+    for choice in track(product(*_equal_totals(sources)), "Combining", count):
         masks, weights = zip(*choice, strict=True)
         joint, meet = math.prod(weights), reduce(and_, masks)
         for mask, weight in [(meet, 1)] if meet else choice:
@@ -63,10 +68,9 @@ def _pcr6(sources: Sequence[Weighted], size: int) -> Weighted:
 
 
 def _murphy(sources: Sequence[Weighted], size: int) -> Weighted:
-    common = math.lcm(*(sum(weights) for _, weights in sources))
-    factors = [common // sum(weights) for _, weights in sources]
-    weights = [weight * factor for source, factor in zip(sources, factors, strict=True) for weight in source[1]]
-    return conjoin([collect([mask for masks, _ in sources for mask in masks], weights)] * len(sources), size)
+    pairs = [pair for source in _equal_totals(sources) for pair in source]
+    average = collect([mask for mask, _ in pairs], [weight for _, weight in pairs])
+    return conjoin([average] * len(sources), size)
 
 
 RULES: dict[str, Callable[[Sequence[Weighted], int], Weighted]] = {

@@ -76,7 +76,8 @@ def compare_conditioning(model: Any, event: Any, given: Any) -> Comparison:
     event, given = read_model(model).space.event(event), read_condition(model.space, given)
     bounds = {}
     for rule in ALL_RULES:
-        lower, against = (_conditional(model, rule)(side, given) for side in (event, ~event))
+        value = _conditional(model, rule)
+        lower, against = value(event, given), value(~event, given)
         bounds[rule] = None if lower is None or against is None else Interval((lower, 1 - against))
     return Comparison(event, given, bounds)
 

@@ -1,7 +1,9 @@
 """Conditional probabilities that speak inside events of probability zero, and their extensions."""
 
-from collections.abc import Sequence
-from itertools import combinations, pairwise
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import accumulate, combinations, pairwise
+from operator import or_
 from typing import Any
 
 from imprecise.basics.event import Event
@@ -23,14 +25,15 @@ from imprecise.basics.statement import P, Statement
 from imprecise.basics.verdict import Verdict
 from imprecise.errors import InputError
 from imprecise.evidence import axioms
-from imprecise.evidence.layered import ConditionalEnvelope, covered
+from imprecise.evidence.layered import ConditionalEnvelope
 from imprecise.evidence.mass import Map, MassFunction
 from imprecise.geometry.effort import check_subsets
 from imprecise.rational import Rational
 
 
-def _cover(space: Space, layers: Sequence[MassFunction]) -> list[int]:
-    unions = covered(layers)
+def _cover(space: Space, supports: Iterable[int]) -> list[int]:
+    """The union of the supports before each layer, and last of them all, which must be the whole space."""
+    unions = list(accumulate(supports, or_, initial=0))
     if missing := ~Event._of(space, unions[-1]):
         raise InputError(f"The layers do not cover {missing}; add a layer with mass there.")
     return unions
@@ -61,7 +64,8 @@ class ConditionalBelief(ConditionalEnvelope):
                 "Layer", read, read_list([layers] if isinstance(layers, Model) else layers, "layers", ordered=True)
             )
         )
-        super().__init__(read_space(space), self.layers, _cover(space, self.layers))
+        supports = (reduce(or_, layer._masks) for layer in self.layers)
+        super().__init__(read_space(space), self.layers, _cover(space, supports))
 
     @property
     def is_necessity(self) -> bool:
@@ -132,7 +136,7 @@ class FullConditionalProbability(_Precise):
 
     def __init__(self, space: Space, layers: Any) -> None:
         pmfs = read_each("Layer", read_space(space).pmf, read_table(layers, "layers", ordered=True))
-        unions = _cover(space, list(map(MassFunction.of, pmfs)))
+        unions = _cover(space, (pmf.support._mask for pmf in pmfs))
         for number, (pmf, earlier) in enumerate(zip(pmfs, unions, strict=False), 1):
             if shared := pmf.support & Event._of(space, earlier):
                 raise InputError(f"The support of layer {number} overlaps an earlier one in {shared}; keep it in one.")

@@ -7,8 +7,6 @@ odds that layer does not control, which include every focal set of the layers be
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
-from operator import or_
 from typing import Any
 
 from imprecise.basics.arithmetic import Vector, expectation, indicator, plain
@@ -29,12 +27,6 @@ from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.rows import masked
 from imprecise.geometry.transfer import Transfer
 from imprecise.rational import Rational, read_row
-
-
-def covered(layers: Sequence[MassFunction]) -> list[int]:
-    """The union of the focal sets before each layer, and last of them all."""
-    unions = (list(accumulate(layer._masks, or_))[-1] for layer in layers)
-    return list(accumulate(unions, or_, initial=0))
 
 
 class ConditionalEnvelope(Model, Reported, Value):
