@@ -137,14 +137,14 @@ def calls(rng: random.Random, scale: int) -> Calls:
             m.discord(),
             m.strife(),
         ),
-        "condition, bayesian": lambda: few.condition(set(range(1, len(small))), "bayesian"),
+        "condition, bayesian": lambda: few.condition(set(range(1, len(small))), rule="bayesian"),
         "LowerProbability of points": lambda: ip.LowerProbability.of(
             CredalSet.from_points(small, instances.points(rng, 9, len(small)))
         ).is_k_monotone(2),
         "LowerProbability of masses": lambda: [
             (L.shapley(), L.is_coherent(), L.is_k_monotone(3), repr(L)) for L in [ip.LowerProbability.of(few)]
         ],
-        "compare_conditioning": lambda: repr(ip.compare_conditioning(m, {0}, half)),
+        "compare_conditioning": lambda: repr(ip.compare_conditioning(m, {0}, given=half)),
         "conditioning_is_coherent": lambda: ip.conditioning_is_coherent(
             few.map(lambda x: x % 6, Space(range(min(len(small), 6)))), "bayesian"
         ),

@@ -1,15 +1,20 @@
 """Choosing among options under an imprecise model. Dominance is strict, and ties are all returned."""
 
 from collections.abc import Callable, Hashable, Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from imprecise.basics.certificates import vacuous_note
 from imprecise.basics.gamble import Gamble
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import read_model
 from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import as_gamble, is_frame, is_series, named, read_choice, read_subject, read_table, stack
+from imprecise.basics.reading import as_gamble, named, read_choice, read_subject, stack
 from imprecise.basics.space import Space
+from imprecise.basics.statement import describe
+from imprecise.basics.tables import read_table, row_labels
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.errors import InputError
@@ -17,6 +22,7 @@ from imprecise.geometry.effort import track
 from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.rows import Matrix, Row, integers, product
 from imprecise.rational import Rational, read_probability
+from imprecise.vectors import read_row
 
 CRITERIA = ("maximin", "maximax", "hurwicz", "interval_dominance", "maximality", "e_admissibility")
 
@@ -27,7 +33,7 @@ def read_options(space: Space, options: Any) -> dict[Hashable, Gamble]:
         keys, rows = list(options), list(options.values())
     else:
         rows = read_table(options, "options", ordered=True)
-        keys = list(options.index if is_frame(options) or is_series(options) else range(len(rows)))
+        keys = row_labels(options, len(rows))
     if not keys or len(set(keys)) < len(keys):
         raise InputError(
             "Two options have the same name; rename one." if keys else "There are no options to choose from."
@@ -49,16 +55,38 @@ class DecisionTable(Cached, Reported):
     (7/10, 3/10)
     """
 
+    @explains_keywords
     def __init__(
-        self, model: Any, options: Any, pessimism: Any = "1/2", given: Any = None, rule: str = "natural"
+        self, model: Any, options: Any, pessimism: Any = "1/2", *, given: Any = None, rule: str | None = None
     ) -> None:
-        self.space = read_model(model).space
+        self._model, self.space = read_model(model), model.space
         gambles = read_options(self.space, options)
-        self._pessimism = read_probability(pessimism, "The pessimism")
+        self._pessimism, _ = read_probability(pessimism, "The pessimism")
         model._members()
-        self._set = model._given(given, rule)
-        self._keys = list(gambles)
-        self._payoffs, self._scale = stack(self.space, list(gambles.values()))
+        self._given, self._rule = model._read_condition(given, rule)
+        self._set = model._given(self._given, self._rule)
+        self._keys, self._gambles = list(gambles), list(gambles.values())
+        self._payoffs, self._scale = stack(self.space, self._gambles)
+        self._payoff_error = max({gamble._precision for gamble in self._gambles}).error
+
+    def _advantages(self, rivals: list[int], option: int) -> Matrix:
+        """What each rival pays more than the option, up to scale, less what rounding can account for."""
+        theirs, own = self._payoffs[rivals], self._payoffs[option]
+        model_error = self._model._precision.error
+        if not (model_error or self._payoff_error):
+            return theirs - own
+        theirs, own = theirs.astype(object), own.astype(object)
+        (on_gap, on_payoffs), scale = read_row([model_error, self._payoff_error])
+        return integers(scale * (theirs - own) - on_gap * abs(theirs - own) - on_payoffs * (abs(theirs) + abs(own)))
+
+    def _reaching(self, scores: list[Rational], rival_scores: list[Rational]) -> list[Hashable]:
+        """The options whose score is, but for rounding, at least every rival score."""
+        if self._payoff_error or self._model._precision.is_computed:
+            rounding = self._model._rounding
+            scores = [score + rounding(f, score) for f, score in zip(self._gambles, scores, strict=True)]
+            rival_scores = [score - rounding(f, score) for f, score in zip(self._gambles, rival_scores, strict=True)]
+        best = max(rival_scores)
+        return [key for key, score in zip(self._keys, scores, strict=True) if score >= best]
 
     @lazy
     def _lower(self) -> list[Rational]:
@@ -86,7 +114,7 @@ class DecisionTable(Cached, Reported):
         for option in track(np.argsort(-meet(self._set.minimum([0] * len(self.space)).point)).tolist(), "Maximality"):
             for rival in maximal:
                 if possible[option, rival]:
-                    worst = self._set.minimum((payoffs[rival] - payoffs[option]).tolist())
+                    worst = self._set.minimum(self._advantages([rival], option)[0].tolist())
                     if worst.value > 0:
                         dominators[option] = rival
                         break
@@ -112,29 +140,41 @@ class DecisionTable(Cached, Reported):
         nothing, everything = [0] * len(self.space), [1] * len(self.space)
         # An option can be best only inside the set, so the vertices do not settle this.
         for option in track([option for option in maximal if option not in points], "E-admissibility"):
-            if optimum := self._set.restricted_minimum(
-                self._payoffs[option] - self._payoffs[maximal], nothing, everything
-            ):
+            if optimum := self._set.restricted_minimum(-self._advantages(maximal, option), nothing, everything):
                 points[option] = optimum.point
-        return {option: self.space._pmf(points[option]) for option in sorted(points)}
+        return {option: self.space._pmf(points[option], self._model._precision) for option in sorted(points)}
 
     def __getitem__(self, criterion: str) -> list[Any]:
-        def reaching(scores: list[Rational], threshold: Rational | None = None) -> list[Hashable]:
-            threshold = max(scores) if threshold is None else threshold
-            return [key for key, score in zip(self._keys, scores, strict=True) if score >= threshold]
-
-        def hurwicz(lower: Rational, upper: Rational) -> Rational:
-            return upper + self._pessimism * (lower - upper)
+        def hurwicz() -> list[Hashable]:
+            scores = [high + self._pessimism * (low - high) for low, high in zip(self._lower, self._upper, strict=True)]
+            return self._reaching(scores, scores)
 
         criteria: dict[str, Callable[[], list[Hashable]]] = {
-            "maximin": lambda: reaching(self._lower),
-            "maximax": lambda: reaching(self._upper),
-            "hurwicz": lambda: reaching(list(map(hurwicz, self._lower, self._upper))),
-            "interval_dominance": lambda: reaching(self._upper, max(self._lower)),
+            "maximin": lambda: self._reaching(self._lower, self._lower),
+            "maximax": lambda: self._reaching(self._upper, self._upper),
+            "hurwicz": hurwicz,
+            "interval_dominance": lambda: self._reaching(self._upper, self._lower),
             "maximality": lambda: [key for k, key in enumerate(self._keys) if k not in self._search[0]],
             "e_admissibility": lambda: list(self.optimal_under),
         }
         return criteria[read_choice(criterion, CRITERIA, "criterion")]()
+
+    def _best_under(self, pmf: Pmf) -> Sentence:
+        if self._given is None or not self._model._is_possible(self._given, self._rule):
+            return Sentence("best under ", pmf)
+        member = self._model._member_behind(pmf, self._given)
+        return Sentence("best under ", pmf, ", the conditional of the member ", member)
+
+    def _condition_note(self) -> list[Block]:
+        if self._given is None:
+            return []
+        given = describe(self._given)
+        note = Sentence("Given ", given, f", by {self._rule} extension.")
+        if self._model._is_possible(self._given, self._rule):
+            return [note]
+        if all(upper == 1 for upper in compress(self._set.outcome_bounds()[1], self._given._flags)):
+            return [vacuous_note(given, self._rule)]
+        return [Sentence(note, " It can have probability zero, so the model's conditional statements decide.")]
 
     def _report(self) -> list[Block]:
         chosen, dominators = [set(self[criterion]) for criterion in CRITERIA], self._search[0]
@@ -144,18 +184,20 @@ class DecisionTable(Cached, Reported):
             if index in dominators:
                 reason = Sentence(f"dominated by {markup.label(self._keys[dominators[index]])}")
             elif index in self._admissible:
-                reason = Sentence("best under ", self._admissible[index])
+                reason = self._best_under(self._admissible[index])
             else:
                 reason = Sentence("undominated, but best under no pmf")
             marks = ["yes" if key in keys else "-" for keys in chosen]
             return [markup.label(key), self._lower[index], self._upper[index], *marks, reason]
 
         criteria = ["maximin", "maximax", f"Hurwicz {self._pessimism}", "interval dom.", "maximal", "E-admissible"]
-        return [Table(["option", "lower", "upper", *criteria, "reason"], len(self._keys), row, most_rows=40)]
+        table = Table(["option", "lower", "upper", *criteria, "reason"], len(self._keys), row, most_rows=40)
+        return [*self._condition_note(), table]
 
 
+@explains_keywords
 def choose(
-    model: Any, options: Any, criterion: str, pessimism: Any = None, given: Any = None, rule: str = "natural"
+    model: Any, options: Any, criterion: str, pessimism: Any = None, *, given: Any = None, rule: str | None = None
 ) -> list[Any]:
     """The optimal options, in order: their indices, or their keys for a dict or a DataFrame. Higher payoffs are better.
 
@@ -170,4 +212,4 @@ def choose(
     """
     if (read_choice(criterion, CRITERIA, "criterion") == "hurwicz") == (pessimism is None):
         raise InputError("pessimism=, between 0 and 1, goes with the 'hurwicz' criterion and with no other.")
-    return DecisionTable(model, options, pessimism or 0, given, rule)[criterion]
+    return DecisionTable(model, options, pessimism or 0, given=given, rule=rule)[criterion]

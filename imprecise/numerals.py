@@ -1,21 +1,27 @@
-"""What a number meant to whoever typed it: floats, text and other libraries' numbers, as pairs of integers."""
+"""What a number meant to whoever typed it: text and other libraries' numbers, as pairs of integers."""
 
-import math
 import re
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from imprecise import symbolic
 from imprecise.errors import InputError
+from imprecise.floats import FLOATS, Float, Ratio, float_ratio
 
 MAX_DIGITS = 100_000
-FLOATS: tuple[Any, ...] = (float, np.floating)
 
-Ratio = tuple[int, int]
+
+def as_float(value: object) -> Float | None:
+    """The float that a value is or wraps; None for an exact number."""
+    if isinstance(value, FLOATS):
+        return value
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        return as_float(value[()])
+    return symbolic.as_float(value)
 
 
 def ratio(value: Any) -> Ratio:
@@ -24,86 +30,26 @@ def ratio(value: Any) -> Ratio:
         top, bottom = value.as_integer_ratio()
         # A Fraction keeps the numpy integers it was made from, and those overflow.
         return int(top), int(bottom)
-    if isinstance(value, FLOATS):
-        if not math.isfinite(value):
-            raise InputError(f"{value} is not a finite number; replace or remove it.")
-        return as_typed(value) or Decimal(str(value)).as_integer_ratio()
     if isinstance(value, str):
         return _parse(value).as_integer_ratio()
+    if (inexact := as_float(value)) is not None:
+        return float_ratio(inexact)
     if isinstance(value, Decimal):
         return _decimal(value).as_integer_ratio()
     if isinstance(value, np.bool_):
         return int(value), 1
     if isinstance(value, np.ndarray) and value.ndim == 0:
         return ratio(value[()])
-    if hasattr(value, "numerator") and hasattr(value, "denominator"):
+    if hasattr(type(value), "numerator") and hasattr(type(value), "denominator"):
         return int(value.numerator), int(value.denominator)
     if symbolic.has_symbols(value):
         raise InputError(f"{value} holds symbols, which only a gamble in a query may do; substitute a number.")
     if symbolic.is_expression(value):
-        if value.is_Float:
-            return ratio(float(value) if value._prec <= 53 else str(value))
+        if value.is_Float:  # too long, too small or too large for a double
+            return ratio(str(value))
         cause = "irrational or not real" if value.is_finite else "not a finite number"
         raise InputError(f"{value} is {cause}; give a fraction.")
     raise InputError(f"{value!r:.60} is not a number; write one like 2, 0.25 or '1/3'.")
-
-
-class _Precision(NamedTuple):
-    digits: int  # up to this many, a float is its decimal
-    absolute: Fraction  # rounding error that a few operations on numbers near 1 can leave
-    relative: float
-    denominator: int  # of the fractions that people type
-    noise: float  # what is left of a sum that should have cancelled
-
-
-_DOUBLE = _Precision(12, Fraction(1, 2**51), 1e-9, 10**5, 1e-15)
-_NARROW = {
-    np.float32: _Precision(6, Fraction(1, 2**22), 1e-5, 200, 3e-7),
-    np.float16: _Precision(3, Fraction(1, 2**10), 1e-3, 12, 0.0),
-}
-
-
-def precision_of(value: Any) -> _Precision:
-    return _NARROW.get(type(value), _DOUBLE)
-
-
-def is_short(value: Any) -> bool:
-    return len(str(value).partition("e")[0].replace(".", "").strip("-0")) <= precision_of(value).digits
-
-
-def is_residue(value: Any) -> bool:
-    """Cancellation leaves a tiny float with few bits; a true small mass, like exp(-40), has many."""
-    if not isinstance(value, FLOATS) or not 0 < abs(value) < precision_of(value).noise:
-        return False
-    return abs(value.as_integer_ratio()[0]) < 2**10 and not is_short(value)
-
-
-def residue_error(value: Any) -> InputError:
-    return InputError(f"{value} looks like rounding residue; write 0, or '{value}' as text if you mean it.")
-
-
-def as_typed(value: Any) -> Ratio | None:
-    """The decimal or simple fraction that a finite float stands for, if there is one."""
-    if is_short(value):
-        return Decimal(str(value)).as_integer_ratio()
-    precision = precision_of(value)
-    value = float(value)
-    size = abs(value)
-    tolerance = min(max(1.0, size) / precision.absolute.denominator, precision.relative * size)
-    slack, scale = tolerance.as_integer_ratio()
-    top, bottom = value.as_integer_ratio()
-    # Continued fractions: `rest` is |value - p/q| times q and `bottom`.
-    whole, rest, p, q, earlier_p, earlier_q = top, bottom, 1, 0, 0, 1
-    while True:
-        step = whole // rest
-        whole, rest = rest, whole - step * rest
-        p, q, earlier_p, earlier_q = step * p + earlier_p, step * q + earlier_q, p, q
-        if q > precision.denominator:
-            break
-        if rest * scale <= slack * q * bottom:
-            return p, q
-    p, q = Decimal(f"{value:.{precision.digits}g}").as_integer_ratio()
-    return (p, q) if abs(p * bottom - top * q) * scale <= slack * q * bottom else None
 
 
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,9})?"

@@ -1,9 +1,9 @@
-"""Reading and printing exact numbers."""
+"""The type of exact answers, and the readers of single numbers."""
 
 import math
 import operator
-from collections.abc import Callable, Sequence
-from decimal import Context, Decimal
+from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -11,13 +11,16 @@ import numpy as np
 
 from imprecise import symbolic
 from imprecise.errors import InputError
-from imprecise.numerals import FLOATS, as_typed, is_residue, is_short, precision_of, ratio, residue_error
+from imprecise.floats import FLOATS, read_float, residue_among, residue_error, short_reading
+from imprecise.formatting import formatted, latex, text
+from imprecise.numerals import as_float, ratio
+from imprecise.precision import EXACT, Precision
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Any:
     def method(self: "Rational", other: Any) -> Any:
         if isinstance(other, FLOATS):
-            typed = as_typed(other) if math.isfinite(other) else None
+            typed = short_reading(other) if math.isfinite(other) else None
             other = other if typed is None else Fraction(*typed)
         elif isinstance(other, int | np.integer | Fraction | Decimal):
             other = Fraction(*ratio(other))
@@ -89,9 +92,7 @@ class Rational(Fraction):
     __str__ = __repr__
 
     def __format__(self, spec: str) -> str:
-        if spec[-1:] in tuple("eEfFgG%"):
-            return format(float(self), spec)
-        return format(text(self), spec)
+        return formatted(self, spec) if spec else text(self)
 
     def to_latex(self) -> str:
         """The number as LaTeX for math mode."""
@@ -105,22 +106,6 @@ class Rational(Fraction):
         return symbolic.number(self)
 
 
-def text(value: Fraction) -> str:
-    # Decimal prints integers past the 4,300 digits at which str(int) gives up.
-    top = str(Decimal(value.numerator))
-    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
-
-
-def latex(value: Fraction) -> str:
-    top, _, bottom = text(abs(value)).partition("/")
-    return "-" * (value < 0) + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
-
-
-def approximate(value: Fraction, digits: int = 6) -> str:
-    """A decimal rounding, for numbers too long to read."""
-    return f"{Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)):g}"
-
-
 def exact(value: Any) -> Rational:
     """Read a number exactly, as it was typed.
 
@@ -130,80 +115,24 @@ def exact(value: Any) -> Rational:
     return value if type(value) is Rational else Rational(value)
 
 
-def read_bound(value: Any) -> Rational:
-    """Read a price or a probability bound, where rounding residue would change a verdict."""
-    if isinstance(value, FLOATS) and 0 < abs(value) < precision_of(value).noise and not is_short(value):
-        raise residue_error(value)
-    return exact(value)
+def read_number(value: object) -> tuple[Rational, Precision]:
+    """Read one number, and how well it is known."""
+    inexact = None if type(value) in (int, Fraction, Rational, str) else as_float(value)
+    if inexact is None:
+        return exact(value), EXACT
+    reading, precision = read_float(inexact)
+    return Rational(*reading), precision
 
 
-def read_weight(value: Any) -> Rational:
-    """Read a likelihood or a factor, which may truly be tiny."""
-    refuse_residue([value])
-    return exact(value)
+def read_parameter(value: object) -> tuple[Rational, Precision]:
+    """Read a number that stands alone, where zero and rounding residue would give different models."""
+    for residue in residue_among([value]):
+        raise residue_error(residue)
+    return read_number(value)
 
 
-def read_probability(value: Any, name: str) -> Rational:
-    number = read_bound(value)
-    if not 0 <= number <= 1:
+def read_probability(value: object, name: str) -> tuple[Rational, Precision]:
+    number, precision = read_parameter(value)
+    if not 0 <= number <= 1 + precision.error:
         raise InputError(f"{name} is {number}; it must lie between 0 and 1.")
-    return number
-
-
-def read_row(values: Sequence[Any]) -> tuple[list[int], int]:
-    """Read numbers as integers over their least common denominator."""
-    if set(map(type, values)) == {int}:
-        return list(values), 1
-    ratios = list(map(ratio, values))
-    denominator = math.lcm(*{bottom for _, bottom in ratios})
-    return [top * (denominator // bottom) for top, bottom in ratios], denominator
-
-
-def refuse_residue(values: Sequence[Any]) -> None:
-    """Refuse payoffs such as `0.3 - 0.1 - 0.2`, whose sign would decide a verdict."""
-    if set(map(type, values)) != {int}:
-        for value in filter(is_residue, values):
-            raise residue_error(value)
-
-
-def read_masses(values: Sequence[Any], name: Callable[[int], str], what: str = "probabilities") -> list[int]:
-    """Read non-negative numbers that total one, as coprime integers; `name` describes a position."""
-    row = []
-    for value in values:  # a short route for decimals of up to nine places, which is how most masses are typed
-        if type(value) is not float or not 0 <= value <= 1 or (scaled := round(value * 1e9)) / 1e9 != value:
-            break
-        row.append(scaled)
-    if len(row) != len(values) or sum(row) != 10**9:
-        row = _read_masses(values, name, what)
-    divisor = math.gcd(*row)
-    return row if divisor == 1 else [x // divisor for x in row]
-
-
-def _read_masses(values: Sequence[Any], name: Callable[[int], str], what: str) -> list[int]:
-    floats = [kind(1) for kind in set(map(type, values)) if issubclass(kind, FLOATS)]
-    row, denominator = read_row([0 if is_residue(x) else x for x in values] if floats else values)
-    if row and min(row) < 0:
-        place = row.index(min(row))
-        raise InputError(f"{name(place)} is {Rational(row[place], denominator)}; {what} cannot be negative.")
-    total = sum(row)
-    if total == denominator:
-        return row
-    slack = min(2 * len(row) * max((precision_of(x).absolute for x in floats), default=0), Fraction(1, 500))
-    if abs(Fraction(total, denominator) - 1) > slack:
-        raise InputError(_wrong_total([Rational(x, denominator) for x in row], what))
-    return row
-
-
-def _wrong_total(masses: list[Rational], what: str) -> str:
-    total = exact(sum(masses))
-    decimal = approximate(total, 17)
-    shown = decimal if total.denominator == 1 or total.denominator > 10**17 else f"{total} ({decimal})"
-    message = f"The {what} total {shown}, not 1."
-    guesses = [mass.limit_denominator(100) for mass in masses]
-    rounded = {
-        f"{guess} for {approximate(mass, 17)}": abs(guess - mass)
-        for guess, mass in zip(guesses, masses, strict=True)
-        if guess and guess != mass
-    }
-    near = [hint for hint, gap in rounded.items() if gap < Fraction(1, 1000 if sum(guesses) == 1 else 10**6)]
-    return f"{message} Did you mean {', '.join(near[:3])}?" if near else f"{message} Correct or rescale them."
+    return min(number, Rational(1)), precision

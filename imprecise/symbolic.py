@@ -13,11 +13,18 @@ SIMPLE_ROOT = 12
 
 def is_expression(value: object) -> bool:
     """Tell whether `value` is a sympy scalar, without importing sympy."""
-    return hasattr(value, "as_numer_denom")
+    return hasattr(type(value), "as_numer_denom")
 
 
 def has_symbols(value: Any) -> bool:
     return is_expression(value) and bool(value.free_symbols)
+
+
+def as_float(value: Any) -> float | None:
+    """The double that a `sympy.Float` of the usual precision equals, if there is one."""
+    if is_expression(value) and value.is_Float and value == type(value)(float(value)):
+        return float(value)
+    return None
 
 
 def number(value: Any) -> Expression:
@@ -25,6 +32,14 @@ def number(value: Any) -> Expression:
     import sympy
 
     return value if is_expression(value) else sympy.Rational(value.numerator, value.denominator)
+
+
+def close_fraction(value: Expression) -> Fraction:
+    """A rational sympy number as a fraction, and an irrational one to a thousand digits."""
+    import sympy
+
+    close = value if value.is_Rational else sympy.Rational(value.evalf(1000))
+    return Fraction(int(close.p), int(close.q))
 
 
 def symbol(name: str) -> Expression:

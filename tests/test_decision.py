@@ -15,7 +15,7 @@ def test_criteria_follow_their_definitions(data, size, rule):
         data.draw(st.lists(shapes.vectors(size), min_size=1, max_size=6)),
         data.draw(st.none() | shapes.flags(size)),
     )
-    table = DecisionTable(model, options, 0.25, inside and shapes.event(inside), rule)
+    table = DecisionTable(model, options, 0.25, given=inside and shapes.event(inside), rule=rule)
     chosen = {criterion: table[criterion] for criterion in ("maximality", "e_admissibility")}
     points = conditioned(plain(CredalSet.of(model).vertices), inside or [1] * size, rule)
     values = [[dot(p, f) for p in points] for f in options]

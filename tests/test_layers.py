@@ -10,7 +10,7 @@ import imprecise
 
 ROOT = Path(imprecise.__file__).parent
 LAYERS = [
-    {"errors", "numerals", "rational", "symbolic"},
+    {"errors", "floats", "formatting", "numerals", "precision", "rational", "symbolic", "vectors"},
     {"geometry"},
     {"display"},
     {"basics"},

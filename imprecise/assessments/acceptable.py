@@ -3,25 +3,36 @@
 from typing import Any
 
 from imprecise.assessments.lower_prevision import Assessed, LowerPrevision
+from imprecise.basics.assessment import Assessment
+from imprecise.basics.event import Event
 from imprecise.basics.model import read_unconditional
-from imprecise.basics.reading import as_gamble, read_condition, read_each, read_subject, read_table
+from imprecise.basics.reading import as_gamble, read_condition, read_each, read_subject
+from imprecise.basics.rounding import loosened
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P
+from imprecise.basics.tables import read_table
+from imprecise.basics.verdict import Verdict
 from imprecise.credal.credal_set import CredalSet
 from imprecise.display import markup
 from imprecise.display.report import Block, Sentence, Table
+from imprecise.errors import SureLossError
+from imprecise.geometry import conversion
+from imprecise.geometry.probing import always_zero
 
 
 class AcceptableGambles(Assessed):
     """Gambles that an agent accepts. `f in D` asks whether their natural extension holds `f`.
 
-    That is the closed cone of their non-negative combinations plus non-negative gambles.
+    That is the closed cone of their non-negative combinations plus non-negative gambles. A conditional lower
+    prevision is the supremum price at which the called-off bet is acceptable, which is the regular rule.
 
     >>> wiske = AcceptableGambles(Space(["be", "jp"]), [[1, -5]])
     >>> [2, -9] in wiske, [1, -6] in wiske, wiske.bounds("be")
     (True, False, [5/6, 1])
     >>> AcceptableGambles.of(wiske).gambles, wiske.restrict("be").space
     (((1, -5),), Space(['be']))
+    >>> bool(wiske.is_coherent()), bool(wiske.avoids_partial_loss())
+    (True, True)
     """
 
     def __init__(self, space: Space, gambles: Any) -> None:
@@ -37,8 +48,55 @@ class AcceptableGambles(Assessed):
         return cls(model.space, [bet._payoff for bet in stated._assessment.bets])
 
     def __contains__(self, gamble: Any) -> bool:
-        optimum = self._polytope.minimum(as_gamble(read_subject(self.space, gamble, True))._row)
-        return optimum is None or optimum.value >= 0  # a cone with a sure loss holds everything
+        gamble = as_gamble(read_subject(self.space, gamble, True))
+        optimum = self._polytope.minimum(gamble._row)
+        if optimum is None or optimum.value >= 0:  # a cone with a sure loss holds everything
+            return True
+        error = max(self._precision, gamble._precision).error
+        return bool(error) and self.lower(gamble + abs(gamble) * 2 * error) >= 0
+
+    def _default_rule(self, given: Event) -> str:
+        if not self._is_possible(given, "regular"):
+            loss = self._assessment.loss_throughout(given)
+            raise SureLossError(
+                f"Given {given}, every price is acceptable, since its upper probability is zero. "
+                f'For the vacuous answer, pass rule="natural". {loss}',
+                loss,
+            )
+        return "regular"
+
+    def is_coherent(self) -> Verdict:
+        """Whether their natural extension is coherent, which is to say that they avoid sure loss.
+
+        A gamble that is accepted need not be marginal, so nothing more is asked. The witness is a pmf under which
+        none of them loses on average, or else the `Loss`.
+        """
+        verdict = self.avoids_sure_loss()
+        if not verdict:
+            return Verdict(False, verdict.witness, "it is incoherent, since it incurs sure loss.")
+        pmf = verdict.witness
+        return Verdict(True, pmf, "it is coherent, since the pmf ", pmf, " agrees with every assessment.")
+
+    def avoids_partial_loss(self) -> Verdict:
+        """Whether no combination of the gambles loses somewhere and wins nowhere.
+
+        The witness is a pmf that is positive everywhere and agrees with all of them, or else the `Loss`.
+        """
+        if not (verdict := self.avoids_sure_loss()):
+            return verdict
+        outcomes = conversion.orthant(len(self.space))
+        null, member = always_zero(self._polytope.minimum, outcomes)
+        if null.any() and self._precision.is_computed:
+            null, member = always_zero(
+                Assessment(self.space, loosened(self.statements)).layered.whole.minimum, outcomes
+            )
+        if null.any():
+            return Verdict(False, self._assessment.loss_throughout(self.space.event(null)), "it incurs partial loss.")
+        assert member is not None
+        pmf = self.space._pmf(member, self._precision)
+        return Verdict(
+            True, pmf, "it avoids partial loss, since the positive pmf ", pmf, " agrees with every assessment."
+        )
 
     def restrict(self, event: Any) -> "AcceptableGambles":
         """The acceptable gambles that are zero outside an event, as a model on that event.
@@ -49,7 +107,7 @@ class AcceptableGambles(Assessed):
         part, first = Space(event), next(iter(event))
         if -event.indicator in self:
             return AcceptableGambles(part, [[-1] * len(part)])
-        inside = CredalSet.of(self).condition(event, "regular").map(lambda x: x if x in event else first, part)
+        inside = CredalSet.of(self).condition(event, rule="regular").map(lambda x: x if x in event else first, part)
         return AcceptableGambles(part, [f for f in AcceptableGambles.of(inside).gambles if not f >= 0])
 
     def _report(self) -> list[Block]:

@@ -1,7 +1,8 @@
 """Which stated bounds can be improved, and the witnesses for either answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from imprecise.basics.arithmetic import Bets, attains, plain
 from imprecise.basics.assessment import Assessment
 from imprecise.basics.certificates import Certificate, pmf_table
 from imprecise.basics.pmf import Pmf
+from imprecise.basics.rounding import loosened, precision_of, typed_only
 from imprecise.basics.statement import Statement
+from imprecise.basics.verdict import Verdict
 from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.geometry.effort import track
 from imprecise.geometry.rows import Matrix, Row, integers, signs, unit
@@ -38,9 +41,12 @@ class Incoherence(Reported):
 
     def check(self) -> bool:
         """Redo the arithmetic in plain fractions."""
-        why, (gamble, price) = self.certificate, self.statement._price
-        same = plain(why.gamble) == plain(gamble) and why.given == self.statement.given and why.rule == "natural"
-        better = why.value == (self.value if self.statement.upper is None else -self.value) and why.value > price
+        why, statement = self.certificate, self.statement
+        same = plain(why.gamble) == plain(statement.gamble) and why.given == statement.given and why.rule == "natural"
+        if statement.upper is None:
+            better = why.side == "lower" and why.value == self.value > statement._price[1]
+        else:
+            better = why.side == "upper" and why.value == self.value < statement.upper
         return same and better and self.statement in why.assessments and why.check()
 
     def _report(self) -> list[Block]:
@@ -63,13 +69,16 @@ class Attainment(Reported):
     space: Any
     assessments: tuple[Statement, ...]
     layers: tuple[tuple[Pmf, ...], ...]
+    margins: tuple[Fraction, ...] = ()  # by how much each bound may be missed, if it was computed in floats
 
     def check(self) -> bool:
         """Redo the arithmetic in plain fractions."""
         if len(self.layers) != len(self.assessments) or not all(self.layers):
             return False
         bets = Bets(self.space, self.assessments)
-        return all(map(bets.agree_with, set(self.layers))) and all(map(attains, self.layers, bets.events, bets.payoffs))
+        margins = self.margins or [Fraction(0)] * len(self.layers)
+        reached = map(attains, self.layers, bets.events, bets.payoffs, margins)
+        return all(map(bets.agree_with, set(self.layers))) and all(reached)
 
     def _report(self) -> list[Block]:
         def row(index: int) -> list[Any]:
@@ -104,6 +113,43 @@ class Layers(Reported):
 
     def _report(self) -> list[Block]:
         return [pmf_table(self.layers[0].space, [(f"layer {depth}", pmf) for depth, pmf in enumerate(self.layers)])]
+
+
+def coherence(statements: Sequence[Statement], assessment: Assessment) -> Verdict:
+    """Whether every stated bound is attained, up to any rounding. Their `assessment` avoids partial loss."""
+    space = assessment.space
+    proof = _attainment(assessment)
+    if isinstance(proof, Attainment):
+        return Verdict(True, proof, "it is coherent, since every stated bound is attained.")
+    if precision_of(statements).is_computed:
+        typed = Assessment(space, typed_only(statements))
+        if isinstance(flaw := _attainment(typed), int):
+            return _incoherent(typed, flaw)
+        stated, loose = Assessment(space, statements), Assessment(space, loosened(statements))
+        # A bound may be missed by as much on the inside as it was loosened on the outside.
+        margins = [2 * (bet._price[1] - wide._price[1]) for bet, wide in zip(stated.bets, loose.bets, strict=True)]
+        proof = _attainment(loose, margins)
+        if isinstance(proof, Attainment):
+            return Verdict(True, proof, "it is coherent, since every stated bound is attained up to its rounding.")
+    return _incoherent(assessment, proof)
+
+
+def _attainment(assessment: Assessment, margins: Sequence[Fraction] = ()) -> Attainment | int:
+    """The pmfs that attain each bound, or else the place of a bet whose price can be improved."""
+    attained = []
+    for place, (slack, layers) in enumerate(slacks(assessment)):
+        if slack > (margins[place] if margins else 0):
+            return place
+        attained.append(tuple(map(assessment.space._pmf, layers)))
+    return Attainment(assessment.space, assessment.bets, tuple(attained), tuple(margins))
+
+
+def _incoherent(assessment: Assessment, place: int) -> Verdict:
+    bet = assessment.bets[place]
+    why = assessment.explain(bet._price[0], bet.given, "natural")
+    if bet.upper is not None:
+        why = why._conjugate()
+    return Verdict(False, Incoherence(bet, why.value, why), "it avoids loss, but is incoherent.")
 
 
 def slacks(assessment: Assessment) -> Iterator[tuple[Rational, list[Row]]]:

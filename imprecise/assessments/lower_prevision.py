@@ -2,26 +2,24 @@
 
 from typing import Any
 
-import numpy as np
-
-from imprecise.assessments.coherence import Attainment, Incoherence, Layers, slacks
-from imprecise.basics.assessment import Assessment, loss_error, read_statements
+from imprecise.assessments.coherence import Layers, coherence, slacks
+from imprecise.basics.assessment import Assessment, loss_error
 from imprecise.basics.certificates import Certificate
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.model import Model, read_model, read_unconditional
+from imprecise.basics.model import Model, read_model
+from imprecise.basics.rounding import assess, precision_of, read_statements
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P, Statement
 from imprecise.basics.value import Value
 from imprecise.basics.verdict import Verdict
-from imprecise.credal.credal_set import CredalSet, statements_table
+from imprecise.credal.credal_set import statements_of, statements_table
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Sentence
 from imprecise.errors import SureLossError
-from imprecise.geometry.derived import Image
 from imprecise.geometry.lazy import lazy
 from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.transfer import Transfer
+from imprecise.precision import Precision
 
 
 class Assessed(Model, Reported, Value):
@@ -36,7 +34,11 @@ class Assessed(Model, Reported, Value):
 
     @lazy
     def _assessment(self) -> Assessment:
-        return Assessment(self.space, self.statements)
+        return assess(self.space, self.statements)
+
+    @lazy
+    def _precision(self) -> Precision:
+        return precision_of(self.statements)
 
     @property
     def _polytope(self) -> Polytope:
@@ -55,7 +57,7 @@ class Assessed(Model, Reported, Value):
     def _linear_statements(self) -> tuple[Statement, ...]:
         return tuple(
             linear
-            for statement in self.statements
+            for statement in (self._assessment.statements if self._is_conditional else self.statements)
             for linear in (
                 [statement]
                 if statement.given is None
@@ -92,20 +94,9 @@ class Assessed(Model, Reported, Value):
 
         The witness is an `Attainment`, or else an `Incoherence` or a `Loss`.
         """
-        assessment = self._assessment
-        if loss := assessment.partial_loss:
-            return Verdict(
-                False, loss, f"it is incoherent, since it incurs {'partial' if ~loss.event else 'sure'} loss."
-            )
-        attained = []
-        for bet, (slack, layers) in zip(assessment.bets, slacks(assessment), strict=True):
-            if slack:
-                why = assessment.explain(bet._price[0], bet.given, "natural")
-                witness = Incoherence(bet, why.value if bet.upper is None else -why.value, why)
-                return Verdict(False, witness, "it avoids loss, but is incoherent.")
-            attained.append(tuple(map(self.space._pmf, layers)))
-        proof = Attainment(self.space, assessment.bets, tuple(attained))
-        return Verdict(True, proof, "it is coherent, since every stated bound is attained.")
+        if loss := self._assessment.partial_loss:
+            return Verdict(False, loss, f"it is incoherent, since it incurs {loss._kind} loss.")
+        return coherence(self.statements, self._assessment)
 
 
 class LowerPrevision(Assessed):
@@ -128,22 +119,13 @@ class LowerPrevision(Assessed):
     @classmethod
     def of(cls, model: Any) -> "LowerPrevision":
         """The statements of any model, or those that describe its credal set."""
-        stated = read_model(model)._conditional_statements()
-        if stated is None:
-            stated = CredalSet.of(read_unconditional(model, "A list of its facets")).statements
-        return cls(model.space, stated)
+        return cls(read_model(model).space, statements_of(model))
 
     def _unconditioned(self) -> Polytope:
         return self._members() if self._is_conditional else self._polytope
 
-    def _conditioned(self, event: Event, rule: str) -> Polytope:
-        if not self._is_conditional:
-            return super()._conditioned(event, rule)
-        inside, layered = Transfer.scaling(event._flags), self._assessment.layered
-        regular = Image(self._members(), inside)
-        if rule == "regular" and not regular.is_empty:
-            return regular
-        return Image(layered.part(layered.descend(np.array(event._flags, dtype=bool)).levels[-1]), inside)
+    def _given_null(self, event: Event) -> Polytope:
+        return self._assessment.given_null(event) if self._is_conditional else super()._given_null(event)
 
     def avoids_partial_loss(self) -> Verdict:
         """Whether no combination of the bets loses whenever any of them is on.
@@ -152,7 +134,7 @@ class LowerPrevision(Assessed):
         """
         assessment = self._assessment
         if loss := assessment.partial_loss:
-            return Verdict(False, loss, f"it incurs {'partial' if ~loss.event else 'sure'} loss.")
+            return Verdict(False, loss, f"it incurs {loss._kind} loss.")
         points = assessment.layered.descent.layers or [[1] * len(self.space)]
         witness = Layers(assessment.bets, tuple(map(self.space._pmf, points)))
         return Verdict(True, witness, "it avoids partial loss, since these pmfs agree with every assessment.")
@@ -166,7 +148,7 @@ class LowerPrevision(Assessed):
                 None if statement.lower is None else statement.lower + next(gains),
                 None if statement.upper is None else statement.upper - next(gains),
             )
-            for statement in self.statements
+            for statement in self._assessment.statements
         ]
         return LowerPrevision(self.space, statements)
 

@@ -1,6 +1,7 @@
 """Lower probabilities: set functions, with their transforms and their monotonicity."""
 
 import math
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -12,10 +13,12 @@ from imprecise.basics.certificates import Certificate
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
 from imprecise.basics.model import Model, read_model
-from imprecise.basics.reading import as_gamble, named, read_mask, read_pairs, read_subject
+from imprecise.basics.pmf import Pmf
+from imprecise.basics.reading import as_gamble, read_mask, read_subject
 from imprecise.basics.set_function import Masses
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import Statement, event_bound
+from imprecise.basics.tables import read_pairs
 from imprecise.basics.verdict import Verdict
 from imprecise.display import markup
 from imprecise.display.report import Block, Sentence, Table
@@ -26,7 +29,9 @@ from imprecise.geometry.effort import check_table
 from imprecise.geometry.lazy import lazy
 from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.rows import Matrix, integers, widened
-from imprecise.rational import Rational, exact, read_probability, read_row
+from imprecise.precision import EXACT, Precision
+from imprecise.rational import Rational, exact
+from imprecise.vectors import read_numbers, read_probabilities, total_precision
 
 STATED_OUTCOMES = 6  # up to here even a 2-monotone table is treated as its statements, which gives stakes
 
@@ -43,34 +48,41 @@ class LowerProbability(Assessed):
     (1/2, False, 6)
     """
 
+    _precision = EXACT  # that of the values, which are read before there are statements
+
     def __init__(self, space: Space, pairs: Any) -> None:
         self.space, whole = read_space(space), (1 << len(space)) - 1
-        stated = {0: Rational(0), whole: Rational(1)}
-        for item, number in read_pairs(pairs):
-            mask = read_mask(space, item)
-            value = named(item, read_probability, number, "The lower probability")
-            if stated.setdefault(mask, value) != value:
-                raise InputError(
-                    f"{Event._of(space, mask)} cannot have lower probability {value}; it has {stated[mask]}."
-                )
+        read = read_pairs(pairs)
+        masks = [read_mask(space, item) for item, _ in read]
+        values, self._scale, self._precision = read_probabilities(
+            [number for _, number in read], lambda place: f"The lower probability of {read[place][0]}"
+        )
+        stated = {0: 0, whole: self._scale}
+        for mask, value in zip(masks, values, strict=True):
+            if not self._precision.agree(stated.setdefault(mask, value), value):
+                new, old = Rational(value, self._scale), Rational(stated[mask], self._scale)
+                raise InputError(f"{Event._of(space, mask)} cannot have lower probability {new}; it has {old}.")
         masks = sorted(stated)
-        values, self._scale = read_row([stated[mask] for mask in masks])
         self._masks: list[int] | range = range(whole + 1) if len(masks) > whole else masks
-        self._values = integers(values)
+        self._values = integers([stated[mask] for mask in masks])
 
     @classmethod
-    def _of_table(cls, space: Space, table: Matrix, scale: int) -> "LowerProbability":
+    def _of_table(cls, space: Space, table: Matrix, scale: int, precision: Precision) -> "LowerProbability":
         made = cls.__new__(cls)
         made.space, made._masks, made._values, made._scale = space, range(len(table)), table, scale
+        made._precision = precision
         return made
 
     @classmethod
     def of(cls, model: Any) -> "LowerProbability":
         """The lower probability that any model gives to each event."""
-        return model if isinstance(model, cls) else cls._of_table(read_model(model).space, *model._event_table())
+        if isinstance(model, cls):
+            return model
+        table, scale = read_model(model)._event_table()
+        return cls._of_table(model.space, table, scale, model._precision)
 
     @classmethod
-    def from_mobius(cls, space: Space, pairs: Any) -> "LowerProbability":
+    def from_mobius(cls, space: Space, pairs: Any, *, normalise: bool = False) -> "LowerProbability":
         """The zeta transform of (event, mass) pairs, whose masses may be negative.
 
         >>> LowerProbability.from_mobius(Space(["a", "b"]), [("a", 1/4), ({"a", "b"}, 3/4)])["a"]
@@ -78,35 +90,43 @@ class LowerProbability(Assessed):
         """
         read = read_pairs(pairs)
         masks = [read_mask(read_space(space), event) for event, _ in read]
-        weights, scale = read_row([mass for _, mass in read])
-        table = subsets.zeta(subsets.dense(masks, weights, len(space)))
-        if table[-1] != scale:
-            raise InputError(f"The masses total {Rational(int(table[-1]), scale)}, not 1.")
-        for mask, allowed in (
+        masses = read_numbers([mass for _, mass in read])
+        precision, scale = total_precision(masses, "masses", normalise), sum(masses.row)
+        table = subsets.zeta(subsets.dense(masks, masses.row, len(space)))
+        rounding = precision.error * sum(map(abs, masses.row))
+        for mask, is_allowed in (
             (0, table[0] == 0),
-            (table.argmin(), table.min() >= 0),
-            (table.argmax(), table.max() <= scale),
+            (table.argmin(), int(table.min()) >= -rounding),
+            (table.argmax(), int(table.max()) <= scale + rounding),
         ):
-            if not allowed:
+            if not is_allowed:
                 raise InputError(
                     f"{Event._of(space, int(mask))} would get lower probability {Rational(int(table[mask]), scale)}."
                 )
-        return cls._of_table(space, table, scale)
+        return cls._of_table(space, table.clip(0, scale) if rounding else table, scale, precision)
 
     @lazy
     def statements(self) -> tuple[Statement, ...]:
         """The stated values, as statements."""
         check_table(len(self._masks), len(self.space))
         return tuple(
-            event_bound(Event._of(self.space, mask), Rational(value, self._scale), None)
+            event_bound(Event._of(self.space, mask), Rational(value, self._scale), None, self._precision)
             for mask, value in zip(self._masks[1:-1], self._values[1:-1].tolist(), strict=True)
         )
 
     @lazy
     def _core(self) -> Tabulated | None:
         """The greedy route, for a large complete table that is 2-monotone."""
-        large = isinstance(self._masks, range) and len(self.space) > STATED_OUTCOMES
-        return Tabulated(self._values) if large and self.is_k_monotone(2) else None
+        return Tabulated(self._values) if self._is_large and self._first_decrease(2, Fraction(0)) is None else None
+
+    @property
+    def _is_large(self) -> bool:
+        return isinstance(self._masks, range) and len(self.space) > STATED_OUTCOMES
+
+    def _first_decrease(self, order: int, error: Fraction) -> tuple[list[int], int] | None:
+        if self._mobius.min() >= 0:
+            return None
+        return subsets.first_decrease(self._table[0], min(order, len(self.space)), error)
 
     @property
     def _polytope(self) -> Polytope:
@@ -128,7 +148,9 @@ class LowerProbability(Assessed):
 
     def is_coherent(self) -> Verdict:
         """Whether every stated value equals its natural extension; see `LowerPrevision.is_coherent`."""
-        return Verdict(True, None, "it is coherent, since it is 2-monotone.") if self._core else super().is_coherent()
+        if self._core or (self._is_large and self._precision.is_computed and self.is_k_monotone(2)):
+            return Verdict(True, None, "it is coherent, since it is 2-monotone.")
+        return super().is_coherent()
 
     def __getitem__(self, event: Any) -> Rational:
         mask = read_mask(self.space, event)
@@ -151,9 +173,21 @@ class LowerProbability(Assessed):
     def _mobius(self) -> Matrix:
         return subsets.mobius(self._table[0])
 
+    @lazy
+    def _significant_mobius(self) -> Matrix:
+        """The Möbius masses without those that the rounding of the values, in their alternating sum, can leave."""
+        if not self._precision.is_computed:
+            return self._mobius
+        top, bottom = self._precision.error.as_integer_ratio()
+        rounding = self._table[0].astype(object) * subsets.additive([1] * len(self.space)) * top // bottom
+        is_rounding = abs(self._mobius) <= rounding
+        # Small masses stay unless a negative one shows that rounding is at work.
+        return np.where(is_rounding, 0, self._mobius) if (self._mobius[is_rounding] < 0).any() else self._mobius
+
     def mobius(self) -> Masses:
         """The Möbius transform: each event with a non-zero mass, negative ones included."""
-        return Masses(self.space, *subsets.sparse(self._mobius), self._table[1])
+        masks, weights = subsets.sparse(self._significant_mobius)
+        return Masses(self.space, masks, weights, sum(weights))
 
     def choquet(self, x: Any) -> Rational:
         """The Choquet integral. It equals `lower` if the function is 2-monotone, and is otherwise at most that."""
@@ -173,7 +207,7 @@ class LowerProbability(Assessed):
         masses = widened(self._mobius, int(abs(self._mobius).astype(object).sum()) * common)
         shares = masses * (common // np.maximum(subsets.additive([1] * size), 1))
         row = [int(shares.reshape(-1, 2, 2**bit)[:, 1].sum()) for bit in range(size)]
-        return self.space._pmf(row) if min(row) >= 0 else Gamble._of(self.space, row, sum(row))
+        return (Pmf if min(row) >= 0 else Gamble)._of(self.space, row, sum(row), self._precision)
 
     def is_k_monotone(self, k: int) -> Verdict:
         """Whether it is monotone, and inclusion-exclusion over any k events gives at most their union's value.
@@ -182,9 +216,7 @@ class LowerProbability(Assessed):
         """
         if not isinstance(k, int | np.integer) or k < 1:
             raise InputError(f"k is {k!r}; it must be a whole number, at least 1.")
-        found = (
-            None if self._mobius.min() >= 0 else subsets.first_decrease(self._table[0], min(int(k), len(self.space)))
-        )
+        found = None if self._significant_mobius.min() >= 0 else self._first_decrease(int(k), self._precision.error)
         if found is None:
             return Verdict(True, None, f"it is {k}-monotone.")
         union = found[1] + sum(1 << bit for bit in found[0])
@@ -194,8 +226,8 @@ class LowerProbability(Assessed):
 
     def is_belief_function(self) -> Verdict:
         """Whether no Möbius mass is negative. The witness is those masses, or else a `NegativeMass`."""
-        mask = int(self._mobius.argmin())
-        if self._mobius[mask] >= 0:
+        mask = int(self._significant_mobius.argmin())
+        if self._significant_mobius[mask] >= 0:
             return Verdict(True, self.mobius(), "it is a belief function, with these masses.")
         event, mass = Event._of(self.space, mask), Rational(int(self._mobius[mask]), self._table[1])
         return Verdict(

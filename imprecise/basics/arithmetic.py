@@ -65,9 +65,9 @@ class Bets:
         return True
 
 
-def attains(layers: Sequence[Iterable[Any]], inside: Vector, excess: Vector) -> bool:
-    """Whether the last pmf is the first to give the event any probability, and breaks even there."""
+def attains(layers: Sequence[Iterable[Any]], inside: Vector, excess: Vector, margin: Fraction = Fraction(0)) -> bool:
+    """Whether the last pmf is the first to give the event any probability, and breaks even there, within a margin."""
     *earlier, last = map(plain, layers)
-    return not any(expectation(p, inside) for p in earlier) and expectation(last, inside) > 0 == expectation(
-        last, excess
-    )
+    mass = expectation(last, inside)
+    is_first = mass > 0 and not any(expectation(pmf, inside) for pmf in earlier)
+    return is_first and 0 <= expectation(last, excess) <= margin * mass

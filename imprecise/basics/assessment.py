@@ -2,43 +2,36 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from imprecise.basics.certificates import Loss, StakesCertificate, attained
+from imprecise.basics.certificates import Loss, PartialLoss, StakesCertificate, attained
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.reading import read_each, read_list, stack
+from imprecise.basics.reading import stack
 from imprecise.basics.space import Space
 from imprecise.basics.statement import Statement
-from imprecise.errors import InputError, SureLossError
+from imprecise.errors import SureLossError
+from imprecise.geometry.derived import Image
 from imprecise.geometry.effort import check_table
 from imprecise.geometry.layers import Layered
 from imprecise.geometry.lazy import Cached, lazy
+from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.rows import Matrix, Row, integers, masked, matrix, product
+from imprecise.geometry.transfer import Transfer
 from imprecise.rational import Rational
 
 
-def read_statements(space: Space, statements: Any) -> tuple[Statement, ...]:
-    def read(statement: Any) -> Statement:
-        if not isinstance(statement, Statement):
-            raise InputError(f"{statement!r:.80} is not a statement; write one like P(A) >= 1/3.")
-        return statement._on(space)
-
-    listed = [statements] if isinstance(statements, Statement) else read_list(statements, "statements")
-    return tuple(read_each("Statement", read, listed))
-
-
 def loss_error(loss: Loss, subject: str = "The model") -> SureLossError:
-    return SureLossError(f"{subject} incurs {'partial' if ~loss.event else 'sure'} loss. {loss}", loss)
+    return SureLossError(f"{subject} incurs {loss._kind} loss. {loss}", loss)
 
 
 class Assessment(Cached):
     """Statements that have been read on a space, split into one-sided `bets`."""
 
     def __init__(self, space: Space, statements: Sequence[Statement]) -> None:
-        self.space = space
+        self.space, self.statements = space, tuple(statements)
         self.bets = tuple(side for statement in statements for side in statement._sides())
         self.is_conditional = any(bet.given is not None for bet in self.bets)
 
@@ -60,7 +53,7 @@ class Assessment(Cached):
         divisor = scale or math.gcd(*amounts) or 1
         return tuple(Rational(amount, divisor) for amount in amounts)
 
-    def _loss(self, live: Matrix, multipliers: Row, event: Event) -> Loss:
+    def _loss(self, live: Matrix, multipliers: Row, event: Event, kind: type[Loss] = Loss) -> Loss:
         exact = [stake.numerator for stake in self._stakes(live, multipliers)]
         payoffs, scale = stack(self.space, [bet._payoff for bet in self.bets])
         inside, top = np.array(event._flags, dtype=bool), max(exact)
@@ -68,9 +61,9 @@ class Assessment(Cached):
         for largest in (*range(1, 11), *(10**k for k in range(2, 10)), top):
             stakes = [(2 * stake * largest + top) // (2 * top) for stake in exact]
             total = product(integers(stakes), payoffs)
-            if (total[inside] < 0).all():
+            if (total[inside] < 0).all() and (total <= 0).all():
                 break
-        return Loss(self.bets, tuple(map(Rational, stakes)), Gamble._of(self.space, total.tolist(), scale), event)
+        return kind(self.bets, tuple(map(Rational, stakes)), Gamble._of(self.space, total.tolist(), scale), event)
 
     def sure_loss(self) -> Loss | None:
         whole = self.layered.whole
@@ -88,6 +81,19 @@ class Assessment(Cached):
             return sure
         multipliers = self.layered.refute(live, np.zeros(len(self.space), dtype=bool))
         return self._loss(live, multipliers, self.space.event(self.layered.events[live].any(axis=0)))
+
+    def loss_throughout(self, event: Event) -> Loss | None:
+        """Stakes that lose throughout an event and never win; there are some just if its upper probability is zero."""
+        multipliers = self.layered.whole.program.refute(event._flags)
+        if multipliers is None:
+            return None
+        loss = self._loss(np.arange(len(self.bets)), multipliers, event, PartialLoss)
+        return replace(loss, event=self.space.event(lambda outcome: loss.payoff[outcome] < 0))
+
+    def given_null(self, event: Event) -> Polytope:
+        """The conditional pmfs given an event that can have probability zero, under the bets that still bind there."""
+        binding = self.layered.descend(np.array(event._flags, dtype=bool)).levels[-1]
+        return Image(self.layered.part(binding), Transfer.scaling(event._flags))
 
     def explain(self, gamble: Gamble, given: Event | None, rule: str) -> StakesCertificate:
         """The certificate of a lower prevision, for bets that avoid partial loss."""
@@ -118,4 +124,5 @@ class Assessment(Cached):
             self._stakes(live, optimum.multipliers, optimum.scale * gamble._scale),
             guard,
             self._stakes(everything, exclusion or [0] * len(self.bets)),
+            _is_beyond_zero=bool(layers) and (rule == "natural" or exclusion is not None),
         )

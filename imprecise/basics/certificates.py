@@ -1,9 +1,9 @@
 """Why a bound holds, or why a model loses, in a form that can be rechecked by hand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from imprecise.basics.arithmetic import Bets, Vector, attains, expectation, indicator, is_pmf, net, plain
 from imprecise.basics.event import Event
@@ -15,12 +15,15 @@ from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.geometry.greedy import ClosedForm
 from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.rows import Optimum, masked, primitive
-from imprecise.rational import Rational, read_row
+from imprecise.rational import Rational
+from imprecise.vectors import read_row
 
 if TYPE_CHECKING:
     from imprecise.basics.pmf import Pmf
 
-LOWER = Formula("lower", r"\underline{P}")
+Side = Literal["lower", "upper"]
+
+SYMBOLS = {"lower": Formula("lower", r"\underline{P}"), "upper": Formula("upper", r"\overline{P}")}
 
 
 def stakes_table(space: Any, assessments: Sequence[Statement], stakes: Sequence[Any], *last: Sequence[Any]) -> Table:
@@ -69,33 +72,50 @@ class Loss(Reported):
         """The space of outcomes."""
         return self.event.space
 
+    @property
+    def _kind(self) -> str:
+        return "sure" if self.event.is_sure else "partial"
+
     def check(self) -> bool:
         """Redo the arithmetic in plain fractions."""
         bets, inside = Bets(self.space, self.assessments), indicator(self.space, self.event)
         if not bets.accept(self.stakes) or not any(inside) or bets.total(self.stakes) != plain(self.payoff):
             return False
         outcomes = zip(plain(self.payoff), inside, bets.reach(self.stakes), strict=True)
-        return all(payoff < 0 if flag else not on for payoff, flag, on in outcomes)
+        return all(payoff < 0 if flag else self._is_neutral(payoff, on) for payoff, flag, on in outcomes)
+
+    _otherwise = "are called off"
+
+    @staticmethod
+    def _is_neutral(payoff: Fraction, is_on: bool) -> bool:
+        return not is_on
 
     def _report(self) -> list[Block]:
-        where = (
-            ("whenever ", self.event, " occurs, and are called off otherwise.")
-            if ~self.event
-            else ("whatever happens.",)
-        )
+        where = Sentence("whenever ", self.event, f" occurs, and {self._otherwise} otherwise.")
         return [
-            Sentence("These bets together lose ", *where),
+            Sentence("These bets together lose ", "whatever happens." if self.event.is_sure else where),
             stakes_table(self.space, self.assessments, self.stakes, ["total", "", *self.payoff]),
         ]
 
 
 @dataclass(frozen=True, repr=False)
+class PartialLoss(Loss):
+    """A loss of acceptable gambles, which are never called off: outside `event` they merely break even."""
+
+    _otherwise = "break even"
+
+    @staticmethod
+    def _is_neutral(payoff: Fraction, is_on: bool) -> bool:
+        return not payoff
+
+
+@dataclass(frozen=True, repr=False)
 class Certificate(Reported):
-    """The proof that `value` is the lower prevision of `gamble`.
+    """The proof that `value` is the lower prevision of `gamble`, or its upper prevision if `side` says so.
 
     `pmf` attains the value; it is `member` conditioned on `given`. If `given` can have probability
     zero, the pmfs in `zero_layers` show it. Where the model has `assessments`, `stakes` on them prove
-    that no lower value is possible.
+    that no pmf goes beyond the value.
 
     >>> why = AcceptableGambles(Space(["be", "jp"]), [[1, -5]]).explain("be")
     >>> why.value, why.pmf, why.stakes, why.check()
@@ -113,6 +133,18 @@ class Certificate(Reported):
     zero_layers: tuple["Pmf", ...]
     assessments: tuple[Statement, ...] = ()
     stakes: tuple[Rational, ...] = ()
+    side: Side = field(default="lower", kw_only=True)
+    # Whether `member` lies behind the zero layers, and so need not be one of the model's unconditional pmfs.
+    _is_beyond_zero: bool = field(default=False, kw_only=True)
+
+    def _conjugate(self) -> Self:
+        """The proof of the lower prevision of -f, read as that of the upper prevision of f."""
+        return replace(self, gamble=-self.gamble, value=-self.value, side="upper")
+
+    def _deal(self) -> Vector:
+        """What buying or selling the gamble at the value pays."""
+        bought = net(self.gamble, self.value, indicator(self.space, self.given))
+        return bought if self.side == "lower" else [-payoff for payoff in bought]
 
     @property
     def space(self) -> Any:
@@ -124,7 +156,7 @@ class Certificate(Reported):
         if not all(is_pmf(self.space, plain(pmf)) for pmf in (self.pmf, self.member, *self.zero_layers)):
             return False
         inside, member = indicator(self.space, self.given), plain(self.member)
-        excess, mass = net(self.gamble, self.value, inside), expectation(member, inside)
+        excess, mass = self._deal(), expectation(member, inside)
         return (
             attains([*self.zero_layers, member], inside, excess)
             and plain(self.pmf) == [p * flag / mass for p, flag in zip(member, inside, strict=True)]
@@ -143,12 +175,33 @@ class Certificate(Reported):
         return self.space.event(lambda outcome: self.gamble[outcome]) if is_event else self.gamble
 
     def _report(self) -> list[Block]:
-        claim = markup.join("%s = %s", prevision(self._subject(), self.given, LOWER), markup.number(self.value))
-        blocks: list[Block] = [Sentence(claim, ", attained at ", self.pmf, ".")]
+        subject = prevision(self._subject(), self.given, SYMBOLS[self.side])
+        claim = Sentence(markup.join("%s = %s", subject, markup.number(self.value)), ", attained at ", self.pmf)
+        if self.given is None:
+            return [Sentence(claim, "."), *self._reason()]
+        given = describe(self.given)
+        if not self._is_beyond_zero:
+            claim = Sentence(claim, ", the conditional on ", given, " of the model's member ", self.member)
+        blocks: list[Block] = [Sentence(claim, ".")]
         if self.zero_layers:
             rows = [(f"layer {depth}", pmf) for depth, pmf in enumerate(self.zero_layers)]
-            blocks += [Sentence(describe(self.given), " can have probability zero:"), pmf_table(self.space, rows)]
+            blocks += [Sentence(given, " can have probability zero:"), pmf_table(self.space, rows)]
+        if self._is_beyond_zero and min(self._deal()) >= 0:
+            return [*blocks, vacuous_note(given, self.rule)]
+        if self._is_beyond_zero:
+            after = "The model's conditional statements then decide. The pmf is the conditional of "
+            blocks.append(Sentence(after, self.member, ", which agrees with those that still apply."))
+        elif self.zero_layers:
+            blocks.append(Sentence("The regular rule leaves such pmfs out."))
         return blocks + self._reason()
+
+
+def vacuous_note(given: Formula, rule: str) -> Sentence:
+    """Why an answer says nothing, given an event that can have probability zero."""
+    if rule == "regular":
+        return Sentence("Every pmf gives ", given, " probability zero, so even the regular rule is vacuous here.")
+    advice = 'To leave out the pmfs that make it impossible, pass rule="regular".'
+    return Sentence("Since ", given, f" may have probability zero, natural extension is vacuous here. {advice}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -179,14 +232,15 @@ class StakesCertificate(Certificate):
         return guarded and bets.agree_with([*self.zero_layers, self.member])
 
     def _reason(self) -> list[Block]:
+        extreme, deal = ("least", "buying") if self.side == "lower" else ("greatest", "selling")
         if not any(self.stakes):
-            return [Sentence("That is the least payoff, so no assessment is needed.")]
+            return [Sentence(f"That is the {extreme} payoff, so no assessment is needed.")]
         payoffs = (bet._payoff * stake for bet, stake in zip(self.assessments, self.stakes, strict=True) if stake)
         total = ["total", "", *sum(payoffs, self.space.gamble({}))]
-        bought = ["buying at that price", "", *net(self.gamble, self.value, indicator(self.space, self.given))]
+        dealt = [f"{deal} at that price", "", *self._deal()]
         return [
-            Sentence("Buying at that price pays at least as much as these acceptable bets:"),
-            stakes_table(self.space, self.assessments, self.stakes, total, bought),
+            Sentence(f"{deal.capitalize()} at that price pays at least as much as these acceptable bets:"),
+            stakes_table(self.space, self.assessments, self.stakes, total, dealt),
         ]
 
 
@@ -198,33 +252,35 @@ class EnvelopeCertificate(Certificate):
     """
 
     _polytope: Polytope = field(kw_only=True, compare=False)
-
-    def _least(self, gamble: Vector) -> Fraction:
-        """A number with the sign of the lower prevision."""
-        polytope = self._polytope
-        if self._is_listed:
-            return min(expectation(plain(point), gamble) for point in polytope.points.tolist())
-        best = polytope.minimum(read_row(gamble)[0])
-        assert best is not None
-        return expectation(plain(best.point), gamble)
-
-    @property
-    def _is_listed(self) -> bool:
-        return self._polytope.is_listable and not isinstance(self._polytope, ClosedForm)
-
-    def _admits(self, pmf: Any) -> bool:
-        point = read_row(plain(pmf))[0]
-        return (self._is_listed and point in primitive(self._polytope.points).tolist()) or self._polytope.contains(
-            point
-        )
+    _beyond_zero: Polytope | None = field(kw_only=True, compare=False)  # the conditional pmfs, behind the zero layers
 
     def _bounds(self, inside: Vector, excess: Vector) -> bool:
-        if self.stakes or not all(map(self._admits, self.zero_layers)):
+        polytope = self._polytope
+        if self.stakes or not all(_admits(polytope, layer) for layer in self.zero_layers):
             return False
-        if self.zero_layers and (self.rule == "natural" or not self._least([-flag for flag in inside])):
-            return min(excess) >= 0
-        possible = self.rule == "regular" or self._least(inside) > 0
-        return possible and self._least(excess) >= 0 and self._admits(self.member)
+        if self.zero_layers and (self.rule == "natural" or not _least(polytope, [-flag for flag in inside])):
+            deeper = self._beyond_zero
+            return deeper is not None and _least(deeper, excess) >= 0 and _admits(deeper, self.member)
+        possible = self.rule == "regular" or _least(polytope, inside) > 0
+        return possible and _least(polytope, excess) >= 0 and _admits(polytope, self.member)
 
     def _reason(self) -> list[Block]:
-        return [Sentence("No pmf that the model allows gives less.")]
+        return [Sentence(f"No pmf that the model allows gives {'less' if self.side == 'lower' else 'more'}.")]
+
+
+def _is_listed(polytope: Polytope) -> bool:
+    return polytope.is_listable and not isinstance(polytope, ClosedForm)
+
+
+def _least(polytope: Polytope, gamble: Vector) -> Fraction:
+    """A number with the sign of the lower prevision."""
+    if _is_listed(polytope):
+        return min(expectation(plain(point), gamble) for point in polytope.points.tolist())
+    best = polytope.minimum(read_row(gamble)[0])
+    assert best is not None
+    return expectation(plain(best.point), gamble)
+
+
+def _admits(polytope: Polytope, pmf: "Pmf") -> bool:
+    point = read_row(plain(pmf))[0]
+    return (_is_listed(polytope) and point in primitive(polytope.points).tolist()) or polytope.contains(point)

@@ -22,6 +22,8 @@ class Event(Inline):
     >>> A = X.event({"be", "jp"})
     >>> ~A, A & {"jp", "p"}, A.union("p"), A.indicator
     ({p}, {jp}, {be, jp, p}, (1, 1, 0))
+    >>> (A & "p").is_empty, A.union("p").is_sure
+    (True, True)
     """
 
     __slots__ = ("_mask", "space")
@@ -46,6 +48,22 @@ class Event(Inline):
     def indicator(self) -> Gamble:
         """The gamble that pays one on the event and zero elsewhere."""
         return Gamble._of(self.space, self._flags)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is the impossible event."""
+        return not self._mask
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it holds every outcome."""
+        return len(self) == len(self.space)
+
+    def __bool__(self) -> NoReturn:
+        raise InputError(
+            "An event has no truth value, and `and`, `or` and `not` would lose part of it. "
+            "Write A & B, A.union(B) or ~A; to ask whether it is impossible, A.is_empty."
+        )
 
     def __iter__(self) -> Iterator[Any]:
         return compress(self.space.outcomes, self._flags)
@@ -91,10 +109,10 @@ class Event(Inline):
     __ror__ = __or__
 
     def __le__(self, other: Any) -> bool:
-        return not self - other
+        return (self - other).is_empty
 
     def __ge__(self, other: Any) -> bool:
-        return not ~self & other
+        return (~self & other).is_empty
 
     def __lt__(self, other: Any) -> bool:
         return self <= other and not self >= other

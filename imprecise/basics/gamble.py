@@ -13,7 +13,9 @@ from imprecise import symbolic
 from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline
 from imprecise.errors import InputError
-from imprecise.rational import Rational, exact, read_row
+from imprecise.precision import EXACT, Precision
+from imprecise.rational import Rational, exact
+from imprecise.vectors import read_numbers
 
 if TYPE_CHECKING:
     from imprecise.basics.space import Space
@@ -39,21 +41,30 @@ class Gamble(Inline):
     space: "Space"
     _row: Sequence[Any]
     _scale: int
+    _precision: Precision
     _has_symbols: bool
 
     def __init__(self, space: "Space", values: Any) -> None:
         vars(self).update(vars(space.gamble(values)))
 
     @classmethod
-    def _of(cls, space: "Space", row: Sequence[Any], scale: int = 1, has_symbols: bool = False) -> Self:
+    def _of(
+        cls, space: "Space", row: Sequence[Any], scale: int = 1, precision: Precision = EXACT, has_symbols: bool = False
+    ) -> Self:
         made = cls.__new__(cls)
-        made.space, made._row, made._scale, made._has_symbols = space, row, scale, has_symbols
+        made.space, made._row, made._scale, made._precision, made._has_symbols = (
+            space,
+            row,
+            scale,
+            precision,
+            has_symbols,
+        )
         return made
 
     @staticmethod
     def _read(space: "Space", values: Sequence[Any]) -> "Gamble":
         try:
-            return Gamble._of(space, *read_row(values))
+            return Gamble._of(space, *read_numbers(values))
         except InputError:
             if not any(map(symbolic.has_symbols, values)):
                 raise
@@ -64,6 +75,11 @@ class Gamble(Inline):
         if self._has_symbols:
             raise InputError(f"{self} holds symbols, which only lower, upper and bounds accept; substitute numbers.")
         return self
+
+    def _size_at(self, expectation: Fraction) -> Fraction:
+        """A bound on the expectation of its absolute value, under any pmf that gives it this expectation."""
+        cancelling = max(min(max(self._row), -min(self._row)), 0)
+        return abs(expectation) + Fraction(2 * cancelling, self._scale)
 
     def _value(self, entry: Any) -> Any:
         return entry if self._has_symbols else Rational(entry, self._scale)
@@ -105,18 +121,23 @@ class Gamble(Inline):
             raise InputError(f"{other!r} is ambiguous in arithmetic; write {{{other!r}}} for the event, or a number.")
         other = Gamble._read(self.space, [other] * len(self)) if is_scalar else self.space.gamble(other)
         first, second = (other, self) if reflected else (self, other)
+        precision = max(first._precision, second._precision)
         if first._has_symbols or second._has_symbols or operation is operator.truediv:
             if operation is operator.truediv and 0 in second._row:
                 raise InputError(f"Cannot divide by {second}, which is zero somewhere.")
             convert = symbolic.number if first._has_symbols or second._has_symbols else Fraction
-            return Gamble._read(self.space, list(map(operation, map(convert, first), map(convert, second))))
+            return self._derived(list(map(operation, map(convert, first), map(convert, second))), precision)
         if operation is operator.mul:
             row = list(map(operation, first._row, second._row))
         else:
             row = [operation(x * second._scale, y * first._scale) for x, y in zip(first._row, second._row, strict=True)]
         scale = first._scale * second._scale
         divisor = math.gcd(scale, *row)
-        return Gamble._of(self.space, [x // divisor for x in row], scale // divisor)
+        return Gamble._of(self.space, [x // divisor for x in row], scale // divisor, precision)
+
+    def _derived(self, values: Sequence[Any], precision: Precision) -> "Gamble":
+        result = Gamble._read(self.space, values)
+        return Gamble._of(self.space, result._row, result._scale, precision, result._has_symbols)
 
     def __add__(self, other: Any) -> "Gamble":
         return self._pointwise(operator.add, other)
@@ -139,23 +160,23 @@ class Gamble(Inline):
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> "Gamble":
-        return Gamble._of(self.space, [-x for x in self._row], self._scale, self._has_symbols)
+        return Gamble._of(self.space, [-x for x in self._row], self._scale, self._precision, self._has_symbols)
 
     def __abs__(self) -> "Gamble":
-        return Gamble._of(self.space, list(map(abs, self._row)), self._scale, self._has_symbols)
+        return Gamble._of(self.space, list(map(abs, self._row)), self._scale, self._precision, self._has_symbols)
 
     def __pow__(self, exponent: Any) -> "Gamble":
         power = exact(exponent)
         if power.denominator != 1:
             raise InputError(f"The power {power} of a gamble need not be rational; use a whole exponent.")
         base = self if power >= 0 else 1 / self
-        return Gamble._read(self.space, [value ** abs(power.numerator) for value in base])
+        return self._derived([value ** abs(power.numerator) for value in base], self._precision)
 
     def __ge__(self, other: Any) -> bool:
         return bool(min((self - other)._numeric()._row) >= 0)
 
     def __le__(self, other: Any) -> bool:
-        if hasattr(other, "vertices"):
+        if hasattr(type(other), "vertices"):
             return NotImplemented  # a pmf inside a credal set, which that class decides
         return bool(max((self - other)._numeric()._row) <= 0)
 
@@ -186,6 +207,9 @@ class Gamble(Inline):
 
     def _formula(self) -> Formula:
         return markup.vector(self)
+
+    def __format__(self, specification: str) -> str:
+        return markup.formatted_vector(self, specification) if specification else repr(self)
 
     def __repr__(self) -> str:
         return markup.vector(self, whole=True).text

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import Model
 from imprecise.basics.reading import read_condition
 from imprecise.errors import ConflictError
@@ -23,8 +24,8 @@ class Pmf(Gamble, Model):
     ((1/4, 3/4, 0), 3/4, {a, b}, 7)
     """
 
-    def __init__(self, space: "Space", values: Any) -> None:
-        vars(self).update(vars(space.pmf(values)))
+    def __init__(self, space: "Space", values: Any, *, normalise: bool = False) -> None:
+        vars(self).update(vars(space.pmf(values, normalise=normalise)))
 
     @lazy
     def _polytope(self) -> Hull:
@@ -35,8 +36,13 @@ class Pmf(Gamble, Model):
         """The outcomes with positive probability."""
         return self.space.event({outcome for outcome, mass in zip(self.space, self._row, strict=True) if mass})
 
-    def expectation(self, x: Any, given: Any = None) -> Any:
+    @explains_keywords
+    def expectation(self, x: Any, *, given: Any = None) -> Any:
         """The expectation of a gamble, or the probability of an event."""
-        if given is not None and not self.support & (given := read_condition(self.space, given)):
-            raise ConflictError(f"{given} has probability zero, so the expectation given it is undefined; use bounds.")
-        return self.lower(x, given)
+        if given is not None:
+            given = read_condition(self.space, given)
+            if (self.support & given).is_empty:
+                raise ConflictError(
+                    f"{given} has probability zero, so the expectation given it is undefined; use bounds."
+                )
+        return self.lower(x, given=given)

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from imprecise import symbolic
+from imprecise import symbolic, vectors
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
+from imprecise.basics.tables import Unlabelled, is_default_index, is_frame, is_series, read_list, read_pairs, read_table
 from imprecise.errors import InputError
 from imprecise.geometry.rows import Matrix, integers, matrix, times
-from imprecise.rational import Rational, read_bound, read_masses, refuse_residue
+from imprecise.vectors import Numbers
 
 if TYPE_CHECKING:
     from imprecise.basics.space import Space
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BOOLEANS = (bool, np.bool_)
+
+
+class Generated(list[Any]):
+    """What an iterator gave. Unlike a list, which is a gamble, it could be payoffs or outcomes."""
 
 
 def same_space(space: "Space", item: Any, what: str | None = None) -> None:
@@ -59,51 +64,13 @@ def snapshot(item: Any) -> Any:
         raise InputError("A function cannot stand here, with no space yet; write X.event(...) or X.gamble(...).")
     if isinstance(item, Set):
         return item if isinstance(item, frozenset) else set(item)
-    return list(item) if isinstance(item, Iterator) else copy.copy(item)
+    return Generated(item) if isinstance(item, Iterator) else copy.copy(item)
 
 
 def read_choice(value: Any, options: Iterable[str], what: str) -> str:
     if not isinstance(value, str) or value not in options:
         raise InputError(f"Unknown {what} {value!r}; choose one of {', '.join(map(repr, options))}.")
     return value
-
-
-def is_series(item: Any) -> bool:
-    return hasattr(item, "to_numpy") and hasattr(item, "index") and getattr(item, "ndim", 0) == 1
-
-
-def is_frame(item: Any) -> bool:
-    return hasattr(item, "to_numpy") and hasattr(item, "columns")
-
-
-def entries(array: Any) -> list[Any]:
-    """An array's entries. Narrow floats keep their type, which tells how they were rounded."""
-    return list(array) if array.dtype in (np.float32, np.float16) else list(array.tolist())
-
-
-def read_list(items: Any, what: str, ordered: bool = False) -> list[Any]:
-    if is_frame(items):
-        raise InputError(f"Expected a list of {what}, not a DataFrame; give one of its columns.")
-    if ordered and isinstance(items, set | frozenset):
-        raise InputError(f"The order of the {what} matters, and a set has none; give a list.")
-    if is_series(items):
-        items = items.to_numpy()
-    if isinstance(items, np.ndarray):
-        if items.ndim:
-            return entries(items) if items.ndim == 1 else list(items)
-    elif not isinstance(items, str | bytes | Mapping) and (hasattr(items, "__iter__") or hasattr(items, "__len__")):
-        return list(items)
-    raise InputError(f"Expected a list of {what}, not {items!r:.80}.")
-
-
-def read_pairs(pairs: Any, what: str = "(event, number)") -> list[tuple[Any, Any]]:
-    if is_series(pairs):
-        return list(zip(pairs.index, entries(pairs.to_numpy()), strict=True))
-    listed = list(pairs.items()) if hasattr(pairs, "items") else read_list(pairs, f"{what} pairs")
-    for pair in listed:
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise InputError(f"Expected a pair {what}, not {pair!r:.80}.")
-    return listed
 
 
 def read_values(space: "Space", values: Any, complete: str | None = None) -> Sequence[Any]:
@@ -113,6 +80,9 @@ def read_values(space: "Space", values: Any, complete: str | None = None) -> Seq
     elif isinstance(values, Gamble):
         same_space(space, values)
         listed = values.values()
+    elif isinstance(values, Unlabelled) or (is_series(values) and is_default_index(values.index)):
+        listed = read_list(values, "one value for each outcome")
+        _check_default_index(space, len(listed))
     elif isinstance(values, Mapping) or is_series(values):
         return _by_label(space, read_pairs(values), complete)
     elif callable(values) and not symbolic.is_expression(values):
@@ -124,6 +94,15 @@ def read_values(space: "Space", values: Any, complete: str | None = None) -> Seq
     if len(listed) != len(space):
         raise InputError(f"Got {len(listed)} values for the {len(space)} outcomes of {space}; give one for each.")
     return listed
+
+
+def _check_default_index(space: "Space", length: int) -> None:
+    is_own = space.outcomes == tuple(range(length)) and not any(isinstance(label, bool) for label in space)
+    if not is_own:
+        raise InputError(
+            f"The default index 0, 1, ... of {length} values is not the outcomes of {space}. "
+            "Use .to_numpy() to go by position, or .to_dict() if the index does name outcomes."
+        )
 
 
 def _by_label(space: "Space", pairs: Sequence[tuple[Hashable, Any]], complete: str | None) -> list[Any]:
@@ -141,26 +120,30 @@ def _by_label(space: "Space", pairs: Sequence[tuple[Hashable, Any]], complete: s
     return [found.get(place, 0) for place in range(len(space))]
 
 
-def read_amounts(
-    space: "Space", values: Any, what: str, read: Callable[[Any], Rational] = read_bound, complete: bool = True
-) -> list[Rational]:
-    """A non-negative number for each outcome, such as a bound or a likelihood."""
-    amounts: list[Rational] = []
-    listed = read_values(space, values, what if complete else None)
-    try:
-        for value in listed:
-            amount = read(value)
-            if amount.numerator < 0:
-                raise InputError(f"{amount} is negative, which it cannot be.")
-            amounts.append(amount)
-    except InputError as error:
-        raise InputError(f"The {what} of {space.outcomes[len(amounts)]!r}: {error}") from None
-    return amounts
+def read_bounds(space: "Space", lists: Mapping[str, Any], are_probabilities: bool = True) -> Numbers:
+    """Named lists with a non-negative number for each outcome, one after another. Their floats are read as a whole."""
+    names, size = list(lists), len(space)
+    values = [value for what, given in lists.items() for value in read_values(space, given, complete=what)]
+
+    def describe(place: int) -> str:
+        return f"The {names[place // size]} of {space.outcomes[place % size]!r}"
+
+    if are_probabilities:
+        bounds = vectors.read_probabilities(values, describe)
+    else:
+        bounds = vectors.read_amounts(values, describe, "it")
+        if bounds.precision.is_computed:
+            vectors.refuse_small_residue(values, describe, bounds.size)
+    precisions = [given._precision for given in lists.values() if isinstance(given, Gamble)]
+    return bounds._replace(precision=max([bounds.precision, *precisions]))
 
 
-def read_point(space: "Space", values: Any) -> list[int]:
+def read_point(space: "Space", values: Any, normalise: bool = False) -> Numbers:
     """A pmf, as coprime integers."""
-    return read_masses(read_values(space, values), lambda place: f"The probability of {space.outcomes[place]!r}")
+    point = vectors.read_masses(
+        read_values(space, values), lambda place: f"The probability of {space.outcomes[place]!r}", normalise=normalise
+    )
+    return point._replace(precision=values._precision) if isinstance(values, Gamble) else point
 
 
 def _from_labels(space: "Space", labels: Any) -> Event:
@@ -236,7 +219,7 @@ def _from_flags(space: "Space", flags: Sequence[Any]) -> Event:
 
 def read_condition(space: "Space", item: Any) -> Event:
     event = read_event(space, item)
-    if not event:
+    if event.is_empty:
         raise InputError("Cannot condition on the empty event; give at least one outcome.")
     return event
 
@@ -244,14 +227,14 @@ def read_condition(space: "Space", item: Any) -> Event:
 def read_partition(space: "Space", cells: Iterable[Any]) -> list[Event]:
     events, covered = read_each("Cell", partial(read_event, space), cells), Event._of(space, 0)
     for number, event in enumerate(events, 1):
-        if not event:
+        if event.is_empty:
             raise InputError(f"Cell {number} is empty; leave it out.")
-        if event & covered:
+        if not (event & covered).is_empty:
             raise InputError(
                 f"Cell {number}, {event}, overlaps an earlier cell in {event & covered}; keep those in one."
             )
         covered = covered.union(event)
-    if ~covered:
+    if not covered.is_sure:
         raise InputError(f"The cells do not cover {~covered}; put every outcome in one.")
     return events
 
@@ -265,6 +248,13 @@ def read_subject(space: "Space", item: Any, assessed: bool = False) -> Event | G
         event = _plain_event(space, item)
         if event is not None:
             return event
+        if isinstance(item, Iterator | Generated):
+            item = list(item)
+            if item and all(label in space for label in item) and len(set(item)) == len(item):
+                raise InputError(
+                    f"The generated values {item!r:.80} are outcomes; write set(...) for the event, "
+                    "or list(...) for the gamble."
+                )
         if isinstance(item, tuple):
             if item and all(label in space for label in item):
                 raise InputError(f"{item!r} is ambiguous; write {set(item)!r} for the event, or {list(item)!r}.")
@@ -277,29 +267,13 @@ def read_subject(space: "Space", item: Any, assessed: bool = False) -> Event | G
         if isinstance(item, list) and all(label in space for label in item):
             raise InputError(f"A list is a gamble. {error} For the event, write set({item!r:.80}).") from None
         raise
-    if assessed:
-        refuse_residue(values)
-        gamble._numeric()
+    if assessed and gamble._numeric()._precision.is_computed:
+        vectors.refuse_residue(values)
     return gamble
 
 
 def as_gamble(subject: Event | Gamble) -> Gamble:
     return subject.indicator if isinstance(subject, Event) else subject
-
-
-def read_table(table: Any, what: str, ordered: bool = False) -> list[Any]:
-    """The rows of a list, a 2-D array or a DataFrame, each still to be read."""
-    if is_frame(table):
-        if len(set(table.columns)) < len(table.columns):
-            raise InputError(f"The column {Counter(table.columns).most_common(1)[0][0]!r} is given twice; keep one.")
-        columns = [entries(table[label].to_numpy()) for label in table.columns]
-        return [dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)]
-    if getattr(table, "is_Matrix", False):  # sympy's, which iterates over its cells
-        return list(table.tolist())
-    rows = read_list(table, what, ordered)
-    if rows and all(isinstance(row, Number) for row in rows):
-        raise InputError(f"Expected a list of {what}, not of numbers; for just one, write [{table!r:.80}].")
-    return rows
 
 
 def read_gambles(space: "Space", table: Any) -> list[Gamble]:

@@ -3,39 +3,23 @@
 import difflib
 import itertools
 import math
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import Any
 
-import numpy as np
-
+from imprecise import floats
 from imprecise.basics import reading
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
+from imprecise.basics.labels import plain, read_labels, spelling
 from imprecise.basics.pmf import Pmf
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
 from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.rows import Row
-from imprecise.rational import exact
+from imprecise.precision import EXACT, Precision
 
 MAX_OUTCOMES = 1_000_000
-
-
-def _plain(label: Any) -> Any:
-    if isinstance(label, np.number | np.str_ | np.bool_):
-        return label.item()
-    return tuple(map(_plain, label)) if type(label) is tuple else label
-
-
-def _as_typed(label: Any) -> Any:
-    """One form for labels that look the same: 0.3 and 3 * 0.1, or an accent stored as one character or two."""
-    if isinstance(label, tuple):
-        return tuple(map(_as_typed, label))
-    if isinstance(label, float | np.floating) and math.isfinite(label):
-        return exact(label)
-    return unicodedata.normalize("NFC", label) if isinstance(label, str) else label
 
 
 def _check_size(count: int) -> None:
@@ -55,7 +39,7 @@ class Space(Cached):
 
     def __init__(self, outcomes: Iterable[Hashable]) -> None:
         is_plain = type(outcomes) is list and {str, int}.issuperset(map(type, outcomes))
-        self.outcomes: tuple[Hashable, ...] = tuple(outcomes) if is_plain else _read_labels(outcomes)
+        self.outcomes: tuple[Hashable, ...] = tuple(outcomes) if is_plain else read_labels(outcomes, MAX_OUTCOMES + 1)
         _check_size(len(self.outcomes))
         self._index = {label: place for place, label in enumerate(self.outcomes)}
         if len(self._index) < len(self.outcomes):
@@ -82,17 +66,20 @@ class Space(Cached):
         if isinstance(values, tuple) and len(values) == len(self) and values not in self:
             values = list(values)
         gamble = reading.as_gamble(reading.read_subject(self, values))
-        return Gamble._of(self, gamble._row, gamble._scale, gamble._has_symbols)
+        return Gamble._of(self, gamble._row, gamble._scale, gamble._precision, gamble._has_symbols)
 
-    def pmf(self, values: Any) -> Pmf:
-        """A pmf, from probabilities in order or by label, or from a function of the outcome."""
+    def pmf(self, values: Any, *, normalise: bool = False) -> Pmf:
+        """A pmf, from probabilities in order or by label, or from a function of the outcome.
+
+        With `normalise`, they are divided by their total, as counts, percentages and rounded tables need.
+        """
         if isinstance(values, Pmf):
             reading.same_space(self, values)
             return values
-        return self._pmf(reading.read_point(self, values))
+        return Pmf._of(self, *reading.read_point(self, values, normalise))
 
-    def _pmf(self, point: Row) -> Pmf:
-        return Pmf._of(self, point, sum(point))
+    def _pmf(self, point: Row, precision: Precision = EXACT) -> Pmf:
+        return Pmf._of(self, point, sum(point), precision)
 
     def index(self, outcome: Hashable) -> int:
         """The position of an outcome."""
@@ -100,7 +87,7 @@ class Space(Cached):
             return place
         names = {markup.label(label).casefold(): label for label in self.outcomes[:2000]}
         nearest = difflib.get_close_matches(markup.label(outcome).casefold().strip()[:100], names, 1, 0)[0]
-        raise InputError(f"{_plain(outcome)!r:.80} is not an outcome of {self}. The nearest is {names[nearest]!r}.")
+        raise InputError(f"{plain(outcome)!r:.80} is not an outcome of {self}. The nearest is {names[nearest]!r}.")
 
     def _mask(self, outcomes: Collection[Hashable]) -> int:
         index, mask = self._index, 0
@@ -114,13 +101,15 @@ class Space(Cached):
     @lazy
     def _spellings(self) -> dict[Hashable, int | None]:
         places: dict[Hashable, int | None] = {}
-        for place, label in enumerate(map(_as_typed, self.outcomes)):
+        for place, label in enumerate(map(spelling, self.outcomes)):
             places[label] = None if label in places else place
         return places
 
     def _find(self, outcome: Any) -> int | None:
         try:
-            return self._index[outcome] if outcome in self._index else self._spellings.get(_as_typed(outcome))
+            if outcome in self._index:
+                return self._index[outcome]
+            return self._spellings.get(0 if floats.is_residue(outcome, floats.PAYOFF_SIZE) else spelling(outcome))
         except TypeError:
             return None
 
@@ -142,26 +131,6 @@ class Space(Cached):
     def __repr__(self) -> str:
         shown = [*map(repr, self.outcomes[: markup.MOST_ITEMS]), *["..."] * (len(self) > markup.MOST_ITEMS)]
         return f"Space([{', '.join(shown)}])"
-
-
-def _read_labels(outcomes: Any) -> tuple[Hashable, ...]:
-    if isinstance(outcomes, str):
-        raise InputError(f"The text {outcomes!r} is ambiguous; write {[outcomes]} or {list(outcomes)}.")
-    if isinstance(outcomes, set | frozenset):
-        raise InputError("A set has no order; give the outcomes as a list, such as sorted(outcomes).")
-    if not isinstance(outcomes, Iterable):
-        raise InputError(f"Expected the outcomes, not {outcomes!r}; write Space(['a', 'b']) or Space(range(3)).")
-    labels = tuple(map(_plain, itertools.islice(outcomes, MAX_OUTCOMES + 1)))
-    for label in itertools.filterfalse(_is_label, labels):
-        raise InputError(f"{label!r} cannot label an outcome; use text, a number or a tuple of them.")
-    return labels
-
-
-def _is_label(label: Any) -> bool:
-    try:
-        return label in {label} and bool(label == label)  # NaN could never be looked up
-    except TypeError:
-        return False
 
 
 def read_space(space: Any) -> Space:

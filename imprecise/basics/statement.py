@@ -2,30 +2,39 @@
 
 import copy
 import math
-from collections.abc import Set
+from collections.abc import Hashable, Iterable, Mapping, Set
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.reading import as_gamble, is_series, read_condition, read_subject, same_space, snapshot
+from imprecise.basics.keywords import explains_keywords
+from imprecise.basics.reading import as_gamble, read_condition, read_subject, same_space, snapshot
+from imprecise.basics.tables import is_series, read_list, read_pairs
 from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline, join
 from imprecise.errors import InputError
+from imprecise.floats import Float
 from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.rows import masked
-from imprecise.rational import Rational, exact, read_bound
+from imprecise.numerals import as_float
+from imprecise.precision import EXACT, Precision
+from imprecise.rational import Rational, exact, read_number, read_parameter
 
 if TYPE_CHECKING:
     from imprecise.basics.space import Space
 
-ONE = Rational(1)
+ZERO, ONE = Rational(0), Rational(1)
 
 
 class Term(NamedTuple):
     factor: Rational
     subject: Any
     given: Any
+
+
+def _floats(*bounds: object) -> tuple[Float, ...]:
+    return tuple(value for value in map(as_float, bounds) if value is not None)
 
 
 def _mixed_conditions() -> InputError:
@@ -47,29 +56,35 @@ class P(Inline):
     __hash__ = None  # type: ignore[assignment]
     _op_priority = 100.0
 
-    def __init__(self, x: Any, given: Any = None) -> None:
+    @explains_keywords
+    def __init__(self, x: Any, *, given: Any = None) -> None:
         self._terms: tuple[Term, ...] = (Term(ONE, snapshot(x), None if given is None else snapshot(given)),)
-        self._constant = Rational(0)
+        self._constant = ZERO
+        self._precision = EXACT
 
-    def _changed(self, terms: tuple[Term, ...], constant: Rational) -> "P":
+    def _changed(self, terms: tuple[Term, ...], constant: Rational, precision: Precision) -> "P":
         result = copy.copy(self)
-        result._terms, result._constant = terms, constant
+        result._terms, result._constant, result._precision = terms, constant, max(self._precision, precision)
         return result
 
     def __add__(self, other: Any) -> "P":
         if not isinstance(other, P):
-            return self._changed(self._terms, self._constant + read_bound(other))
+            constant, precision = read_parameter(other)
+            return self._changed(self._terms, self._constant + constant, precision)
         givens = [self._terms[0].given, other._terms[0].given]
         sets = [frozenset(given) for given in givens if isinstance(given, Set | Event)]
         if (givens[0] is None) != (givens[1] is None) or len(set(sets)) > 1:
             raise _mixed_conditions()
-        return self._changed(self._terms + other._terms, self._constant + other._constant)
+        return self._changed(self._terms + other._terms, self._constant + other._constant, other._precision)
+
+    def _scaled(self, factor: Rational, precision: Precision) -> "P":
+        terms = tuple(term._replace(factor=term.factor * factor) for term in self._terms)
+        return self._changed(terms, self._constant * factor, precision)
 
     def __mul__(self, other: Any) -> "P":
         if isinstance(other, P):
             self._not_linear()
-        factor = exact(other)
-        return self._changed(tuple(t._replace(factor=t.factor * factor) for t in self._terms), self._constant * factor)
+        return self._scaled(*read_number(other))
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -77,7 +92,7 @@ class P(Inline):
         return self * -1
 
     def __sub__(self, other: Any) -> "P":
-        return self + -(other if isinstance(other, P) else read_bound(other))
+        return self + -other if isinstance(other, P) else -(-self + other)
 
     def __rsub__(self, other: Any) -> "P":
         return -self + other
@@ -85,9 +100,10 @@ class P(Inline):
     def __truediv__(self, other: Any) -> "P":
         if isinstance(other, P):
             self._not_linear()
-        if not exact(other):
+        divisor, precision = read_number(other)
+        if not divisor:
             raise InputError(f"{self} is divided by zero.")
-        return self * (1 / exact(other))
+        return self._scaled(1 / divisor, precision)
 
     def _not_linear(self, other: Any = None) -> NoReturn:
         raise InputError("Statements must be linear. For a ratio write P(A) >= 2 * P(B), or P(A, given=B) >= 1/2.")
@@ -105,8 +121,13 @@ class P(Inline):
     def _compare(self, other: Any, lower: bool, upper: bool) -> "Statement":
         if isinstance(other, P):
             return (self - other)._compare(0, lower, upper)
-        bound = read_bound(other) - self._constant if self._constant else read_bound(other)
-        return Statement(self._terms, bound if lower else None, bound if upper else None)
+        bound, precision = read_number(other)
+        if self._constant:
+            bound -= self._constant
+        precision = max(self._precision, precision)
+        return Statement(
+            self._terms, bound if lower else None, bound if upper else None, None, precision, _floats(other)
+        )
 
     def __ge__(self, other: Any) -> "Statement":
         return self._compare(other, True, False)
@@ -119,10 +140,15 @@ class P(Inline):
 
     def between(self, lower: Any, upper: Any) -> "Statement":
         """The statement that the value lies in this closed interval."""
-        lower, upper = read_bound(lower), read_bound(upper)
-        if lower > upper:
-            raise InputError(f"The lower bound {lower} of {self} is above its upper bound {upper}; swap them.")
-        return Statement(self._terms, lower - self._constant, upper - self._constant)
+        (low, low_precision), (high, high_precision) = read_number(lower), read_number(upper)
+        precision = max(self._precision, low_precision, high_precision)
+        if low > high and not precision.agree(low, high):
+            raise InputError(f"The lower bound {low} of {self} is above its upper bound {high}; swap them.")
+        low, high = sorted([low - self._constant, high - self._constant])
+        return Statement(self._terms, low, high, None, precision, _floats(lower, upper))
+
+    def __bool__(self) -> NoReturn:
+        raise InputError(f"{self} has no truth value; join events inside P, as in P(A.union(B)) or P(A & B).")
 
     def _formula(self) -> Formula:
         total = _sum(self._terms)
@@ -141,9 +167,19 @@ class Statement(Cached, Inline):
     """
 
     def __init__(
-        self, terms: tuple[Term, ...], lower: Rational | None, upper: Rational | None, space: "Space | None" = None
+        self,
+        terms: tuple[Term, ...],
+        lower: Rational | None,
+        upper: Rational | None,
+        space: "Space | None" = None,
+        precision: Precision = EXACT,
+        floats: tuple[Float, ...] = (),
     ) -> None:
         self._terms, self.lower, self.upper, self.space = terms, lower, upper, space
+        self._precision = precision
+        self._floats = (
+            floats  # the bounds as they came, which a model judges together with those of its other statements
+        )
 
     def _on(self, space: "Space") -> "Statement":
         """This statement, read on a space."""
@@ -156,9 +192,10 @@ class Statement(Cached, Inline):
         )
         if any(term.given != terms[0].given for term in terms[1:]):
             raise _mixed_conditions()
-        if terms[0].given is not None and not ~terms[0].given:
+        if terms[0].given is not None and terms[0].given.is_sure:
             terms = tuple(term._replace(given=None) for term in terms)
-        return Statement(terms, self.lower, self.upper, space)
+        precision = max([self._precision, *(t.subject._precision for t in terms if isinstance(t.subject, Gamble))])
+        return Statement(terms, self.lower, self.upper, space, precision, self._floats)
 
     @property
     def given(self) -> Any:
@@ -176,7 +213,18 @@ class Statement(Cached, Inline):
         return sum(rest, first)
 
     def _bounded(self, lower: Rational | None, upper: Rational | None) -> "Statement":
-        return Statement(self._terms, lower, upper, self.space)
+        return Statement(self._terms, lower, upper, self.space, self._precision)
+
+    def _known_to(self, precision: Precision) -> "Statement":
+        return Statement(self._terms, self.lower, self.upper, self.space, precision)
+
+    def _loosened(self, error: Fraction) -> "Statement":
+        """With each bound moved outwards by as much as a relative error in the numbers can account for."""
+        if not error:
+            return self
+        lower = None if self.lower is None else self.lower - error * self.gamble._size_at(self.lower)
+        upper = None if self.upper is None else self.upper + error * self.gamble._size_at(self.upper)
+        return self._bounded(lower, upper)
 
     def _sides(self) -> list["Statement"]:
         if self.lower is None or self.upper is None:
@@ -200,7 +248,7 @@ class Statement(Cached, Inline):
         row = [x * factor - cost for x in gamble._row]
         if self.given is not None:
             row = masked(row, self.given._flags)
-        return Gamble._of(gamble.space, row, scale)
+        return Gamble._of(gamble.space, row, scale, self._precision)
 
     def __and__(self, other: Any) -> NoReturn:
         raise InputError("Statements do not combine with & or |; list them one by one, or write P(A).between(l, u).")
@@ -218,12 +266,20 @@ class Statement(Cached, Inline):
             return NotImplemented
         space = self.space or other.space
         if space is None:
-            return self.to_latex() == other.to_latex()
+            return self._content() == other._content()
         try:
             first, second = self._on(space), other._on(space)
         except InputError:
             return False
         return all(getattr(first, part) == getattr(second, part) for part in ("lower", "upper", "given", "gamble"))
+
+    def _content(self) -> tuple[object, ...]:
+        """What a statement says before it has a space, whatever the order and the spelling of its terms."""
+        factors: dict[Hashable, Rational] = {}
+        for factor, subject, given in self._terms:
+            key = _content(subject), None if given is None else _content(given, is_event=True)
+            factors[key] = factors.get(key, ZERO) + factor
+        return factors, self.lower, self.upper
 
     def __hash__(self) -> int:
         return hash((self.lower, self.upper))
@@ -242,9 +298,24 @@ class Statement(Cached, Inline):
         return join(f"%s {sign} %s", left, right, latex=f"%s {latex} %s")
 
 
-def event_bound(event: Event, lower: Rational | None, upper: Rational | None) -> Statement:
+def _content(subject: Any, is_event: bool = False) -> Hashable:
+    if isinstance(subject, Event | Set):
+        return "event", frozenset(subject)
+    if isinstance(subject, Gamble | Mapping) or is_series(subject):
+        return "by label", frozenset((label, exact(x)) for label, x in read_pairs(subject) if exact(x))
+    if isinstance(subject, str | bytes | tuple) or not isinstance(subject, Iterable):
+        return "event", frozenset([subject])
+    listed = read_list(subject, "values")
+    if is_event and not all(isinstance(flag, bool) for flag in listed):
+        return "event", frozenset(listed)
+    return "by position", tuple(map(exact, listed))
+
+
+def event_bound(
+    event: Event, lower: Rational | None, upper: Rational | None, precision: Precision = EXACT
+) -> Statement:
     """Bounds on the probability of an event, where both have been read already."""
-    return Statement((Term(ONE, event, None),), lower, upper, event.space)
+    return Statement((Term(ONE, event, None),), lower, upper, event.space, precision)
 
 
 def describe(subject: Any) -> Formula:

@@ -7,7 +7,7 @@ from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline
 from imprecise.display.report import Block, Reported, Sentence
 from imprecise.errors import InputError
-from imprecise.rational import exact
+from imprecise.rational import read_number
 
 
 class Verdict(Reported):
@@ -65,7 +65,9 @@ class Interval(Inline, tuple[Any, Any]):
         return self.upper - self.lower
 
     def __contains__(self, value: object) -> bool:
-        return bool(self.lower <= exact(value) <= self.upper)
+        number, precision = read_number(value)
+        slack = precision.error * abs(number)
+        return bool(self.lower <= number + slack and number - slack <= self.upper)
 
     def __eq__(self, other: object) -> bool:
         return tuple(self) == tuple(other) if isinstance(other, tuple | list) else NotImplemented
@@ -81,8 +83,11 @@ class Interval(Inline, tuple[Any, Any]):
 
     __lt__ = __le__ = __gt__ = __ge__ = __add__ = __mul__ = __rmul__ = _no_operator
 
-    def __format__(self, spec: str) -> str:
-        return f"[{self.lower:{spec}}, {self.upper:{spec}}]"
+    def __format__(self, specification: str) -> str:
+        if not specification:
+            return repr(self)
+        lower, upper = (markup.formatted_number(end, specification) for end in self)
+        return f"[{lower}, {upper}]"
 
     def to_sympy(self) -> Any:
         """The same `sympy.Interval`."""

@@ -63,7 +63,9 @@ def _holds(side: Any, pmf: Any) -> bool:
     return bool(side == pmf if isinstance(side, Pmf | RadicalPmf) else pmf in side)
 
 
-def commutes(rule: Rule, opinions: Any, pooling: Callable[..., Any] = pool, weights: Any = None) -> Commutation:
+def commutes(
+    rule: Rule, opinions: Any, pooling: Callable[..., Any] = pool, weights: Any = None, *, normalise: bool = False
+) -> Commutation:
     """Whether pooling these opinions and then updating gives what updating each and then pooling gives.
 
     Both orders drop whoever gives the evidence probability zero, and `weights` are rescaled over the rest.
@@ -78,11 +80,12 @@ def commutes(rule: Rule, opinions: Any, pooling: Callable[..., Any] = pool, weig
         raise InputError(f"pooling={pooling!r} is not a function; pass pool, linear_pool or geometric_pool.")
     if isinstance(pooling, partial) and pooling.func in (linear_pool, geometric_pool) and weights is None:
         weights = pooling.keywords.get("weights")
+        normalise = pooling.keywords.get("normalise", normalise)
         pooling = pooling.func
     if pooling is pool and weights is not None:
         raise InputError("Convex pooling has no weights; leave them out, or pass pooling=linear_pool.")
     by_name = read_opinions([opinions])
-    shares = dict(zip(by_name, read_weights(weights, list(by_name)), strict=True))
+    shares = dict(zip(by_name, read_weights(weights, list(by_name), normalise).row, strict=True))
 
     def pooled(group: dict[str, Any]) -> Any:
         total = sum(shares[name] for name in group)
@@ -126,5 +129,6 @@ def _witness(first: Any, second: Any, is_convex_pool: bool) -> Any:
         return jeffrey_witness(first, pooled)
     if not isinstance(first, Model) or not isinstance(second, Model):
         return None if first == second else first
-    point = first._polytope.point_outside(second._polytope) or second._polytope.point_outside(first._polytope)
+    one, other = CredalSet.of(first), CredalSet.of(second)
+    point = one._point_outside(other) or other._point_outside(one)
     return point and first.space._pmf(point)

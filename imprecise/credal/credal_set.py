@@ -1,18 +1,22 @@
 """Credal sets: closed convex sets of pmfs with finitely many extreme points."""
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from imprecise.basics.assessment import Assessment, loss_error, read_statements
+from imprecise.basics.assessment import Assessment, loss_error
 from imprecise.basics.certificates import Certificate
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
-from imprecise.basics.model import Model, read_model
+from imprecise.basics.keywords import explains_keywords
+from imprecise.basics.model import Model, read_model, read_unconditional
 from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import named, read_condition, read_each, read_point, read_table, read_values, same_space
+from imprecise.basics.reading import named, read_condition, read_each, read_point, read_values, same_space
+from imprecise.basics.rounding import assess, loosened, precision_of, read_statements
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import Statement
+from imprecise.basics.tables import read_table
 from imprecise.credal import readable
 from imprecise.credal.vertices import Vertices
 from imprecise.display import markup
@@ -22,10 +26,11 @@ from imprecise.errors import InputError, SureLossError
 from imprecise.geometry.cores import Capped
 from imprecise.geometry.derived import Image, Intersection, intersection
 from imprecise.geometry.described import Hull
-from imprecise.geometry.lazy import lazy
+from imprecise.geometry.lazy import Memo, lazy
 from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import matrix
+from imprecise.geometry.rows import Row, matrix
 from imprecise.geometry.transfer import Transfer
+from imprecise.precision import EXACT, Precision
 
 Statements = tuple[Statement, ...]
 
@@ -48,12 +53,18 @@ class CredalSet(Model, Reported):
     (((1/4, 3/4), (1, 0)), True)
     """
 
+    _keeps_conditionals = False  # as the joint models do
+
     def __init__(
-        self, space: Space, polytope: Polytope, statements: Statements | Callable[[], Statements] | None = None
+        self,
+        space: Space,
+        polytope: Polytope,
+        statements: Statements | Callable[[], Statements] | None = None,
+        precision: Precision = EXACT,
     ) -> None:
         if not isinstance(polytope, Polytope):
             raise InputError("Build a credal set with CredalSet.from_statements or CredalSet.from_points.")
-        self.space, self._set, self._source = space, polytope, statements
+        self.space, self._set, self._source, self._precision = space, polytope, statements, precision
 
     @classmethod
     def from_statements(cls, space: Space, statements: Any) -> "CredalSet":
@@ -67,16 +78,22 @@ class CredalSet(Model, Reported):
                 )
         if not read:
             return cls.vacuous(space)
-        assessment = Assessment(space, read)
-        made = CredalSet(space, assessment.layered.whole, read)
+        assessment = assess(space, read)
+        made = CredalSet(space, assessment.layered.whole, read, precision_of(read))
         made._assessment = assessment  # so that certificates use the same rows and solver as the bounds
         return made
 
     @classmethod
-    def from_points(cls, space: Space, points: Any) -> "CredalSet":
-        """The convex hull of pmfs: a list of them, or the rows of a 2-D array or DataFrame."""
-        rows = read_each("Point", partial(read_point, read_space(space)), read_table(points, "pmfs"))
-        return CredalSet(space, Hull(matrix(rows, len(space))))
+    def from_points(cls, space: Space, points: Any, *, normalise: bool = False) -> "CredalSet":
+        """The convex hull of pmfs: a list of them, or the rows of a 2-D array or DataFrame.
+
+        With `normalise`, each is divided by its total.
+        """
+        read = read_each(
+            "Point", partial(read_point, read_space(space), normalise=normalise), read_table(points, "pmfs")
+        )
+        precision = max({point.precision for point in read}, default=EXACT)
+        return CredalSet(space, Hull(matrix([point.row for point in read], len(space))), None, precision)
 
     @classmethod
     def vacuous(cls, space: Space) -> "CredalSet":
@@ -86,9 +103,9 @@ class CredalSet(Model, Reported):
     @classmethod
     def of(cls, model: Any) -> "CredalSet":
         """The unconditional pmfs that any model allows; none if it incurs sure loss."""
-        if isinstance(model, CredalSet):
+        if isinstance(model, CredalSet) and not model._keeps_conditionals:
             return model
-        return CredalSet(read_model(model).space, model._polytope, model._linear_statements())
+        return CredalSet(read_model(model).space, model._polytope, model._linear_statements(), model._precision)
 
     @property
     def _polytope(self) -> Polytope:
@@ -103,7 +120,22 @@ class CredalSet(Model, Reported):
 
     @lazy
     def _assessment(self) -> Assessment:
-        return Assessment(self.space, self.statements)
+        return assess(self.space, self.statements)
+
+    def _widened(self, error: Fraction) -> Polytope:
+        if isinstance(self._source, tuple):
+            return Assessment(self.space, loosened(self._source, error)).layered.whole
+        return super()._widened(error)
+
+    @lazy
+    def _widenings(self) -> Memo:
+        return Memo()
+
+    def _allowing_for(self, precision: Precision) -> Polytope | None:
+        """The polytope to compare with something of that precision; None if neither was computed in floats."""
+        if not (precision.is_computed or self._precision.is_computed):
+            return None
+        return self._widenings.recall(precision.error, lambda: self._widened(precision.error))
 
     def _loss(self, subject: str = "The model") -> SureLossError:
         if isinstance(self._set, Intersection):  # its facets may be countless, and a few bounds show the clash
@@ -112,7 +144,7 @@ class CredalSet(Model, Reported):
                 self.space, [readable.readable_statement(self.space, row, False) for row in rows]
             ).sure_loss()
         else:
-            loss = self._assessment.sure_loss()
+            loss = Assessment(self.space, self.statements).sure_loss()
         assert loss is not None
         return loss_error(loss, subject)
 
@@ -124,7 +156,7 @@ class CredalSet(Model, Reported):
     @property
     def vertices(self) -> Vertices:
         """The extreme points, each once, sorted."""
-        return Vertices(self.space, self._set)
+        return Vertices(self.space, self._set, self._precision)
 
     @lazy
     def facets(self) -> Statements:
@@ -147,17 +179,29 @@ class CredalSet(Model, Reported):
         return self._set.is_empty
 
     def __contains__(self, pmf: Any) -> bool:
-        return self._set.contains(read_point(self.space, pmf))
+        point, _, precision = read_point(self.space, pmf)
+        if self._set.contains(point):
+            return True
+        wider = self._allowing_for(precision)
+        return wider is not None and wider.contains(point)
+
+    def _point_outside(self, other: "CredalSet") -> Row | None:
+        """A member that the other set lacks, by more than rounding."""
+        point = self._set.point_outside(other._set)
+        wider = None if point is None else other._allowing_for(self._precision)
+        if point is None or wider is None or not wider.contains(point):
+            return point
+        return self._set.point_outside(wider)
 
     def _other(self, other: Any) -> "CredalSet":
         same_space(self.space, read_model(other, "The other side"))
         return CredalSet.of(other)
 
     def __le__(self, other: Any) -> bool:
-        return self._set.point_outside(self._other(other)._set) is None
+        return self._point_outside(self._other(other)) is None
 
     def __ge__(self, other: Any) -> bool:
-        return self._other(other)._set.point_outside(self._set) is None
+        return self._other(other)._point_outside(self) is None
 
     def __lt__(self, other: Any) -> bool:
         return self.__le__(other) and not self.__ge__(other)
@@ -178,26 +222,35 @@ class CredalSet(Model, Reported):
 
     def __and__(self, other: Any) -> "CredalSet":
         other = self._other(other)
-        polytope = intersection(self._set, other._set)
+        polytope, precision = intersection(self._set, other._set), max(self._precision, other._precision)
+        may_miss_by_rounding = precision.is_computed and polytope.is_empty
         if isinstance(self._source, tuple) and isinstance(other._source, tuple):
-            return CredalSet(self.space, polytope, self._source + other._source)
-        return CredalSet(self.space, polytope, partial(_joined, *self._operands(), *other._operands()))
+            if may_miss_by_rounding:
+                return CredalSet.from_statements(self.space, self._source + other._source)
+            return CredalSet(self.space, polytope, self._source + other._source, precision)
+        if may_miss_by_rounding:
+            simpler, richer = sorted([self, other], key=lambda side: side._set.vertex_bound)
+            touching = intersection(simpler._set, richer._widened(simpler._precision.error))
+            if not touching.is_empty:
+                return CredalSet(self.space, touching, None, precision)
+        return CredalSet(self.space, polytope, partial(_joined, *self._operands(), *other._operands()), precision)
 
     def _operands(self) -> tuple["CredalSet", ...]:
         """The sets that `&` made this one from, in a flat list however long the chain."""
         return self._source.args if isinstance(self._source, partial) and self._source.func is _joined else (self,)
 
-    def condition(self, event: Any, rule: str = "natural") -> "CredalSet":
+    @explains_keywords
+    def condition(self, event: Any, *, rule: str = "natural") -> "CredalSet":
         """The conditional pmfs given an event, on the same space, by natural or regular extension."""
         event = read_condition(self.space, event)
-        return self if self.is_empty else CredalSet(self.space, self._given(event, rule))
+        return self if self.is_empty else CredalSet(self.space, self._given(event, rule), None, self._precision)
 
     def map(self, function: Callable[[Any], Any] | Mapping[Any, Any], space: Space) -> "CredalSet":
         """The distributions of a function of the outcome, with values in `space`: a marginal or a coarsening."""
         transfer = Transfer(
             dict.fromkeys(enumerate(read_map(self.space, function, space)), 1), len(self.space), len(space)
         )
-        return CredalSet(space, Image(self._set, transfer))
+        return CredalSet(space, Image(self._set, transfer), None, self._precision)
 
     def _report(self) -> list[Block]:
         polytope, size = self._set, len(self.space)
@@ -226,13 +279,21 @@ def _joined(*operands: CredalSet) -> Statements:
     return tuple(statement for operand in operands for statement in operand.statements)
 
 
+def statements_of(model: Model) -> Statements:
+    """Statements that say all that a model says: its own, or else those that describe its credal set."""
+    stated = model._conditional_statements()
+    if stated is None:
+        return CredalSet.of(read_unconditional(model, "A list of its facets")).statements
+    return tuple(statement._on(model.space) for statement in stated)
+
+
 def as_pmf(model: Model) -> Pmf | None:
     """The one pmf of a precise model."""
     if isinstance(model, Pmf):
         return model
     credal = CredalSet.of(model)
     point = credal._set.minimum([0] * len(model.space))
-    pmf = point and model.space._pmf(point.point)
+    pmf = point and model.space._pmf(point.point, model._precision)
     return pmf if pmf and credal <= pmf else None
 
 

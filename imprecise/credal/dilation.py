@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from imprecise.basics.event import Event
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import read_model
-from imprecise.basics.reading import as_gamble, read_list, read_partition, read_subject
+from imprecise.basics.reading import as_gamble, read_partition, read_subject
+from imprecise.basics.tables import read_list
 from imprecise.basics.verdict import Interval, Verdict
 from imprecise.display.report import Block, Reported, Table
+from imprecise.rational import Rational
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,7 +30,8 @@ class Dilation(Reported):
         return [Table.of(["given", "lower", "upper"], rows)]
 
 
-def dilates(model: Any, x: Any, partition: Any, rule: str = "natural", strict: bool = False) -> Verdict:
+@explains_keywords
+def dilates(model: Any, x: Any, partition: Any, *, rule: str | None = None, strict: bool = False) -> Verdict:
     """Whether each cell's conditional bounds on `x` properly contain its bounds; if `strict`, at both ends.
 
     >>> X = Space(["HH", "HT", "TH", "TT"])
@@ -41,9 +45,15 @@ def dilates(model: Any, x: Any, partition: Any, rule: str = "natural", strict: b
     """
     space = read_model(model).space
     gamble, cells = as_gamble(read_subject(space, x))._numeric(), read_partition(space, read_list(partition, "cells"))
-    witness = Dilation(model.bounds(gamble), {cell: model.bounds(gamble, cell, rule) for cell in cells})
+    witness = Dilation(model.bounds(gamble), {cell: model.bounds(gamble, given=cell, rule=rule) for cell in cells})
+
+    def gain(before: Rational, after: Rational) -> Rational:
+        """By how much a bound fell, unless rounding accounts for it."""
+        rounding = model._rounding(gamble, before) + model._rounding(gamble, after)
+        return before - after if abs(before - after) > rounding else Rational(0)
+
     for cell, bounds in witness.after.items():
-        gains = witness.before.lower - bounds.lower, bounds.upper - witness.before.upper
+        gains = gain(witness.before.lower, bounds.lower), -gain(witness.before.upper, bounds.upper)
         if min(gains) < 0 or not (all(gains) if strict else any(gains)):
             return Verdict(
                 False, witness, "conditioning on ", cell, f" does not widen the bounds{' at both ends' * strict}."

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from imprecise.basics.event import Event
+from imprecise.basics.model import NotConvex
 from imprecise.basics.pmf import Pmf
 from imprecise.basics.reading import read_point
 from imprecise.basics.value import Value
@@ -18,7 +19,9 @@ from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.mixture import Mixture
 from imprecise.geometry.probing import always_zero
 from imprecise.geometry.rows import Row, dot, integers, matrix
-from imprecise.rational import Rational, read_row
+from imprecise.precision import EXACT, Precision
+from imprecise.rational import Rational
+from imprecise.vectors import read_row
 
 Cells = Sequence[tuple[Event, Rational]]
 
@@ -36,7 +39,7 @@ def jeffrey_point(point: Row, cells: Cells) -> list[int] | None:
     return read_row(updated)[0]
 
 
-class JeffreyImage(Cached, Reported, Value):
+class JeffreyImage(NotConvex, Cached, Reported, Value):
     """The Jeffrey updates of all members of a credal set. `q in image` is exact.
 
     >>> X = Space(["a", "b", "c", "d"])
@@ -49,7 +52,8 @@ class JeffreyImage(Cached, Reported, Value):
     (3/16, 3/8, 1/4, 3/16)
     """
 
-    def __init__(self, prior: CredalSet, cells: Cells) -> None:
+    def __init__(self, prior: CredalSet, cells: Cells, precision: Precision) -> None:
+        self._precision = precision
         self.space, self.prior, self._cells = prior.space, prior, cells
 
     def _value(self) -> Any:
@@ -62,31 +66,42 @@ class JeffreyImage(Cached, Reported, Value):
         It lies within the image's convex hull, though not always within the image, and may be empty.
         """
         points = (jeffrey_point(point, self._cells) for point in self.prior._set.vertices.tolist())
-        return CredalSet(self.space, Hull(matrix(list(filter(None, points)), len(self.space))))
+        return CredalSet(self.space, Hull(matrix(list(filter(None, points)), len(self.space))), None, self._precision)
 
     @lazy
     def outer(self) -> CredalSet:
         """The mixtures, with the new weights, of each cell's regular extension. It contains the image."""
         shares = Hull(integers([read_row([weight for _, weight in self._cells])[0]]))
         parts = [self.prior._given(cell, "regular") for cell, _ in self._cells]
-        return CredalSet(self.space, Mixture(shares, parts, disjoint=True))
+        return CredalSet(self.space, Mixture(shares, parts, disjoint=True), None, self._precision)
 
     def preimage(self, pmf: Any) -> Pmf | None:
         """A member of the prior set whose update is `pmf`, or None if there is none."""
-        point, size = read_point(self.space, pmf), len(self.space)
+        point, _, precision = read_point(self.space, pmf)
+        precision = max(precision, self._precision)
+        member = self._preimage(point, EXACT)
+        return self._preimage(point, precision) if member is None and precision.is_computed else member
+
+    def _preimage(self, point: Row, precision: Precision) -> Pmf | None:
+        size = len(self.space)
+        more, whole = (1 + 2 * precision.error).as_integer_ratio()
         flags = matrix([cell._flags for cell, _ in self._cells], size)
         rows = []
         for inside, (_, weight) in zip(flags.tolist(), self._cells, strict=True):
             mass = dot(point, inside)
-            if mass != weight * sum(point):
+            if not precision.agree(mass, weight * sum(point)):
                 return None
             # Within the cell, no outcome's conditional probability may exceed the pmf's.
             rows += [
-                [point[j] * flag - mass * (i == j) for i, flag in enumerate(inside)] for j in range(size) if inside[j]
+                [more * point[j] * flag - whole * mass * (i == j) for i, flag in enumerate(inside)]
+                for j in range(size)
+                if inside[j]
             ]
+        if any(mass and not covered for mass, covered in zip(point, flags.sum(axis=0), strict=True)):
+            return None
         matching = matrix(rows, size)
         null, member = always_zero(lambda cost: self.prior._set.restricted_minimum(matching, cost, [1] * size), flags)
-        return None if member is None or null.any() else self.space._pmf(member)
+        return None if member is None or null.any() else self.space._pmf(member, precision)
 
     def __contains__(self, pmf: Any) -> bool:
         return self.preimage(pmf) is not None

@@ -7,16 +7,18 @@ from typing import Any
 from imprecise.basics.gamble import Gamble
 from imprecise.basics.model import Model, read_model
 from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import is_series, read_list, read_pairs, same_space
+from imprecise.basics.reading import same_space
+from imprecise.basics.tables import is_series, read_list, read_pairs
 from imprecise.credal.credal_set import CredalSet, as_pmf
-from imprecise.credal.radical import RadicalPmf, normalise
+from imprecise.credal.radical import RadicalPmf, normalised
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry import surds
 from imprecise.geometry.derived import union
 from imprecise.geometry.described import Hull
 from imprecise.geometry.mixture import Mixture, mixture
 from imprecise.geometry.rows import integers
-from imprecise.rational import read_masses
+from imprecise.precision import Precision
+from imprecise.vectors import Numbers, read_masses
 
 
 class _Key(str):
@@ -46,6 +48,10 @@ def read_opinions(opinions: Any, noun: str = "Opinion", also: tuple[type, ...] =
     return by_name
 
 
+def _precision(opinions: Mapping[str, Model]) -> Precision:
+    return max({opinion._precision for opinion in opinions.values()})
+
+
 def pool(*opinions: Model | Iterable[Model]) -> CredalSet:
     """Convex pooling: the smallest credal set that holds every opinion.
 
@@ -55,13 +61,13 @@ def pool(*opinions: Model | Iterable[Model]) -> CredalSet:
     """
     by_name = read_opinions(opinions)
     parts = [opinion._members(name) for name, opinion in by_name.items()]
-    return CredalSet(next(iter(by_name.values())).space, union(parts))
+    return CredalSet(next(iter(by_name.values())).space, union(parts), None, _precision(by_name))
 
 
-def read_weights(weights: Any, names: list[str]) -> list[int]:
+def read_weights(weights: Any, names: list[str], normalise: bool) -> Numbers:
     """One weight for each named opinion, up to scale. Labelled weights are matched by label."""
     if weights is None:
-        return [1] * len(names)
+        return Numbers([1] * len(names), len(names))
     if isinstance(weights, Mapping) or is_series(weights):
         by_name = {f"Opinion {key!r}": weight for key, weight in read_pairs(weights)}
         if by_name.keys() != set(names) or not all(isinstance(name, _Key) for name in names):
@@ -70,25 +76,30 @@ def read_weights(weights: Any, names: list[str]) -> list[int]:
     listed = read_list(weights, "weights", ordered=True)
     if len(listed) != len(names):
         raise InputError(f"Got {len(listed)} weights for {len(names)} opinions; give one for each.")
-    return read_masses(listed, lambda place: f"The weight of {names[place]}", "weights")
+    return read_masses(listed, lambda place: f"The weight of {names[place]}", "weights", normalise)
 
 
-def linear_pool(*opinions: Model | Iterable[Model], weights: Any = None) -> Any:
+def linear_pool(*opinions: Model | Iterable[Model], weights: Any = None, normalise: bool = False) -> Any:
     """The weighted average, with equal weights by default: a `Pmf` for pmfs, and otherwise a `CredalSet`.
+
+    With `normalise`, the weights are divided by their total.
 
     >>> X = Space(["a", "b"])
     >>> linear_pool(X.pmf([1, 0]), X.pmf([0.5, 0.5]), weights=[1/3, 2/3])
     (2/3, 1/3)
     """
     by_name = read_opinions(opinions)
-    space, shares = next(iter(by_name.values())).space, read_weights(weights, list(by_name))
-    fixed, parts = Hull(integers([shares])), [opinion._members(name) for name, opinion in by_name.items()]
+    space, shares = next(iter(by_name.values())).space, read_weights(weights, list(by_name), normalise)
+    fixed, parts = Hull(integers([shares.row])), [opinion._members(name) for name, opinion in by_name.items()]
+    precision = max(_precision(by_name), shares.precision)
     if all(isinstance(opinion, Pmf) for opinion in by_name.values()):
-        return space._pmf(Mixture(fixed, parts).extreme([0] * len(space)))
-    return CredalSet(space, mixture(fixed, parts))
+        return space._pmf(Mixture(fixed, parts).extreme([0] * len(space)), precision)
+    return CredalSet(space, mixture(fixed, parts), None, precision)
 
 
-def geometric_pool(*opinions: Model | Iterable[Model], weights: Any = None) -> Pmf | RadicalPmf:
+def geometric_pool(
+    *opinions: Model | Iterable[Model], weights: Any = None, normalise: bool = False
+) -> Pmf | RadicalPmf:
     """The normalised weighted geometric mean of pmfs: a `Pmf` if it is rational, and otherwise a `RadicalPmf`.
 
     >>> X = Space(["a", "b"])
@@ -96,14 +107,14 @@ def geometric_pool(*opinions: Model | Iterable[Model], weights: Any = None) -> P
     ((2/3, 1/3), (sqrt(2)/(1 + sqrt(2)), 1/(1 + sqrt(2))))
     """
     by_name = read_opinions(opinions)
-    space, shares, points = next(iter(by_name.values())).space, read_weights(weights, list(by_name)), []
+    space, shares, points = next(iter(by_name.values())).space, read_weights(weights, list(by_name), normalise), []
     for name, opinion in by_name.items():
         opinion._members(name)
         if (pmf := as_pmf(opinion)) is None:
             raise InputError(f"{name} is imprecise, and geometric pooling takes pmfs; use pool or linear_pool.")
         points.append(pmf._row)
-    exponents = [Fraction(share, sum(shares)) for share in shares]
+    exponents = [Fraction(share, shares.scale) for share in shares.row]
     masses = [surds.product(zip(column, exponents, strict=True)) for column in zip(*points, strict=True)]
     if not any(masses):
         raise ConflictError("Each outcome has probability zero for some opinion, so the geometric pool is undefined.")
-    return normalise(space, masses)
+    return normalised(space, masses, max(_precision(by_name), shares.precision))

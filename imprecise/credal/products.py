@@ -1,30 +1,22 @@
 """Joint models on product spaces."""
 
-import math
 from collections.abc import Iterable
-from functools import reduce
 from typing import Any
-
-import numpy as np
 
 from imprecise.basics.model import Model, read_model
 from imprecise.basics.reading import read_values, same_space
-from imprecise.basics.space import Space
 from imprecise.credal.credal_set import CredalSet
+from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
 from imprecise.errors import InputError
-from imprecise.geometry.derived import embedded
-from imprecise.geometry.described import Halfspaces
-from imprecise.geometry.effort import check_table
-from imprecise.geometry.mixture import Product, mixture
-from imprecise.geometry.polytope import Polytope
 
 
-def _factors(models: Iterable[Any]) -> tuple[Space, list[Polytope]]:
-    named = {f"Model {number}": model for number, model in enumerate(models, 1)}
-    if not named:
+def _factors(models: Iterable[Any]) -> list[Model]:
+    factors = list(models)
+    if not factors:
         raise InputError("No model is given; give one for each variable.")
-    parts = [read_model(model, name)._members(name) for name, model in named.items()]
-    return Space.product(*(model.space for model in named.values())), parts
+    for number, model in enumerate(factors, 1):
+        read_model(model, f"Model {number}")._members(f"Model {number}")
+    return factors
 
 
 def strong_product(*models: Model) -> CredalSet:
@@ -34,8 +26,7 @@ def strong_product(*models: Model) -> CredalSet:
     >>> strong_product(coin, coin).bounds(("H", "H"))
     [4/25, 1/4]
     """
-    space, parts = _factors(models)
-    return CredalSet(space, reduce(Product, parts))
+    return StrongProduct(_factors(models))
 
 
 def independent_natural_extension(*models: Model) -> CredalSet:
@@ -48,14 +39,7 @@ def independent_natural_extension(*models: Model) -> CredalSet:
     >>> len(joint.vertices), strong_product(coin, coin) < joint
     (6, True)
     """
-    space, parts = _factors(models)
-    sizes = [part.size for part in parts]
-    check_table(sum(len(part.rows) * len(space) // part.size for part in parts), len(space))
-    blocks = []
-    for k, part in enumerate(parts):
-        before, after = (np.eye(math.prod(others), dtype=np.int64) for others in (sizes[:k], sizes[k + 1 :]))
-        blocks.append(np.kron(np.kron(before, part.rows), after).reshape(-1, len(space)))
-    return CredalSet(space, Halfspaces(np.vstack(blocks)))
+    return IndependentNaturalExtension(_factors(models))
 
 
 def marginal_extension(marginal: Model, conditionals: Any) -> CredalSet:
@@ -70,8 +54,8 @@ def marginal_extension(marginal: Model, conditionals: Any) -> CredalSet:
     first = read_model(marginal, "The marginal").space
     names = [f"The model given {outcome!r}" for outcome in first]
     models = list(map(read_model, read_values(first, conditionals, complete="conditional model"), names))
-    parts = []
-    for block, (model, name) in enumerate(zip(models, names, strict=True)):
+    for model, name in zip(models, names, strict=True):
         same_space(models[0].space, model, name)
-        parts.append(embedded(model._members(name), block, len(first)))
-    return CredalSet(Space.product(first, models[0].space), mixture(marginal._members("The marginal"), parts, True))
+        model._members(name)
+    marginal._members("The marginal")
+    return MarginalExtension(marginal, models)

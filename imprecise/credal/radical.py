@@ -12,7 +12,8 @@ from imprecise.display.markup import Formula, Inline
 from imprecise.geometry import surds
 from imprecise.geometry.lazy import Cached, lazy
 from imprecise.geometry.surds import Surd
-from imprecise.rational import read_row
+from imprecise.precision import EXACT, Precision
+from imprecise.vectors import read_row
 
 
 class RadicalPmf(Cached, Inline):
@@ -74,6 +75,9 @@ class RadicalPmf(Cached, Inline):
     def __hash__(self) -> int:
         return hash((self.space, tuple(map(bool, self._masses))))
 
+    def __format__(self, specification: str) -> str:
+        return markup.formatted_vector(self, specification) if specification else repr(self)
+
     def _formula(self) -> Formula:
         if sum(map(len, self._masses)) <= 6:
             return markup.vector(self)
@@ -82,12 +86,12 @@ class RadicalPmf(Cached, Inline):
         return markup.join("proportional to %s", masses, latex=r"\propto %s")
 
 
-def normalise(space: Space, masses: Sequence[Surd]) -> Pmf | RadicalPmf:
+def normalised(space: Space, masses: Sequence[Surd], precision: Precision = EXACT) -> Pmf | RadicalPmf:
     """The pmf proportional to masses that are not all zero."""
     masses = surds.canonical(masses)
     simplest = min(filter(None, masses), key=lambda mass: (len(mass), sum(map(len, mass))))
     radical, coefficient = next(iter(simplest.items()))
     ratios = [mass.get(radical, 0) / coefficient for mass in masses]
     if all(mass == surds.combine([(simplest, ratio)]) for mass, ratio in zip(masses, ratios, strict=True)):
-        return space._pmf(read_row(ratios)[0])
+        return space._pmf(read_row(ratios)[0], precision)
     return RadicalPmf(space, [surds.combine([(mass, 1 / coefficient)]) for mass in masses])

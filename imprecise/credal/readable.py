@@ -14,7 +14,8 @@ from imprecise.basics.statement import P, Statement, Term, event_bound
 from imprecise.geometry import linear
 from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.rows import Matrix, Row, dot, primitive, totals
-from imprecise.rational import Rational, read_row
+from imprecise.rational import Rational
+from imprecise.vectors import read_row
 
 
 def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:

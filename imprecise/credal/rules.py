@@ -1,27 +1,51 @@
 """Ways to learn from evidence. All but Jeffrey's are a non-negative linear map followed by normalisation."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from imprecise import floats, vectors
 from imprecise.basics.event import Event
+from imprecise.basics.model import Model
 from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import (
+from imprecise.basics.reading import named, read_condition, read_partition, read_point, read_values, snapshot
+from imprecise.basics.space import Space
+from imprecise.basics.tables import (
+    Unlabelled,
+    is_default_index,
     is_frame,
-    named,
-    read_amounts,
-    read_condition,
     read_list,
     read_pairs,
-    read_partition,
-    read_point,
     read_table,
-    read_values,
-    snapshot,
+    row_labels,
 )
-from imprecise.basics.space import Space
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry.transfer import Transfer
-from imprecise.rational import Rational, read_masses, read_row, read_weight
+from imprecise.precision import EXACT, Precision
+from imprecise.rational import Rational
+from imprecise.vectors import Numbers, read_masses, read_row
+
+
+class LinearMap(NamedTuple):
+    """What a rule does to unnormalised pmfs."""
+
+    transfer: Transfer
+    precision: Precision = EXACT
+    residue: tuple[tuple[int, floats.Float], ...] = ()  # outcomes whose weight may be zero but for rounding
+
+    def refuse_residue(self, model: Model) -> None:
+        """Whether a tiny weight is truly zero decides the answer just if some pmf has no mass anywhere else."""
+        if not self.residue:
+            return
+        doubtful = {place for place, _ in self.residue}
+        certain = {model.space.outcomes[place] for place in self.transfer.sources.tolist() if place not in doubtful}
+        if not model.lower(certain):
+            raise floats.residue_error(self.residue[0][1])
+
+
+def _weighting(values: Sequence[object], weights: Numbers) -> LinearMap:
+    suspects = floats.residue_among(values, weights.size) if weights.precision.is_computed else []
+    residue = tuple((place, x) for place, x in enumerate(values) if suspects and x in suspects and weights.row[place])
+    return LinearMap(Transfer.scaling(weights.row), weights.precision, residue)  # type: ignore[arg-type]
 
 
 class Rule:
@@ -30,7 +54,7 @@ class Rule:
     def __init__(self, evidence: Any) -> None:
         self._evidence = evidence
 
-    def _transfer(self, space: Space) -> Transfer:
+    def _map(self, space: Space) -> LinearMap:
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -47,8 +71,8 @@ class Bayes(Rule):
     def __init__(self, event: Any) -> None:
         super().__init__(snapshot(event))
 
-    def _transfer(self, space: Space) -> Transfer:
-        return Transfer.scaling(read_condition(space, self._evidence)._flags)
+    def _map(self, space: Space) -> LinearMap:
+        return LinearMap(Transfer.scaling(read_condition(space, self._evidence)._flags))
 
 
 class Likelihood(Rule):
@@ -61,8 +85,10 @@ class Likelihood(Rule):
     def __init__(self, values: Any) -> None:
         super().__init__(snapshot(values))
 
-    def _transfer(self, space: Space) -> Transfer:
-        return Transfer.scaling(read_row(read_amounts(space, self._evidence, "likelihood", read_weight))[0])
+    def _map(self, space: Space) -> LinearMap:
+        values = read_values(space, self._evidence, complete="likelihood")
+        weights = vectors.read_amounts(values, lambda place: f"The likelihood of {space.outcomes[place]!r}", "it")
+        return _weighting(values, weights)
 
 
 def _pairs(pairs: Any) -> list[tuple[Any, Any]]:
@@ -79,11 +105,10 @@ class BayesFactors(Rule):
     """
 
     def __init__(self, pairs: Any) -> None:
-        read = [(cell, named(f"The factor of {cell}", read_weight, factor)) for cell, factor in _pairs(pairs)]
-        for cell, factor in read:
-            if factor < 0:
-                raise InputError(f"The factor of {cell} is {factor}; it cannot be negative.")
-        super().__init__(read)
+        read = _pairs(pairs)
+        cells, self._given = [cell for cell, _ in read], [factor for _, factor in read]
+        factors = vectors.read_amounts(self._given, lambda place: f"The factor of {cells[place]}", "it")
+        super().__init__(list(zip(cells, factors.fractions(), strict=True)))
 
     @classmethod
     def from_posterior(cls, prior: Pmf, posterior: Pmf, partition: Any) -> "BayesFactors":
@@ -107,10 +132,10 @@ class BayesFactors(Rule):
         """The factors, in the order of the cells."""
         return tuple(factor for _, factor in self._evidence)
 
-    def _transfer(self, space: Space) -> Transfer:
+    def _map(self, space: Space) -> LinearMap:
         cells = read_partition(space, [cell for cell, _ in self._evidence])
-        factor_of = {outcome: factor for cell, factor in zip(cells, self.factors, strict=True) for outcome in cell}
-        return Likelihood(factor_of)._transfer(space)
+        factor_of = {outcome: factor for cell, factor in zip(cells, self._given, strict=True) for outcome in cell}
+        return Likelihood(factor_of)._map(space)
 
 
 class Imaging(Rule):
@@ -121,9 +146,14 @@ class Imaging(Rule):
     (3/5, 2/5, 0)
     """
 
-    def __init__(self, transfer: Any) -> None:
+    def __init__(self, transfer: Any, *, normalise: bool = False) -> None:
+        self._normalise = normalise
         if is_frame(transfer):
-            transfer = dict(zip(transfer.index, read_table(transfer, "rows"), strict=True))
+            rows = read_table(transfer, "rows")
+            if not hasattr(type(transfer), "index") or is_default_index(transfer.index):
+                super().__init__(Unlabelled(rows))
+                return
+            transfer = dict(zip(row_labels(transfer, len(rows)), rows, strict=True))
         if isinstance(transfer, Mapping):
             super().__init__({source: snapshot(row) for source, row in transfer.items()})
         else:
@@ -144,13 +174,15 @@ class Imaging(Rule):
                 )
         return cls({source: {target: 1} for source, target in ({t: t for t in moves.values()} | moves).items()})
 
-    def _transfer(self, space: Space) -> Transfer:
+    def _map(self, space: Space) -> LinearMap:
         shares: dict[tuple[int, int], Rational] = {}
+        precision = EXACT
         for source, row in enumerate(read_values(space, self._evidence, complete="imaging row")):
-            point = named(f"The imaging row of {space.outcomes[source]!r}", read_point, space, row)
-            total = sum(point)
-            shares |= {(source, target): Rational(x, total) for target, x in enumerate(point) if x}
-        return Transfer(dict(zip(shares, read_row(list(shares.values()))[0], strict=True)), len(space), len(space))
+            point = named(f"The imaging row of {space.outcomes[source]!r}", read_point, space, row, self._normalise)
+            shares |= {(source, target): Rational(x, point.scale) for target, x in enumerate(point.row) if x}
+            precision = max(precision, point.precision)
+        weights = dict(zip(shares, read_row(list(shares.values()))[0], strict=True))
+        return LinearMap(Transfer(weights, len(space), len(space)), precision)
 
 
 class Jeffrey(Rule):
@@ -160,11 +192,12 @@ class Jeffrey(Rule):
     (1/5, 2/5, 2/5)
     """
 
-    def __init__(self, pairs: Any) -> None:
+    def __init__(self, pairs: Any, *, normalise: bool = False) -> None:
         read = _pairs(pairs)
         cells, numbers = [cell for cell, _ in read], [number for _, number in read]
-        weights = read_masses(numbers, lambda place: f"The weight of {cells[place]}", "weights")
-        super().__init__([(cell, Rational(weight, sum(weights))) for cell, weight in zip(cells, weights, strict=True)])
+        weights = read_masses(numbers, lambda place: f"The weight of {cells[place]}", "weights", normalise)
+        self._precision = weights.precision
+        super().__init__(list(zip(cells, weights.fractions(), strict=True)))
 
     def _cells(self, space: Space) -> list[tuple[Event, Rational]]:
         """The cells that get a positive weight."""

@@ -8,12 +8,13 @@ from imprecise.basics.model import read_model
 from imprecise.basics.pmf import Pmf
 from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.jeffrey import Cells, JeffreyImage, jeffrey_point
-from imprecise.credal.radical import RadicalPmf, normalise
+from imprecise.credal.radical import RadicalPmf, normalised
 from imprecise.credal.rules import Jeffrey, Rule
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry import surds
 from imprecise.geometry.derived import Image
 from imprecise.geometry.transfer import Transfer
+from imprecise.precision import Precision
 
 
 def _impossible(what: object = "The evidence") -> ConflictError:
@@ -35,16 +36,17 @@ def update(model: Any, rule: Rule) -> Any:
     if not isinstance(model, RadicalPmf):
         read_model(model)._members()
     if isinstance(rule, Jeffrey):
-        return _jeffrey(model, rule._cells(model.space))
-    transfer = rule._transfer(model.space)
+        return _jeffrey(model, rule._cells(model.space), rule._precision)
+    linear = rule._map(model.space)
     if isinstance(model, RadicalPmf):
-        return _move_radicals(model, transfer)
-    image = Image(model._polytope, transfer)
-    if not transfer.keeps_all and image.is_empty:
+        return _move_radicals(model, linear.transfer)
+    linear.refuse_residue(model)
+    image, precision = Image(model._polytope, linear.transfer), max(model._precision, linear.precision)
+    if not linear.transfer.keeps_all and image.is_empty:
         raise _impossible()
     if isinstance(model, Pmf):
-        return model.space._pmf(image.points[0].tolist())
-    return CredalSet(model.space, image)
+        return model.space._pmf(image.points[0].tolist(), precision)
+    return CredalSet(model.space, image, None, precision)
 
 
 def _move_radicals(pmf: RadicalPmf, transfer: Transfer) -> Pmf | RadicalPmf:
@@ -54,18 +56,18 @@ def _move_radicals(pmf: RadicalPmf, transfer: Transfer) -> Pmf | RadicalPmf:
     masses = list(map(surds.combine, arriving))
     if not any(masses):
         raise _impossible()
-    return normalise(pmf.space, masses)
+    return normalised(pmf.space, masses)
 
 
-def _jeffrey(model: Any, cells: Cells) -> Any:
+def _jeffrey(model: Any, cells: Cells, precision: Precision) -> Any:
     space, is_radical = model.space, isinstance(model, RadicalPmf)
     for cell, _ in cells:
         if not (any(model._masses[space.index(x)] for x in cell) if is_radical else model.upper(cell)):
             raise _impossible(f"The cell {cell}")
     if isinstance(model, Pmf):
-        return space._pmf(jeffrey_point(model._row, cells))
+        return space._pmf(jeffrey_point(model._row, cells), max(precision, model._precision))
     if not is_radical:
-        return JeffreyImage(CredalSet.of(model), cells)
+        return JeffreyImage(CredalSet.of(model), cells, max(precision, model._precision))
     # To divide by a cell's total is, up to scale, to multiply by the totals of the others.
     totals = [surds.combine(zip(model._masses, cell._flags, strict=True)) for cell, _ in cells]
     masses: list[surds.Surd] = [{} for _ in space]
@@ -74,4 +76,4 @@ def _jeffrey(model: Any, cells: Cells) -> Any:
         factor = reduce(surds.multiply, totals[:k] + totals[k + 1 :], start)
         for place in map(space.index, cell):
             masses[place] = surds.multiply(model._masses[place], factor)
-    return normalise(space, masses)
+    return normalised(space, masses)

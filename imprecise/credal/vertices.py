@@ -11,6 +11,8 @@ from imprecise.basics.space import Space
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Table
 from imprecise.geometry.polytope import Polytope
+from imprecise.geometry.rows import Row
+from imprecise.precision import Precision
 
 
 class Vertices(Reported, Sequence[Pmf]):
@@ -23,18 +25,22 @@ class Vertices(Reported, Sequence[Pmf]):
     [1/5, 4/5]]))
     """
 
-    def __init__(self, space: Space, polytope: Polytope) -> None:
+    def __init__(self, space: Space, polytope: Polytope, precision: Precision) -> None:
+        self._precision = precision
         self.space, self._polytope, self._count = space, polytope, len(polytope.vertices)
+
+    def _pmf(self, point: Row) -> Pmf:
+        return self.space._pmf(point, self._precision)
 
     def __len__(self) -> int:
         return self._count
 
     def __getitem__(self, index: Any) -> Any:
         points = self._polytope.sorted_vertices[index].tolist()
-        return tuple(map(self.space._pmf, points)) if isinstance(index, slice) else self.space._pmf(points)
+        return tuple(map(self._pmf, points)) if isinstance(index, slice) else self._pmf(points)
 
     def __iter__(self) -> Iterator[Pmf]:
-        return (self.space._pmf(point.tolist()) for point in self._polytope.sorted_vertices)
+        return (self._pmf(point.tolist()) for point in self._polytope.sorted_vertices)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Vertices | tuple | list):
@@ -53,6 +59,9 @@ class Vertices(Reported, Sequence[Pmf]):
 
     def _report(self) -> list[Block]:
         return [Table([markup.label(outcome) for outcome in self.space], len(self), lambda i: self[i].values())]
+
+    def __format__(self, specification: str) -> str:
+        return f"({', '.join(format(p, specification) for p in self)})" if specification else repr(self)
 
     def __repr__(self) -> str:
         shown = [markup.vector(p).text for p in self[: markup.MOST_ITEMS]]

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from imprecise import rational, symbolic
+from imprecise import formatting, symbolic
 
 MOST_ITEMS = 12  # in a set or a vector on screen
 LONGEST_NUMBER = 30  # characters; past it a table on screen rounds, and says so
@@ -64,9 +64,9 @@ def number(value: Any, whole: bool = False) -> Formula:
     if symbolic.is_expression(value):
         return Formula(str(value), symbolic.latex(value))
     value = Fraction(value)
-    text = rational.text(value)
-    short = text if whole or len(text) <= LONGEST_NUMBER else f"≈{rational.approximate(value)}"
-    return Formula(short, rational.latex(value))
+    text = formatting.text(value)
+    short = text if whole or len(text) <= LONGEST_NUMBER else f"~{formatting.approximate(value)}"
+    return Formula(short, formatting.latex(value))
 
 
 def join(pattern: str, *parts: Formula, latex: str | None = None) -> Formula:
@@ -97,6 +97,19 @@ def vector(values: Iterable[Any], whole: bool = False) -> Formula:
 
 def interval(lower: Any, upper: Any, whole: bool = False) -> Formula:
     return listing([number(lower, whole), number(upper, whole)], "[]")
+
+
+def formatted_number(value: Any, specification: str) -> str:
+    """A format applied to a fraction, or to an exact sympy number; a formula in symbols stays as it is."""
+    if symbolic.has_symbols(value):
+        return str(value)
+    if symbolic.is_expression(value):
+        value = symbolic.close_fraction(value)
+    return formatting.formatted(value, specification)
+
+
+def formatted_vector(values: Iterable[Any], specification: str) -> str:
+    return "(" + ", ".join(formatted_number(value, specification) for value in values) + ")"
 
 
 def combination(terms: Iterable[tuple[Fraction, Formula]]) -> Formula:

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from imprecise.basics.event import Event
-from imprecise.basics.reading import named, read_condition, read_mask, read_pairs
+from imprecise.basics.reading import read_condition, read_mask
 from imprecise.basics.space import Space
 from imprecise.basics.statement import prevision
+from imprecise.basics.tables import read_pairs
 from imprecise.basics.verdict import Verdict
 from imprecise.display.report import Block, Reported, Sentence
 from imprecise.errors import InputError
-from imprecise.rational import Rational, read_bound
+from imprecise.precision import Precision
+from imprecise.rational import Rational
+from imprecise.vectors import read_numbers, read_row, refuse_small_residue
 
 AXIOMS = {
     "non-negativity": "no probability is negative",
@@ -43,18 +46,22 @@ class Violation(Reported):
 
 def check(space: Space, table: Any) -> Verdict:
     entries: dict[tuple[int, int], Rational] = {}
-    for key, value in read_pairs(table, "((event, given), number)"):
+    pairs = read_pairs(table, "((event, given), number)")
+    values = [value for _, value in pairs]
+    numbers = read_numbers(values)
+    refuse_small_residue(values, lambda place: str(pairs[place][0]), 1.0)
+    for (key, _), number in zip(pairs, numbers.fractions(), strict=True):
         ((event, given),) = read_pairs([key], "(event, given)")
-        masks, number = (read_mask(space, event), read_condition(space, given)._mask), named(key, read_bound, value)
-        if entries.setdefault(masks, number) != number:
+        masks = read_mask(space, event), read_condition(space, given)._mask
+        if not numbers.precision.agree(entries.setdefault(masks, number), number):
             raise InputError(f"The table has two values for {prevision(Event._of(space, masks[0]), given).text}.")
-    found = _violation(space, entries)
+    found = _violation(space, entries, numbers.precision)
     if isinstance(found, Violation):
         return Verdict(False, found, "it is no full conditional probability.")
     return Verdict(True, found, "it is a full conditional probability.")
 
 
-def _violation(space: Space, entries: dict[tuple[int, int], Rational]) -> Any:
+def _violation(space: Space, entries: dict[tuple[int, int], Rational], precision: Precision) -> Any:
     """The first violation, or else the layers."""
     bits, whole, zero = [1 << j for j in range(len(space))], (1 << len(space)) - 1, Rational(0)
 
@@ -74,15 +81,15 @@ def _violation(space: Space, entries: dict[tuple[int, int], Rational]) -> Any:
     for (event, given), value in entries.items():
         meet = event & given
         required = 1 if meet == given else entries.get((meet, given), value) if meet else 0
-        if value < 0 or value != required:
+        if value < 0 or not precision.agree(value, required):
             return violation(
                 "non-negativity" if value < 0 else "certainty", event, given, value, required * (value >= 0)
             )
     for given in range(1, whole + 1):  # a missing entry ends this early on a large space
-        if total(given, given) != 1:
+        if not precision.agree(total(given, given), 1):
             return violation("additivity", given, given, Rational(1), total(given, given))
     for (event, given), value in entries.items():
-        if value != total(event, given):
+        if not precision.agree(value, total(event, given)):
             return violation("additivity", event, given, value, total(event, given))
     # The rule need only hold between each event and the smallest remainder that holds it.
     remainders = [whole]
@@ -91,6 +98,6 @@ def _violation(space: Space, entries: dict[tuple[int, int], Rational]) -> Any:
     for middle in range(1, whole + 1):
         top = next(rest for rest in reversed(remainders) if middle & rest == middle)
         for bit in (bit for bit in bits if bit & middle):
-            if single(bit, top) != (required := single(bit, middle) * total(middle, top)):
+            if not precision.agree(single(bit, top), required := single(bit, middle) * total(middle, top)):
                 return violation("product rule", bit, top, single(bit, top), required, Event._of(space, middle))
-    return tuple(space.pmf([total(bit, rest) for bit in bits]) for rest in remainders)
+    return tuple(space._pmf(read_row([total(bit, rest) for bit in bits])[0], precision) for rest in remainders)

@@ -115,7 +115,8 @@ def combine(*masses: MassFunction | Iterable[MassFunction], rule: str = "dempste
                 raise ConflictError(f"Source {number} has mass on the empty set; use its .normalised().")
     space = sources[0].space
     build = MassFunction._of if rule == "conjunctive" else MassFunction._normalised
-    return build(space, *apply([(source._masks, source._weights) for source in sources], len(space.outcomes)))
+    masks, weights = apply([(source._masks, source._weights) for source in sources], len(space.outcomes))
+    return build(space, masks, weights, max([source._precision for source in sources]))
 
 
 def conflict(*masses: MassFunction | Iterable[MassFunction]) -> Rational:
@@ -146,7 +147,7 @@ def combination_table(*masses: MassFunction | Iterable[MassFunction]) -> Report:
 
 
 def _name(event: Event) -> Any:
-    return event if ~event else "frame"
+    return "frame" if event.is_sure else event
 
 
 def _row(sources: list[list[tuple[Event, Rational]]], index: int) -> list[Any]:

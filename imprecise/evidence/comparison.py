@@ -6,9 +6,11 @@ from typing import Any
 
 from imprecise.assessments.lower_prevision import LowerPrevision
 from imprecise.basics.event import Event
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import RULES, Model, read_model
-from imprecise.basics.reading import read_choice, read_condition, read_list
+from imprecise.basics.reading import read_choice, read_condition
 from imprecise.basics.statement import P, prevision
+from imprecise.basics.tables import read_list
 from imprecise.basics.verdict import Interval, Verdict
 from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.errors import TooLargeError
@@ -25,7 +27,7 @@ def _conditional(model: Model, rule: str) -> Callable[[Event, Event], Rational |
 
     def value(event: Event, given: Event) -> Rational | None:
         if rule in RULES:
-            return model.lower(event, given, rule)
+            return model.lower(event, given=given, rule=rule)
         if rule == "dempster":
             return 1 - upper(given - event) / upper(given) if upper(given) else None
         if not lower(given):
@@ -60,7 +62,8 @@ class Comparison(Reported, Mapping[str, Interval | None]):
         return [Sentence("Bounds on ", prevision(self._event, self._given)), Table.of(["rule", "lower", "upper"], rows)]
 
 
-def compare_conditioning(model: Any, event: Any, given: Any) -> Comparison:
+@explains_keywords
+def compare_conditioning(model: Any, event: Any, *, given: Any) -> Comparison:
     """The bounds on an event given another, by natural and regular extension and the three belief-function rules.
 
     >>> m = MassFunction(Space(["a", "b", "c"]), [("a", 1/3), ({"b", "c"}, 2/3)])
@@ -106,4 +109,5 @@ def conditioning_is_coherent(model: Any, rule: str, conditions: Any = None) -> V
         (Event._of(space, m), Event._of(space, given)) for given in masks for m in range(1, given) if m & given == m
     ]
     bounds = ((event, given, value(event, given)) for event, given in track(pairs, "Conditioning"))
-    return LowerPrevision(space, [P(E, given=H) >= bound for E, H, bound in bounds if bound is not None]).is_coherent()
+    statements = [(P(E, given=H) >= bound)._known_to(model._precision) for E, H, bound in bounds if bound is not None]
+    return LowerPrevision(space, statements).is_coherent()

@@ -1,27 +1,26 @@
 """Conditional probabilities that speak inside events of probability zero, and their extensions."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import accumulate, combinations, pairwise
 from operator import or_
 from typing import Any
 
 from imprecise.basics.event import Event
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import Model
 from imprecise.basics.pmf import Pmf
 from imprecise.basics.reading import (
     named,
     read_condition,
     read_each,
-    read_list,
     read_mask,
-    read_pairs,
-    read_table,
     read_values,
     same_space,
 )
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P, Statement
+from imprecise.basics.tables import read_list, read_pairs, read_table
 from imprecise.basics.verdict import Verdict
 from imprecise.errors import InputError
 from imprecise.evidence import axioms
@@ -34,7 +33,7 @@ from imprecise.rational import Rational
 def _cover(space: Space, supports: Iterable[int]) -> list[int]:
     """The union of the supports before each layer, and last of them all, which must be the whole space."""
     unions = list(accumulate(supports, or_, initial=0))
-    if missing := ~Event._of(space, unions[-1]):
+    if not (missing := ~Event._of(space, unions[-1])).is_empty:
         raise InputError(f"The layers do not cover {missing}; add a layer with mass there.")
     return unions
 
@@ -52,9 +51,11 @@ class ConditionalBelief(ConditionalEnvelope):
 
     _title = "Conditional belief function"
 
-    def __init__(self, space: Space, layers: Any) -> None:
+    def __init__(self, space: Space, layers: Any, *, normalise: bool = False) -> None:
         def read(layer: Any) -> MassFunction:
-            masses = MassFunction.of(layer) if hasattr(layer, "space") else MassFunction(space, layer)
+            masses = (
+                MassFunction.of(layer) if isinstance(layer, Model) else MassFunction(space, layer, normalise=normalise)
+            )
             same_space(space, masses)
             masses._members()
             return masses
@@ -100,16 +101,20 @@ class _Precise(ConditionalEnvelope):
     def _conditional_statements(self) -> list[Statement]:
         conditions = (~Event._of(self.space, free) for free in self._free)
         pairs = zip(self.layers, conditions, strict=True)
-        return [P({x}, given=given) >= layer[x] for layer, given in pairs for x in layer.support]
+        return [
+            (P({x}, given=given) >= layer[x])._known_to(layer._precision)
+            for layer, given in pairs
+            for x in layer.support
+        ]
 
     def _extension(self, compatible: Map, space: Space) -> tuple[list[MassFunction], list[int]]:
         read_space(space)
         pairs = zip(self.space, read_values(self.space, compatible, complete="set of compatible outcomes"), strict=True)
         images = {atom: Event._of(space, named(f"The atom {atom!r}", read_mask, space, image)) for atom, image in pairs}
         for atom, image in images.items():
-            if not image:
+            if image.is_empty:
                 raise InputError(f"The atom {atom!r} is compatible with nothing; remove it, or give it an outcome.")
-        if missing := ~space.event(set()).union(*images.values()):
+        if not (missing := ~space.event(set()).union(*images.values())).is_empty:
             raise InputError(f"{missing} is compatible with no atom of {self.space}; remove it, or give it one.")
         free = [
             space.event(set()).union(*(images[atom] for atom in Event._of(self.space, mask))) for mask in self._free
@@ -134,11 +139,13 @@ class FullConditionalProbability(_Precise):
 
     _title = "Full conditional probability"
 
-    def __init__(self, space: Space, layers: Any) -> None:
-        pmfs = read_each("Layer", read_space(space).pmf, read_table(layers, "layers", ordered=True))
+    def __init__(self, space: Space, layers: Any, *, normalise: bool = False) -> None:
+        pmfs = read_each(
+            "Layer", partial(read_space(space).pmf, normalise=normalise), read_table(layers, "layers", ordered=True)
+        )
         unions = _cover(space, (pmf.support._mask for pmf in pmfs))
         for number, (pmf, earlier) in enumerate(zip(pmfs, unions, strict=False), 1):
-            if shared := pmf.support & Event._of(space, earlier):
+            if not (shared := pmf.support & Event._of(space, earlier)).is_empty:
                 raise InputError(f"The support of layer {number} overlaps an earlier one in {shared}; keep it in one.")
         super().__init__(space, pmfs, unions)
 
@@ -166,11 +173,12 @@ class FullConditionalProbability(_Precise):
         """The probability of each outcome given each event that holds it."""
         check_subsets(len(self.space) + 6)
         events = [Event._of(self.space, mask) for mask in range(1, 1 << len(self.space))]
-        return {(self.space.event({x}), given): self.belief({x}, given) for given in events for x in given}
+        return {(self.space.event({x}), given): self.belief({x}, given=given) for given in events for x in given}
 
-    def probability(self, event: Any, given: Any = None) -> Rational:
+    @explains_keywords
+    def probability(self, event: Any, *, given: Any = None) -> Rational:
         """The probability of an event given another."""
-        return self.belief(event, given)
+        return self.belief(event, given=given)
 
     def extend(self, compatible: Map, space: Space) -> ConditionalBelief:
         """The envelope of all coherent extensions to `space`; `compatible` gives each atom's possible outcomes."""
@@ -189,12 +197,12 @@ class ConditionalProbability(_Precise):
 
     _title = "Conditional probability"
 
-    def __init__(self, space: Space, conditionals: Any) -> None:
+    def __init__(self, space: Space, conditionals: Any, *, normalise: bool = False) -> None:
         self._table: dict[Event, Pmf] = {}
         for item, values in read_pairs(conditionals, "(event, pmf)"):
             given = read_condition(read_space(space), item)
-            pmf = named(f"The pmf given {given}", space.pmf, values)
-            if outside := pmf.support - given:
+            pmf = named(f"The pmf given {given}", partial(space.pmf, normalise=normalise), values)
+            if not (outside := pmf.support - given).is_empty:
                 raise InputError(f"The pmf given {given} has mass on {outside}, outside that event.")
             if self._table.setdefault(given, pmf) != pmf:
                 raise InputError(f"There are two pmfs given {given}; keep one.")
@@ -211,11 +219,12 @@ class ConditionalProbability(_Precise):
             layer = self._table[top]
             for given in null:
                 mass = layer.expectation(given)
-                if mass and self._table[given] * mass != layer * given:
+                precision = max(layer._precision, self._table[given]._precision)
+                if not all(map(precision.agree, self._table[given] * mass, layer * given)):
                     raise InputError(f"The pmfs given {given} and given {top} break the product rule; correct one.")
             layers.append(layer)
             free.append((~top)._mask)
-            null = [given for given in null if not given & layer.support]
+            null = [given for given in null if (given & layer.support).is_empty]
         super().__init__(read_space(space), layers, free)
 
     def extend(self, compatible: Map, space: Space) -> ConditionalEnvelope:

@@ -13,6 +13,7 @@ from imprecise.basics.arithmetic import Vector, expectation, indicator, plain
 from imprecise.basics.certificates import Certificate, attained
 from imprecise.basics.event import Event
 from imprecise.basics.gamble import Gamble
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import Model
 from imprecise.basics.reading import read_condition
 from imprecise.basics.space import Space
@@ -26,7 +27,9 @@ from imprecise.geometry.lazy import lazy
 from imprecise.geometry.polytope import Polytope
 from imprecise.geometry.rows import masked
 from imprecise.geometry.transfer import Transfer
-from imprecise.rational import Rational, read_row
+from imprecise.precision import EXACT
+from imprecise.rational import Rational
+from imprecise.vectors import read_row
 
 
 class ConditionalEnvelope(Model, Reported, Value):
@@ -44,6 +47,7 @@ class ConditionalEnvelope(Model, Reported, Value):
 
     def __init__(self, space: Space, layers: Sequence[MassFunction], free: Sequence[int]) -> None:
         self.space, self._layers, self._free = space, tuple(layers), tuple(free[: len(layers)])
+        self._precision = max((layer._precision for layer in layers), default=EXACT)
 
     def _value(self) -> Any:
         return self._layers, self._free
@@ -52,11 +56,12 @@ class ConditionalEnvelope(Model, Reported, Value):
     def _is_conditional(self) -> bool:
         return len(self._layers) > 1 or any(self._free)
 
-    def belief(self, event: Any, given: Any = None) -> Rational:
+    @explains_keywords
+    def belief(self, event: Any, *, given: Any = None) -> Rational:
         """The lower conditional probability, in closed form: the generalised Bayesian rule."""
         given = read_condition(self.space, self.space if given is None else given)
         wanted, against = given & event, given - event
-        if not against:
+        if against.is_empty:
             return Rational(1)
         for layer, free in zip(self._layers, self._free, strict=True):
             if against._mask & free:
@@ -66,9 +71,10 @@ class ConditionalEnvelope(Model, Reported, Value):
                 return sure / (sure + doubt)
         return Rational(0)
 
-    def plausibility(self, event: Any, given: Any = None) -> Rational:
+    @explains_keywords
+    def plausibility(self, event: Any, *, given: Any = None) -> Rational:
         """The upper conditional probability: one minus the belief in the complement."""
-        return 1 - self.belief(~self.space.event(event), given)
+        return 1 - self.belief(~self.space.event(event), given=given)
 
     def _depth(self, event: Event) -> int:
         """The first layer that believes in the event; past the last if none does."""
@@ -80,7 +86,7 @@ class ConditionalEnvelope(Model, Reported, Value):
         if depth == len(self._layers):
             return Capped.face(event._flags)
         core, free = self._layers[depth]._polytope, event & Event._of(self.space, self._free[depth])
-        return union([core, Capped.face(free._flags)]) if free else core
+        return core if free.is_empty else union([core, Capped.face(free._flags)])
 
     @lazy
     def _polytope(self) -> Polytope:
@@ -106,6 +112,7 @@ class ConditionalEnvelope(Model, Reported, Value):
             rule,
             *attained(gamble, inside, best),
             tuple(pmf(layer._polytope.extreme(inside)) for layer in self._layers[: self._depth(event)]),
+            _is_beyond_zero=given is not None and not self.belief(event),
             _model=self,
         )
 

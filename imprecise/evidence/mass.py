@@ -11,11 +11,13 @@ import numpy as np
 from imprecise import symbolic
 from imprecise.assessments.lower_probability import LowerProbability
 from imprecise.basics.event import Event
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import Model
 from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import named, read_choice, read_condition, read_mask, read_pairs, read_values
+from imprecise.basics.reading import named, read_choice, read_condition, read_mask, read_values
 from imprecise.basics.set_function import Masses
 from imprecise.basics.space import Space, read_space
+from imprecise.basics.tables import read_pairs
 from imprecise.credal.credal_set import read_map
 from imprecise.display import markup
 from imprecise.display.report import Block, Reported, Sentence
@@ -26,7 +28,9 @@ from imprecise.geometry.convolution import Weighted, collect
 from imprecise.geometry.cores import Focal
 from imprecise.geometry.lazy import lazy
 from imprecise.geometry.rows import Row, integers, product
-from imprecise.rational import Rational, exact, read_masses, read_probability
+from imprecise.precision import Precision
+from imprecise.rational import Rational, exact, read_probability
+from imprecise.vectors import read_masses
 
 Map = Callable[[Any], Any] | Mapping[Any, Any] | list[Any]
 
@@ -34,7 +38,8 @@ Map = Callable[[Any], Any] | Mapping[Any, Any] | list[Any]
 class MassFunction(Model, Reported):
     """Masses on focal sets, given as a dict or as (event, mass) pairs. `m[A]` is the mass of an event.
 
-    Its lower and upper previsions are Choquet integrals, found by the greedy rule.
+    Its lower and upper previsions are Choquet integrals, found by the greedy rule. With `normalise`, the masses are
+    divided by their total.
 
     >>> X = Space(["sun", "rain", "snow"])
     >>> m = MassFunction(X, [("rain", 0.5), ({"rain", "snow"}, 0.3), (X, 0.2)])
@@ -48,25 +53,31 @@ class MassFunction(Model, Reported):
     True
     """
 
-    def __init__(self, space: Space, pairs: Any) -> None:
+    def __init__(self, space: Space, pairs: Any, *, normalise: bool = False) -> None:
         self.space = read_space(space)
         masks, masses = [], []
         for event, mass in pairs.items() if type(pairs) is dict else read_pairs(pairs):
-            masks.append(read_mask(space, event))
+            mask = read_mask(space, event)
+            if not mask and not isinstance(event, Event) and exact(mass):
+                raise InputError(
+                    f"The empty set has mass {exact(mass)}; move it, or rescale the other masses. "
+                    "To keep it there, as the conjunctive rule does, write X.event(set())."
+                )
+            masks.append(mask)
             masses.append(mass)
-        weights = read_masses(masses, lambda k: f"The mass of {Event._of(space, masks[k])}", "masses")
+        weights, self._total, self._precision = read_masses(
+            masses, lambda k: f"The mass of {Event._of(space, masks[k])}", "masses", normalise
+        )
         self._masks, self._weights = collect(masks, weights)
         if len(self._masks) < len(masks):
-            self._weights = self._of(space, self._masks, self._weights)._weights
-        self._total = sum(self._weights)
-        if 0 in self._masks:
-            raise InputError(f"The empty set has mass {self[set()]}; move it, or rescale the other masses.")
+            self._weights = self._of(space, self._masks, self._weights, self._precision)._weights
+            self._total = sum(self._weights)
 
     @staticmethod
-    def _of(space: Space, masks: Row, weights: Row) -> "MassFunction":
+    def _of(space: Space, masks: Row, weights: Row, precision: Precision) -> "MassFunction":
         """From distinct masks with positive weights, up to scale."""
         made, divisor = MassFunction.__new__(MassFunction), math.gcd(*weights)
-        made.space, made._masks = space, masks
+        made.space, made._masks, made._precision = space, masks, precision
         made._weights = weights if divisor == 1 else [weight // divisor for weight in weights]
         made._total = sum(made._weights)
         return made
@@ -79,8 +90,8 @@ class MassFunction(Model, Reported):
     @classmethod
     def simple_support(cls, space: Space, event: Any, support: Any) -> "MassFunction":
         """Evidence that points to one event with the given strength, and otherwise says nothing."""
-        support = read_probability(support, "The support")
-        return cls(space, [(event, support), (space, 1 - support)])
+        support, precision = read_probability(support, "The support")
+        return cls._of(space, *cls(space, [(event, support), (space, 1 - support)])._weighted, precision)
 
     @classmethod
     def from_multivalued(cls, pmf: Pmf, mapping: Map, space: Space) -> "MassFunction":
@@ -97,7 +108,7 @@ class MassFunction(Model, Reported):
             raise InputError(f"Expected a pmf, made by X.pmf(...), not a {type(pmf).__name__}.")
         images = zip(pmf.space, read_values(pmf.space, mapping, complete="image"), strict=True)
         masks = [named(f"The image of {x!r}", read_mask, read_space(space), image) for x, image in images]
-        return cls._of(space, *collect(masks, pmf._row)).normalised()
+        return cls._of(space, *collect(masks, pmf._row), pmf._precision).normalised()
 
     @classmethod
     def of(cls, model: Any) -> "MassFunction":
@@ -110,7 +121,7 @@ class MassFunction(Model, Reported):
         if not verdict:
             event, mass = verdict.witness
             raise InputError(f"This is no belief function: {event} has Möbius mass {mass}. Use LowerProbability.of.")
-        return cls._of(model.space, verdict.witness._masks, verdict.witness._weights)
+        return cls._of(model.space, verdict.witness._masks, verdict.witness._weights, model._precision)
 
     @property
     def _weighted(self) -> Weighted:
@@ -175,20 +186,20 @@ class MassFunction(Model, Reported):
 
     def normalised(self) -> "MassFunction":
         """The masses without that of the empty set, rescaled."""
-        return self._normalised(self.space, self._masks, self._weights) if 0 in self._masks else self
+        return self._normalised(self.space, self._masks, self._weights, self._precision) if 0 in self._masks else self
 
     @staticmethod
-    def _normalised(space: Space, masks: Row, weights: Row) -> "MassFunction":
+    def _normalised(space: Space, masks: Row, weights: Row, precision: Precision) -> "MassFunction":
         if 0 in masks:
             if len(masks) == 1:
                 raise ConflictError("The conflict is total: no outcome is compatible with all the evidence.")
             place, masks, weights = masks.index(0), list(masks), list(weights)
             del masks[place], weights[place]
-        return MassFunction._of(space, masks, weights)
+        return MassFunction._of(space, masks, weights, precision)
 
     def _spread(self, weights: Row) -> Pmf:
         members = self.normalised()._polytope.members
-        return self.space._pmf(product(integers(weights), members.view(np.uint8)).tolist())
+        return self.space._pmf(product(integers(weights), members.view(np.uint8)).tolist(), self._precision)
 
     def pignistic(self) -> Pmf:
         """The pmf that shares each mass equally within its focal set."""
@@ -202,9 +213,12 @@ class MassFunction(Model, Reported):
 
     def discount(self, rate: Any) -> "MassFunction":
         """Move the share `rate` of every mass to the whole frame; 0 changes nothing and 1 leaves no evidence."""
-        lost, whole = read_probability(rate, "The discount rate").as_integer_ratio()
+        share, precision = read_probability(rate, "The discount rate")
+        lost, whole = share.as_integer_ratio()
         weights = [weight * (whole - lost) for weight in self._weights] + [lost * self._total]
-        return self._of(self.space, *collect([*self._masks, (1 << len(self.space)) - 1], weights))
+        return self._of(
+            self.space, *collect([*self._masks, (1 << len(self.space)) - 1], weights), max(precision, self._precision)
+        )
 
     def map(self, function: Map, space: Space) -> "MassFunction":
         """The images of the focal sets under a function into `space`: a marginal or a coarsening."""
@@ -212,7 +226,7 @@ class MassFunction(Model, Reported):
         focal, outcomes = np.nonzero(subsets.members(self._masks, len(self.space)))
         images = np.zeros((len(self), len(space)), dtype=bool)
         images[focal, targets[outcomes]] = True
-        return self._of(space, *collect(subsets.masks_of(images), self._weights))
+        return self._of(space, *collect(subsets.masks_of(images), self._weights), self._precision)
 
     def extend(self, function: Map, space: Space) -> "MassFunction":
         """The vacuous extension to a finer `space`: the preimages under a function from it into this frame.
@@ -229,16 +243,17 @@ class MassFunction(Model, Reported):
                 raise InputError(
                     f"Nothing in {space} maps into the focal set {Event._of(self.space, old)}; condition first."
                 )
-        return self._of(space, *collect(masks, self._weights))
+        return self._of(space, *collect(masks, self._weights), self._precision)
 
-    def condition(self, event: Any, rule: str | None = None) -> "MassFunction":
+    @explains_keywords
+    def condition(self, event: Any, *, rule: str | None = None) -> "MassFunction":
         """Condition by the `"dempster"`, `"geometric"` or `"bayesian"` rule. They disagree, so there is no default.
 
         The Bayesian rule is vacuous on an event with no belief, and is exact for events only: for a gamble,
         `lower(f, given=B)` can be tighter.
 
         >>> m = MassFunction(Space(["a", "b", "c"]), [("a", 1/3), ({"b", "c"}, 2/3)])
-        >>> [m.condition({"a", "b"}, rule).bounds("a") for rule in ("dempster", "geometric", "bayesian")]
+        >>> [m.condition({"a", "b"}, rule=rule).bounds("a") for rule in ("dempster", "geometric", "bayesian")]
         [[1/3, 1/3], [1, 1], [1/3, 1]]
         """
         if rule is None:
@@ -249,7 +264,7 @@ class MassFunction(Model, Reported):
         if not masks:
             measure = "plausibility" if rule == "dempster" else "belief"
             raise ConflictError(f"{event} has {measure} zero, so the {rule} rule is undefined.")
-        return self._of(self.space, masks, weights)
+        return self._of(self.space, masks, weights, self._precision)
 
     def nonspecificity(self) -> Any:
         """The sum of m(A) log2 |A|, in bits. Each measure is a fraction, or else an exact sympy number.

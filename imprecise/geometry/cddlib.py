@@ -11,7 +11,7 @@ import cdd.gmp
 
 from imprecise.errors import ImpreciseError
 from imprecise.geometry.rows import Matrix, Optimum, Row, magnitude, matrix, tidy
-from imprecise.rational import read_row
+from imprecise.vectors import read_row
 
 
 def can_read(rows: Matrix, *vectors: Row) -> bool:

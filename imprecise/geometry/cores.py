@@ -22,6 +22,11 @@ def _summable(values: Row, bound: int) -> Matrix:
     return widened(integers(values), 4 * (len(values) + 1) * bound)
 
 
+def _discounted(masses: Matrix, share: Fraction) -> list[int]:
+    """The masses, and after them that share of their total, to go on the whole frame."""
+    return [*(mass * share.denominator for mass in masses.tolist()), int(masses.sum()) * share.numerator]
+
+
 class Capped(Core):
     """U(A) = base(A) + min(cap, width(A) + bonus) for non-empty A.
 
@@ -84,6 +89,10 @@ class Focal(Core):
             joined = reduce(or_, (group for group in groups if group & mask), mask)
             groups = [*(group for group in groups if not group & mask), joined]
         return sum(group.bit_count() - 1 for group in groups)
+
+    def widened(self, error: Fraction) -> "Focal":
+        frame = np.ones((1, self.size), dtype=bool)
+        return Focal(np.vstack([self.members, frame]), _discounted(self.masses, error))
 
     def greedy(self, order: Matrix) -> Matrix:
         return scatter(order[self.members[:, order].argmax(axis=1)], self.masses, self.size)
@@ -179,6 +188,10 @@ class Spans(Core):
         opened = np.bincount(self.starts, minlength=self.size) - np.bincount(self.stops - 1, minlength=self.size)
         return int(np.count_nonzero(np.cumsum(opened)))
 
+    def widened(self, error: Fraction) -> "Spans":
+        starts, stops = [*self.starts.tolist(), 0], [*self.stops.tolist(), self.size]
+        return Spans(self.layout.tolist(), starts, stops, _discounted(self.masses, error))
+
     def greedy(self, order: Matrix) -> Matrix:
         # The best rank in each run, from the minima over windows of doubling length.
         best, length = np.empty(len(self.masses), dtype=np.intp), 1
@@ -238,6 +251,11 @@ class Tabulated(Core):
     def __init__(self, lower: Matrix) -> None:
         self.size = subsets.size_of(lower)
         self.lower = widened(lower, 4 * self.size * int(lower[-1]))
+
+    def widened(self, error: Fraction) -> "Tabulated":
+        lower = self.lower.astype(object) * error.denominator
+        lower[-1] += int(self.lower[-1]) * error.numerator
+        return Tabulated(lower)
 
     def greedy(self, order: Matrix) -> Matrix:
         point = np.zeros(self.size, dtype=self.lower.dtype)

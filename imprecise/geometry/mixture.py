@@ -14,7 +14,7 @@ from imprecise.geometry.lazy import lazy
 from imprecise.geometry.polytope import FEW, UNKNOWN, Polytope, least
 from imprecise.geometry.rows import Matrix, Optimum, Row, integers, primitive, tidy, times, totals
 from imprecise.geometry.transfer import Transfer
-from imprecise.rational import read_row
+from imprecise.vectors import read_row
 
 LISTED = 200  # a mixture with no more points than this is replaced by its vertices
 

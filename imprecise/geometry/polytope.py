@@ -204,6 +204,10 @@ class Polytope(Cached, ABC):
         rows = integers(point)[:, None] - times(conversion.orthant(self.size), integers([sum(point)]))
         return self.restricted_minimum(rows, [0] * self.size, [1] * self.size) is not None
 
+    def widened(self, error: Fraction) -> "Polytope | None":
+        """A polytope of the same kind that also holds what is within a relative error of it, if there is a simple one."""
+        return None
+
     def point_outside(self, other: "Polytope") -> Row | None:
         """A member that `other` lacks; None if `other` includes this polytope."""
         if _alike(self, other):

@@ -71,10 +71,11 @@ def additive(values: Row) -> Matrix:
     return zeta(dense([1 << j for j in range(len(values))], values, len(values)))
 
 
-def first_decrease(table: Matrix, order: int) -> tuple[list[int], int] | None:
+def first_decrease(table: Matrix, order: int, error: Fraction = Fraction(0)) -> tuple[list[int], int] | None:
     """At most `order` outcomes and a set without them, at which the table's mixed difference is negative.
 
-    There are none just if the function is monotone and k-monotone up to that order.
+    There are none just if the function is monotone and k-monotone up to that order. If the entries have
+    a relative `error`, a difference counts only if it is more than that of its terms can explain.
     """
     size = size_of(table)
     table = widened(table, magnitude(table) << order)
@@ -90,6 +91,9 @@ def first_decrease(table: Matrix, order: int) -> tuple[list[int], int] | None:
 
     for count in range(1, min(order, size) + 1):
         for taken, values in track(differences(table, [], count), "Monotonicity", math.comb(size, count)):
+            if error:
+                union = np.flatnonzero(np.arange(len(table)) & (bits := sum(1 << bit for bit in taken)) == bits)
+                values = values + table[union].astype(object) * count * error.numerator // error.denominator
             place = int(values.argmin())
             if values[place] < 0:
                 rest = [bit for bit in range(size) if bit not in taken]

@@ -1,28 +1,25 @@
 """Models given by a bound for each outcome: on its probability, its density, or the distribution function."""
 
+import math
 from bisect import bisect_left
+from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any
 
 from imprecise.basics.event import Event
 from imprecise.basics.model import read_model
-from imprecise.basics.reading import read_amounts
+from imprecise.basics.reading import read_bounds
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import event_bound
 from imprecise.credal.credal_set import CredalSet, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.cores import Spans
-from imprecise.models.named import NamedModel, Numbers, box, event_bounds, ordered, ratio, single, up_to
-from imprecise.rational import Rational, read_bound, read_row, read_weight
-
-
-def _probabilities(space: Space, values: Any, what: str) -> list[Rational]:
-    read = read_amounts(read_space(space), values, what, read_bound)
-    for outcome, value in zip(space, read, strict=True):
-        if value.numerator > value.denominator:
-            raise InputError(f"The {what} of {outcome!r} is {value}; it must lie between 0 and 1.")
-    return read
+from imprecise.models.named import Bounds, NamedModel, Recipe, box, event_bounds, ratio, single, up_to
+from imprecise.precision import Precision, power_of_two_above
+from imprecise.rational import Rational
+from imprecise.vectors import Numbers, read_row, rescaled_precision
 
 
 def probability_intervals(space: Space, lower: Any, upper: Any) -> CredalSet:
@@ -32,8 +29,35 @@ def probability_intervals(space: Space, lower: Any, upper: Any) -> CredalSet:
     >>> M.bounds("a"), bool(LowerPrevision.of(M).is_coherent())
     ([1/10, 1/2], False)
     """
-    lower, upper = _probabilities(space, lower, "lower bound"), _probabilities(space, upper, "upper bound")
-    return box(space, lower, upper, "probability_intervals", lower=tuple(lower), upper=tuple(upper))
+    return _intervals(space, read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}))
+
+
+def _intervals(space: Space, both: Numbers) -> CredalSet:
+    bounds = Bounds.read(space, both)
+    recipe = Recipe("probability_intervals", bounds.parameters(), both.precision)
+    return box(space, _reachable(bounds, both.precision.error) if both.precision.is_computed else bounds, recipe)
+
+
+def _reachable(bounds: Bounds, error: Fraction) -> Bounds:
+    """Loosen computed bounds if their rounding alone puts another bound, or every pmf, out of reach.
+
+    A confident classifier's lower bound of 1.0 for one class would otherwise leave no room for the others.
+    """
+    lower, upper, scale = bounds
+    least, most = sum(lower), sum(upper)
+    if lower == upper:
+        return Bounds(lower, upper, least) if abs(least - scale) <= error * scale else bounds
+
+    def share(gaps: list[tuple[int, int]]) -> Fraction:
+        """The least share by which to move sums of bounds, so as to close each gap that rounding can explain."""
+        top, bottom = error.as_integer_ratio()
+        closable = [Fraction(gap, total) for gap, total in gaps if gap > 0 and gap * bottom <= total * top]
+        return power_of_two_above(max(closable)) if closable else Fraction(0)
+
+    pairs = list(zip(lower, upper, strict=True))
+    below = share([(least - scale, least), *((high + least - low - scale, least - low) for low, high in pairs)])
+    above = share([(scale - most, most), *((scale - low - most + high, most - high) for low, high in pairs)])
+    return bounds.loosened(below, above).capped() if below or above else bounds
 
 
 def outer_intervals(model: Any) -> CredalSet:
@@ -43,8 +67,8 @@ def outer_intervals(model: Any) -> CredalSet:
     >>> models.outer_intervals(M).statements[1], M < models.outer_intervals(M)
     (1/4 <= P(b) <= 1/2, True)
     """
-    bounds = read_model(model)._members().outcome_bounds()
-    return probability_intervals(model.space, *bounds)
+    lower, upper = read_model(model)._members().outcome_bounds()
+    return _intervals(model.space, Numbers(*read_row(lower + upper), model._precision))
 
 
 def pbox(space: Space, lower: Any, upper: Any) -> CredalSet:
@@ -53,19 +77,41 @@ def pbox(space: Space, lower: Any, upper: Any) -> CredalSet:
     >>> models.pbox(Space([1, 2, 3]), [0.1, 0.5, 1], [0.3, 0.8, 1]).bounds({2})
     [1/5, 7/10]
     """
-    lower, upper = _probabilities(space, lower, "lower bound"), _probabilities(space, upper, "upper bound")
-    low, high, scale = ordered(space, lower, upper)
-    for name, values, row in (("lower", lower, low), ("upper", upper, high)):
-        for place in range(1, len(space)):
-            if row[place] < row[place - 1]:
-                raise InputError(
-                    f"The {name} distribution function decreases at {space.outcomes[place]!r}, from "
-                    f"{values[place - 1]} to {values[place]}; give cumulative probabilities."
-                )
-        if row[-1] != scale:
+    given = {"lower bound": lower, "upper bound": upper}
+    both = read_bounds(read_space(space), given, are_probabilities=False)
+    size = len(space)
+    low, low_precision = _distribution_function(space, both._replace(row=both.row[:size]), "lower")
+    high, high_precision = _distribution_function(space, both._replace(row=both.row[size:]), "upper")
+    precision = max(low_precision, high_precision)
+    scale = math.lcm(low[-1], high[-1])
+    rescaled = [x * (scale // row[-1]) for row in (low, high) for x in row]
+    bounds = Bounds.read(space, Numbers(rescaled, scale, precision))
+    return _pbox(space, bounds, Recipe("pbox", bounds.parameters(), precision))
+
+
+def _distribution_function(space: Space, values: Numbers, side: str) -> tuple[list[int], Precision]:
+    """Rising values, to be divided by the last. As for masses, that must be one but for the rounding of a sum."""
+    row, scale, precision = values
+    rising = list(accumulate(row, max))
+    for place, (value, highest) in enumerate(zip(row, rising, strict=True)):
+        if not precision.agree(value, highest):
             raise InputError(
-                f"The {name} distribution function ends at {values[-1]}; cumulative probabilities reach 1."
+                f"The {side} distribution function decreases at {space.outcomes[place]!r}, from "
+                f"{Rational(highest, scale)} to {Rational(value, scale)}; give cumulative probabilities."
             )
+    if (rescaled := rescaled_precision(values, rising[-1])) is None:
+        end = Rational(row[-1], scale)
+        raise InputError(f"The {side} distribution function ends at {end}; cumulative probabilities reach 1.")
+    return rising, rescaled
+
+
+def _wider_pbox(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> NamedModel:
+    wider = bounds.loosened(error, error).capped()
+    return _pbox(space, wider._replace(lower=[*wider.lower[:-1], wider.scale]), recipe)
+
+
+def _pbox(space: Space, bounds: Bounds, recipe: Recipe) -> NamedModel:
+    low, high, _ = bounds
     # Each level of probability may be reached anywhere between the two functions.
     levels = sorted({0, *low, *high})
     starts, stops = (
@@ -73,8 +119,8 @@ def pbox(space: Space, lower: Any, upper: Any) -> CredalSet:
         [bisect_left(low, level) + 1 for level in levels[1:]],
     )
     polytope = Spans(range(len(space)), starts, stops, [b - a for a, b in pairwise(levels)])
-    statements = partial(event_bounds, space, up_to, lower, upper)
-    return NamedModel(space, polytope, statements, 2 * len(space), "pbox", lower=tuple(lower), upper=tuple(upper))
+    statements = partial(event_bounds, space, up_to, bounds, recipe.precision)
+    return NamedModel(space, polytope, statements, 2 * len(space), recipe, partial(_wider_pbox, space, bounds, recipe))
 
 
 def possibility(space: Space, values: Any) -> CredalSet:
@@ -83,22 +129,22 @@ def possibility(space: Space, values: Any) -> CredalSet:
     >>> models.possibility(Space(["a", "b", "c"]), [1, 0.6, 0.4]).bounds({"a", "b"})
     [3/5, 1]
     """
-    values = _probabilities(space, values, "possibility")
-    row, scale = read_row(values)
+    row, scale, precision = read_bounds(read_space(space), {"possibility": values})
     layout = sorted(range(len(space)), key=row.__getitem__, reverse=True)
-    if row[layout[0]] != scale:
-        raise InputError(
-            f"The possibility never reaches 1; it peaks at {max(values)}, at {space.outcomes[layout[0]]!r}."
-        )
+    peak = row[layout[0]]
+    if not precision.agree(peak, scale):
+        outcome = space.outcomes[layout[0]]
+        raise InputError(f"The possibility never reaches 1; it peaks at {Rational(peak, scale)}, at {outcome!r}.")
+    degrees = tuple(Rational(x, peak) for x in row)
     drops = {stop: a - b for stop, (a, b) in enumerate(pairwise([*(row[j] for j in layout), 0]), 1) if a > b}
     polytope = Spans(layout, [0] * len(drops), list(drops), list(drops.values()))
-    statements = partial(_tails, space, layout[::-1], values)
-    return NamedModel(space, polytope, statements, len(space), "possibility", values=tuple(values))
+    statements = partial(_tails, space, layout[::-1], degrees, precision)
+    return NamedModel(space, polytope, statements, len(space), Recipe("possibility", {"values": degrees}, precision))
 
 
-def _tails(space: Space, rising: list[int], values: Numbers) -> Statements:
+def _tails(space: Space, rising: list[int], values: Sequence[Rational], precision: Precision) -> Statements:
     masks = dict(zip((values[j] for j in rising), accumulate(map(single, rising)), strict=True))
-    return tuple(event_bound(Event._of(space, m), None, value) for value, m in masks.items() if value < 1)
+    return tuple(event_bound(Event._of(space, m), None, value, precision) for value, m in masks.items() if value < 1)
 
 
 def density_ratio(space: Space, lower: Any, upper: Any) -> CredalSet:
@@ -107,6 +153,6 @@ def density_ratio(space: Space, lower: Any, upper: Any) -> CredalSet:
     >>> models.density_ratio(Space(["a", "b", "c"]), [1, 1, 1], [2, 2, 2]).bounds("a")
     [1/5, 1/2]
     """
-    lower = read_amounts(read_space(space), lower, "lower bound", read_weight)
-    upper = read_amounts(space, upper, "upper bound", read_weight)
-    return ratio(space, lower, upper, "density_ratio", lower=tuple(lower), upper=tuple(upper))
+    both = read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}, are_probabilities=False)
+    bounds = Bounds.read(space, both)
+    return ratio(space, bounds, Recipe("density_ratio", bounds.parameters(), both.precision))

@@ -7,14 +7,18 @@ from itertools import pairwise
 from typing import Any
 
 from imprecise.basics.event import Event
-from imprecise.basics.reading import is_series, read_amounts, read_each, read_list
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.reading import read_each, read_values
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import event_bound
+from imprecise.basics.tables import is_series, read_list
 from imprecise.credal.credal_set import CredalSet, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.cores import Spans
-from imprecise.models.named import NamedModel, box
-from imprecise.rational import Rational, exact, read_bound
+from imprecise.models.named import NamedModel, Recipe, above
+from imprecise.precision import EXACT
+from imprecise.rational import Rational, exact, read_parameter
+from imprecise.vectors import read_amounts
 
 
 def idm(space: Space, counts: Any = None, s: Any = 2, *, observations: Any = None) -> CredalSet:
@@ -33,12 +37,15 @@ def idm(space: Space, counts: Any = None, s: Any = 2, *, observations: Any = Non
         counts = [tally[place] for place in range(len(space))]
     elif (isinstance(counts, list) or is_series(counts)) and any(type(x) is str and x in space for x in counts):
         raise InputError("These counts are outcomes; pass raw data as observations=, and counts as numbers.")
-    counts, s = read_amounts(read_space(space), counts, "count", complete=False), read_bound(s)
-    tallies = space.gamble(counts)
+    listed = read_values(read_space(space), counts)
+    tallies = Gamble._of(space, *read_amounts(listed, lambda place: f"The count of {space.outcomes[place]!r}", "it"))
+    s, precision = read_parameter(s)
+    precision = max(precision, (counts if isinstance(counts, Gamble) else tallies)._precision)
     total = Rational(sum(tallies._row), tallies._scale) + s
     if s < 0 or not total:
         raise InputError(f"s is {s}; it must be positive, or zero if there are data.")
-    return box(space, (tallies * (1 / total)).values(), None, "idm", counts=tuple(counts), s=s)
+    recipe = Recipe("idm", {"counts": tallies.values(), "s": s}, precision)
+    return above(space, tallies * (1 / total), recipe)
 
 
 def npi(observations: Any, cuts: Any = ()) -> CredalSet:
@@ -60,7 +67,8 @@ def npi(observations: Any, cuts: Any = ()) -> CredalSet:
     edges = [0, *map(places.__getitem__, data), len(space)]
     polytope = Spans(range(len(space)), edges[:-1], edges[1:], [1] * (len(data) + 1))
     statements = partial(_gaps, space, edges)
-    return NamedModel(space, polytope, statements, 2 * len(edges), "npi", observations=tuple(data), cuts=tuple(cuts))
+    recipe = Recipe("npi", {"observations": tuple(data), "cuts": tuple(cuts)}, EXACT)
+    return NamedModel(space, polytope, statements, 2 * len(edges), recipe)
 
 
 def _rank(number: Rational) -> tuple[int, Rational]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.basics.reading import read_list
+from imprecise.basics.tables import read_list
 from imprecise.display.report import Block, Reported, Sentence, Table
 from imprecise.errors import InputError
 from imprecise.geometry.effort import track

@@ -12,8 +12,8 @@ from matplotlib.patches import Patch
 
 from imprecise.basics.event import Event
 from imprecise.basics.model import Model
-from imprecise.basics.reading import read_list
 from imprecise.basics.statement import describe
+from imprecise.basics.tables import read_list
 from imprecise.basics.verdict import Interval
 from imprecise.credal.pooling import read_opinions
 from imprecise.display import markup

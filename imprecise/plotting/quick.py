@@ -39,7 +39,7 @@ def plot(
     read, names = read_models(models, labels, also=(JeffreyImage, RadicalPmf))
     if events is not None:
         named = name_events(read[0], events)
-        if rest := ~read[0].space.event(set()).union(*(event for _, event in named)):
+        if not (rest := ~read[0].space.event(set()).union(*(event for _, event in named))).is_empty:
             named.append(("otherwise", rest))
         cells = read_partition(read[0].space, [event for _, event in named])
         corner = {outcome: name for (name, _), cell in zip(named, cells, strict=True) for outcome in cell}

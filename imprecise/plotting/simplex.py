@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from imprecise import rational
+from imprecise import formatting
+from imprecise.basics.keywords import explains_keywords
 from imprecise.basics.model import RULES, read_model
-from imprecise.basics.reading import as_gamble, read_choice, read_condition, read_subject, read_table, same_space
+from imprecise.basics.reading import as_gamble, read_choice, read_condition, read_subject, same_space
 from imprecise.basics.space import Space, read_space
 from imprecise.basics.statement import P, Statement
+from imprecise.basics.tables import read_table
 from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.jeffrey import JeffreyImage
 from imprecise.credal.pooling import linear_pool
@@ -114,7 +116,7 @@ class Simplex:
 
     def _number(self, point: Point, values: Point, outwards: Any, **look: Any) -> None:
         """Label a point with fractions, once."""
-        latex = f"${markup.vector(values).latex if len(values) > 1 else rational.latex(values[0])}$"
+        latex = f"${markup.vector(values).latex if len(values) > 1 else formatting.latex(values[0])}$"
         if not any(item.latex == latex and tuple(item.point) == tuple(point) for item in self._scene.labels.items):
             look = {"parse_math": True, "fontsize": 12, **look}
             self._scene.labels.add(point, style.fractions(values), latex, np.array(outwards, dtype=float), **look)
@@ -194,7 +196,8 @@ class Simplex:
         self._scene.labels.add(end, style.wrapped(style.words(statement), 26), f"${statement.to_latex()}$", outwards)
         return True
 
-    def rays(self, model: Any, event: Any, rule: str = "regular") -> "Simplex":
+    @explains_keywords
+    def rays(self, model: Any, event: Any, *, rule: str = "regular") -> "Simplex":
         """Draw the ray along which conditioning on an event moves each vertex.
 
         A vertex that gives the event probability zero is crossed by no one ray. Regular extension drops

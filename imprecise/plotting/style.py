@@ -11,7 +11,7 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from imprecise import rational
+from imprecise import formatting
 from imprecise.display.report import text_of
 from imprecise.errors import InputError
 
@@ -62,7 +62,7 @@ def read_axes(ax: Any, width: float, height: float) -> Axes:
 
 def fractions(values: Sequence[Fraction]) -> str:
     """A number or a vector for matplotlib's mathtext, whose fractions are small unless asked."""
-    inner = r",\,".join(map(rational.latex, values))
+    inner = r",\,".join(map(formatting.latex, values))
     return f"${inner}$" if len(values) == 1 else rf"$\left({inner}\right)$"
 
 

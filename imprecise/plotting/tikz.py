@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from imprecise import rational
+from imprecise import formatting
 from imprecise.display import markup
 from imprecise.errors import InputError
 from imprecise.plotting import style
@@ -30,7 +30,7 @@ CENTIMETRES = 2.54
 def _coordinate(point: Point, size: int) -> str:
     def number(value: Fraction) -> str:
         # TikZ's own arithmetic overflows past 16,383.
-        text = rational.text(value)
+        text = formatting.text(value)
         return text if max(abs(value.numerator), value.denominator) < 10_000 else rf"\fpeval{{{text}}}"
 
     return f"({', '.join(map(number, point[size == 4 :]))})"

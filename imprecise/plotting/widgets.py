@@ -19,7 +19,8 @@ MOST_SLIDERS = 40
 
 
 def _stops(statement: Statement, steps: int) -> list[Rational]:
-    values = [statement.gamble[outcome] for outcome in statement.given or statement.gamble.space]
+    outcomes = statement.gamble.space if statement.given is None else statement.given
+    values = [statement.gamble[outcome] for outcome in outcomes]
     grid = {min(values) + (max(values) - min(values)) * Rational(step, steps) for step in range(steps + 1)}
     return sorted(grid | {bound for bound in (statement.lower, statement.upper) if bound is not None})
 

@@ -1,23 +1,26 @@
 """Labels, numbers and statements as JSON."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from imprecise import rational
+from imprecise import formatting
 from imprecise.basics.event import Event
+from imprecise.basics.gamble import Gamble
+from imprecise.basics.rounding import precision_of
 from imprecise.basics.space import Space
 from imprecise.basics.statement import ONE, Statement, Term
 from imprecise.errors import InputError, TooLargeError
 from imprecise.numerals import MAX_DIGITS
+from imprecise.precision import EXACT, Precision
 from imprecise.rational import Rational, exact
 
 _TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
     "float": (float, repr, float),
-    "fraction": (Fraction, rational.text, lambda text: Fraction(exact(text))),
-    "rational": (Rational, rational.text, exact),
+    "fraction": (Fraction, formatting.text, lambda text: Fraction(exact(text))),
+    "rational": (Rational, formatting.text, exact),
     "decimal": (Decimal, str, Decimal),
     "date": (date, date.isoformat, date.fromisoformat),
     "datetime": (datetime, datetime.isoformat, datetime.fromisoformat),
@@ -68,7 +71,7 @@ def fields(record: Any, required: Iterable[str], optional: Iterable[str] = ()) -
 
 
 def write_number(value: Any) -> str:
-    text = rational.text(exact(value))
+    text = formatting.text(exact(value))
     if max(map(len, text.split("/"))) >= MAX_DIGITS:
         raise TooLargeError(f"A number has over {MAX_DIGITS:,} digits, and could not be loaded again.")
     return text
@@ -94,7 +97,28 @@ def read_pairs(space: Space, pairs: Any) -> list[tuple[Event, Any]]:
     return [(read_event(space, labels), number) for labels, number in map(listed, listed(pairs))]
 
 
-def write_statement(statement: Statement) -> dict[str, Any]:
+def read_precision(item: Any) -> Precision:
+    if item is not None and not 0 <= exact(item) < 1:
+        raise InputError(f"The precision {item!r} is no relative error; it must lie between 0 and 1.")
+    return EXACT if item is None else Precision(Fraction(exact(item)))
+
+
+def read_vector(space: Space, values: Any, precision: Precision) -> Gamble:
+    gamble = space.gamble(listed(values))
+    return Gamble._of(space, gamble._row, gamble._scale, max(precision, gamble._precision))
+
+
+def write_statements(statements: Sequence[Statement]) -> list[dict[str, Any]]:
+    """Where some were made with computed floats, all that were made with floats say how well they are known."""
+    records = list(map(_write_statement, statements))
+    if precision_of(statements).is_computed:
+        for record, statement in zip(records, statements, strict=True):
+            if statement._precision.from_floats:
+                record["precision"] = write_number(statement._precision.error)
+    return records
+
+
+def _write_statement(statement: Statement) -> dict[str, Any]:
     def term(factor: Rational, subject: Any, _: Any) -> dict[str, Any]:
         named = {"event": write_event(subject)} if isinstance(subject, Event) else {"gamble": write_numbers(subject)}
         return named if factor == 1 else {"factor": write_number(factor), **named}
@@ -107,7 +131,7 @@ def write_statement(statement: Statement) -> dict[str, Any]:
 
 
 def read_statement(space: Space, record: Any) -> Statement:
-    items, labels, *bounds = fields(record, ["terms"], ["given", "lower", "upper"])
+    items, labels, precision, *bounds = fields(record, ["terms"], ["given", "precision", "lower", "upper"])
     given, terms = None if labels is None else read_event(space, labels), []
     for item in listed(items):
         factor, event, gamble = fields(item, [], ["factor", "event", "gamble"])
@@ -118,4 +142,4 @@ def read_statement(space: Space, record: Any) -> Statement:
     if not terms or bounds == [None, None]:
         raise InputError("A statement needs a term and a bound.")
     lower, upper = (None if bound is None else exact(bound) for bound in bounds)
-    return Statement(tuple(terms), lower, upper)._on(space)
+    return Statement(tuple(terms), lower, upper, None, read_precision(precision))._on(space)

@@ -51,10 +51,10 @@ def test_the_layered_algorithm_follows_the_definitions(route, data, size):
     assert [statement.lower for statement in L.corrected().statements] == corrected
     assert bool(L.is_coherent()) == (corrected == [price for *_, price in prices]) and L.corrected().is_coherent()
     regular = cdd_minimum(payoffs(prices), [x * flag for x, flag in zip(f, inside, strict=True)], inside)
-    assert L.lower(f, H, "regular") == (L.lower(f, H) if regular is None else regular)
+    assert L.lower(f, given=H, rule="regular") == (L.lower(f, given=H) if regular is None else regular)
     for rule in ("natural", "regular"):
-        why = L.explain(f, H, rule)
-        assert why.check() and why.value == L.lower(f, H, rule) == dot(why.pmf, f)
+        why = L.explain(f, given=H, rule=rule)
+        assert why.check() and why.value == L.lower(f, given=H, rule=rule) == dot(why.pmf, f)
         assert not replace(why, value=why.value - EPSILON).check()
 
 

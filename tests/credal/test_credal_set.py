@@ -88,7 +88,7 @@ def test_both_routes_to_conditioning_follow_the_definition(route, scale, data, s
     M, f, inside = (data.draw(kind(size)) for kind in (shapes.credal_sets, shapes.vectors, shapes.flags))
     expected = cdd_extreme(conditioned(plain(copy.deepcopy(M).vertices), inside, rule))
     assert M.lower(f, given=shapes.event(inside), rule=rule) == min(dot(p, f) for p in expected)
-    assert_is_hull_of(copy.deepcopy(M).condition(shapes.event(inside), rule), expected, f)
+    assert_is_hull_of(copy.deepcopy(M).condition(shapes.event(inside), rule=rule), expected, f)
 
 
 @given(st.data(), shapes.sizes)
@@ -119,11 +119,11 @@ def test_derived_sets_give_bounds_and_displays_without_enumerating(monkeypatch):
     assert pooled.lower(f) == min(cdd_minimum(rows, f) for rows in systems)
     assert (M & N).lower(f) == cdd_minimum(systems[0] + systems[1], f)
     cost = [x * flag for x, flag in zip(f, inside, strict=True)]
-    assert M.condition(B, "regular").lower(f) == cdd_minimum(systems[0], cost, inside)
+    assert M.condition(B, rule="regular").lower(f) == cdd_minimum(systems[0], cost, inside)
     marginal = M.map(lambda x: x in B, Space([True, False]))
     assert [p[True] for p in marginal.vertices] == list(M.bounds(B))
     assert M & N <= M and M != N and pooled != M
-    assert all(len(S._repr_html_()) < 9000 for S in (M, pooled, M.condition(B, "regular")))
+    assert all(len(S._repr_html_()) < 9000 for S in (M, pooled, M.condition(B, rule="regular")))
 
 
 def test_an_inconsistent_opinion_never_drops_out():
@@ -158,4 +158,4 @@ def test_counting_vertices_builds_no_pmfs(monkeypatch):
 def test_huge_denominators():
     tiny = F(1, 10**5000)
     M = CredalSet.from_statements(shapes.space(3), [P("x0") >= tiny])
-    assert M.lower("x0") == tiny and len(M.vertices) == len(M.facets) == 3 and "≈1e-5000" in repr(M)
+    assert M.lower("x0") == tiny and len(M.vertices) == len(M.facets) == 3 and "~1e-5000" in repr(M)

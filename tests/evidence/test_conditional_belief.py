@@ -50,7 +50,7 @@ def test_closed_forms_equal_the_linear_programs_over_all_extensions(data, size, 
     if not is_full:
         seeds = data.draw(st.lists(st.sampled_from(conditions), max_size=3))
         conditions = list({frozenset().union(*group) for group in subsets(seeds, 1)})
-    table = {H: {x: source.probability(x, H) for x in H} for H in conditions}
+    table = {H: {x: source.probability(x, given=H) for x in H} for H in conditions}
     envelope = (source if is_full else ConditionalProbability(source.space, table)).extend(compatible, Y)
     joint = Space([(x, y) for x in source.space for y in sorted(compatible[x])])
 
@@ -61,10 +61,16 @@ def test_closed_forms_equal_the_linear_programs_over_all_extensions(data, size, 
     f = Y.gamble(data.draw(shapes.vectors(target_size)))
     for H in subsets(Y, 1):
         for E in subsets(H):
-            assert (envelope.belief(E, H), envelope.plausibility(E, H)) == programs.bounds(of(1, E), of(1, H))
+            assert (envelope.belief(E, given=H), envelope.plausibility(E, given=H)) == programs.bounds(
+                of(1, E), given=of(1, H)
+            )
         for rule in ("natural", "regular"):
-            why = envelope.explain(f, H, rule)
-            assert envelope.lower(f, H, rule) == programs.lower(lambda z: f[z[1]], of(1, H), rule) == why.value
+            why = envelope.explain(f, given=H, rule=rule)
+            assert (
+                envelope.lower(f, given=H, rule=rule)
+                == programs.lower(lambda z: f[z[1]], given=of(1, H), rule=rule)
+                == why.value
+            )
             assert why.check() and not replace(why, value=why.value - 1).check()
 
 
@@ -78,8 +84,8 @@ def test_a_conditional_belief_is_the_natural_extension_of_its_rule(data, size):
 
     B, pairs = ConditionalBelief(X, layers), [(E, H) for H in subsets(X, 1) for E in subsets(H)]
     stated = LowerPrevision(X, [P(E, given=H) >= rule(E, H) for E, H in pairs])
-    assert stated.is_coherent() and all(B.belief(E, H) == B.lower(E, H) == rule(E, H) for E, H in pairs)
-    assert all(B.lower(f, H) == stated.lower(f, H) for H in subsets(X, 1))
+    assert stated.is_coherent() and all(B.belief(E, given=H) == B.lower(E, given=H) == rule(E, H) for E, H in pairs)
+    assert all(B.lower(f, given=H) == stated.lower(f, given=H) for H in subsets(X, 1))
     source, compatible = B.to_full_conditional()
     assert source.extend(compatible, X).layers == B.layers
 
@@ -89,7 +95,7 @@ def test_tables_lead_back_to_layers_and_no_changed_entry_passes(data, size):
     source = data.draw(full_conditionals(size))
     X, table = (
         source.space,
-        {(E, H): source.probability(E, H) for H in subsets(source.space, 1) for E in subsets(source.space)},
+        {(E, H): source.probability(E, given=H) for H in subsets(source.space, 1) for E in subsets(source.space)},
     )
     for complete in (table, source.to_table()):
         assert FullConditionalProbability.from_table(X, complete).layers == source.layers
@@ -111,7 +117,7 @@ def test_the_product_rule_is_named():
 
 def test_conditional_possibility():
     B = ConditionalBelief(X, [models.possibility(X, [1, 0, 0]), models.possibility(X, [0, 1, 0.25])])
-    assert B.is_necessity and (B.belief("b", {"b", "c"}), B.plausibility("c", {"b", "c"})) == (0.75, 0.25)
+    assert B.is_necessity and (B.belief("b", given={"b", "c"}), B.plausibility("c", given={"b", "c"})) == (0.75, 0.25)
     assert not ConditionalBelief(X, [X.pmf([0.5, 0.25, 0.25])]).is_necessity
 
 
@@ -119,16 +125,16 @@ def test_closed_forms_do_not_enumerate_events():
     atoms = Space(range(600))
     source = FullConditionalProbability(atoms, [{j: F(1, 200) for j in range(k, 600, 3)} for k in range(3)])
     B = source.extend(lambda j: {j // 2}, Space(range(300)))
-    assert B.bounds({2}, given={2, 5}) == (0.5, 0.5) == (B.belief({2}, {2, 5}), B.plausibility({2}, {2, 5}))
+    assert B.bounds({2}, given={2, 5}) == (0.5, 0.5) == (B.belief({2}, given={2, 5}), B.plausibility({2}, given={2, 5}))
 
 
 @given(st.data(), st.integers(1, 4))
 def test_the_table_of_rules_agrees_with_conditioned_masses(data, size):
     m = MassFunction(shapes.space(size), data.draw(shapes.masses(size)))
     E, H = (shapes.event(data.draw(shapes.flags(size))) for _ in range(2))
-    table = compare_conditioning(m, E, H)
+    table = compare_conditioning(m, E, given=H)
     for rule, defined in (("bayesian", True), ("dempster", m.plausibility(H)), ("geometric", m.belief(H))):
-        assert table[rule] == (m.condition(H, rule).bounds(E) if defined else None)
+        assert table[rule] == (m.condition(H, rule=rule).bounds(E) if defined else None)
     assert conditioning_is_coherent(m, "natural") and conditioning_is_coherent(m, "bayesian")
     assert conditioning_is_coherent(m, "dempster", [H]).witness.check() and repr(table)
 
@@ -164,7 +170,7 @@ def test_too_many_conditional_events_are_refused():
 
 def test_passages_keep_what_is_said_inside_null_events_or_refuse(tmp_path):
     stated = LowerPrevision.of(FULL)
-    assert all(stated.bounds("b", H) == FULL.bounds("b", H) for H in subsets(X, 1))
+    assert all(stated.bounds("b", given=H) == FULL.bounds("b", given=H) for H in subsets(X, 1))
     layered = ConditionalBelief(X, FULL.layers)
     for call in (
         lambda: LowerPrevision.of(layered),

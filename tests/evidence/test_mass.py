@@ -52,8 +52,8 @@ def test_the_core_is_the_polytope_of_all_the_inequalities(monkeypatch, data, siz
     assert stated.dimension == CredalSet.of(m).dimension
     assert stated == CredalSet.of(m) and stated.facets == CredalSet.of(m).facets
     for rule in ("natural", "regular"):
-        why = m.explain(f, B, rule)
-        assert why.check() and why.value == m.lower(f, B, rule) == stated.lower(f, B, rule)
+        why = m.explain(f, given=B, rule=rule)
+        assert why.check() and why.value == m.lower(f, given=B, rule=rule) == stated.lower(f, given=B, rule=rule)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -71,11 +71,11 @@ def test_conditioning_rules(data, size):
     for rule, measure in (("dempster", "plausibility"), ("geometric", "belief")):
         if not getattr(m, measure)(B):
             with pytest.raises(ConflictError, match=measure):
-                m.condition(B, rule)
+                m.condition(B, rule=rule)
             continue
-        updated = getattr(m.condition(B, rule), measure)
+        updated = getattr(m.condition(B, rule=rule), measure)
         assert all(updated(A) == getattr(m, measure)(A & B) / getattr(m, measure)(B) for A in subsets(X))
-    bayesian = m.condition(B, "bayesian")
+    bayesian = m.condition(B, rule="bayesian")
     assert all(bayesian.belief(A) == m.lower(A, given=B) for A in subsets(X))
 
 
@@ -109,7 +109,7 @@ def test_a_frame_of_a_thousand_outcomes():
         set(range(450)),
         set(range(650)),
     )
-    assert few.condition(B, "bayesian").belief(A) == few.lower(A, given=B) == F(1, 4)
+    assert few.condition(B, rule="bayesian").belief(A) == few.lower(A, given=B) == F(1, 4)
     with pytest.raises(TooLargeError, match="2\\^1000"):
         LowerProbability.of(m)
 

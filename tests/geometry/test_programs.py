@@ -10,7 +10,7 @@ from imprecise.geometry import cddlib, programs
 from imprecise.geometry.pivoting import Basis, System, repair
 from imprecise.geometry.programs import Program
 from imprecise.geometry.rows import matrix
-from imprecise.rational import read_row
+from imprecise.vectors import read_row
 from tests import shapes
 from tests.oracles import cdd_minimum, dot
 

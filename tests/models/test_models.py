@@ -79,7 +79,10 @@ def test_each_model_equals_its_plain_statements(monkeypatch, name, data, size, l
         shapes.event(data.draw(shapes.flags(size))),
     )
     for rule in ("natural", "regular"):
-        assert M.bounds(f, B, rule) == listed.bounds(f, B, rule) and M.explain(f, B, rule).check()
+        assert (
+            M.bounds(f, given=B, rule=rule) == listed.bounds(f, given=B, rule=rule)
+            and M.explain(f, given=B, rule=rule).check()
+        )
     assert M.lower(f) == min(dot(v, f) for v in vertices)
     assert (list(p) in M) == (list(p) in listed) and all(list(v) in M for v in vertices)
     assert all(LowerProbability.of(M)[A] == listed.lower(A) for A in subsets(X)[::size])

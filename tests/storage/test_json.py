@@ -21,7 +21,9 @@ def assert_same(found, expected):
     assert isinstance(expected, Space) or repr(found) == repr(expected)  # a frozenset label prints in any order
     assert found == expected and hash(found) == hash(expected)
     if isinstance(expected, Model) and len(expected.space) == 3 and expected is not EXAMPLES["mass_function"]:
-        assert all(found.bounds([3, 1, 2], B) == expected.bounds([3, 1, 2], B) for B in subsets(expected.space, 1))
+        assert all(
+            found.bounds([3, 1, 2], given=B) == expected.bounds([3, 1, 2], given=B) for B in subsets(expected.space, 1)
+        )
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -43,8 +45,9 @@ def test_version_1_files_open_also_after_a_windows_editor(tmp_path, name):
         assert_same(load(path), EXAMPLES[name])
 
 
-def test_every_kind_has_a_version_1_file():
-    assert {json.loads(path.read_bytes())["kind"] for path in VERSION_1.iterdir()} == set(json_format._READERS)
+def test_every_kind_of_version_1_has_a_file():
+    joints = {"marginal_extension", "independent_natural_extension", "strong_product"}
+    assert {json.loads(path.read_bytes())["kind"] for path in VERSION_1.iterdir()} == set(json_format.KINDS) - joints
 
 
 def test_labels_and_statements_keep_their_form():
@@ -88,7 +91,7 @@ def test_saving_keeps_links_and_permissions(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2.*upgrade"),
+        ('"version": 1', '"version": 3', "version 3.*upgrade"),
         ('"version": 1', '"version": "1"', "damaged"),
         ('"imprecise"', '"other"', "not a file"),
         ('"credal_set"', '"os.system"', "not known"),
