@@ -1,15 +1,10 @@
 """The H- and V-representation files of cdd and lrs. A row (b, a) means b + a.x >= 0, and (1, x) is a point."""
 
 import json
-import re
-from collections.abc import Sequence
-from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
 from imprecise.basics.model import read_unconditional
-from imprecise.basics.reading import read_each
 from imprecise.basics.space import Space, read_space
 from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.readable import readable_statement
@@ -18,7 +13,9 @@ from imprecise.geometry import conversion
 from imprecise.geometry.effort import track
 from imprecise.geometry.programs import Program
 from imprecise.geometry.rows import Matrix, matrix, primitive, tidy
-from imprecise.rational import exact, read_row
+from imprecise.rational import read_row
+from imprecise.storage import lrs_output
+from imprecise.storage.cdd_text import Table, read_table
 from imprecise.storage.values import read_label, write_label, write_numbers
 
 
@@ -28,8 +25,9 @@ def _label_lines(space: Space) -> list[str]:
     return ["* outcome " + " ".join(f"={text[k : k + 60]}" for k in range(0, len(text), 60)) for text in texts]
 
 
-def write(model: Any, suffix: str) -> str:
-    credal, size = CredalSet.of(read_unconditional(model, f"A {suffix} file, unlike JSON,")), len(model.space)
+def write(model: object, suffix: str) -> str:
+    credal = CredalSet.of(read_unconditional(model, f"A {suffix} file, unlike JSON,"))
+    size = len(credal.space)
     if suffix == ".ext":
         head, rows = ["V-representation"], [[1, *vertex] for vertex in credal.vertices]
     else:
@@ -54,54 +52,43 @@ def write(model: Any, suffix: str) -> str:
 
 def read(text: str, suffix: str, space: Space | None) -> CredalSet:
     lines = [line.strip() for line in text.splitlines()]
-    # In lrs's output the row count is a row of stars, which would pass for a comment.
-    code = "\n".join(re.sub(r"^\*+(?= +\d+ +rational)", "?", line) for line in lines)
-    words = re.sub(r"(?m)[*#%].*$", "", code).split()
-    if "begin" not in words or "end" not in words[words.index("begin") :]:
-        raise InputError("It has no table between 'begin' and 'end'.")
-    stop = words.index("end", words.index("begin"))
-    start = stop - words[stop::-1].index("begin")  # lrs starts again when it needs longer integers
-    if "begin" in words[stop:]:
-        raise InputError("It has more than one table; keep one.")
-    options, rows = words[:start] + words[stop:], _table(words[start + 1 : stop])
-    size, linear = int(words[start + 2]) - 1, _linearity(options, len(rows))
-    space = _space(lines, size, space)
-    if "V-representation" in options or (suffix == ".ext" and "H-representation" not in options):
-        for number, row in enumerate(rows, 1):
-            if row[0] <= 0 or number in linear:
-                raise InputError(f"Row {number} is a ray or a line, so the polyhedron is unbounded and no credal set.")
-        return CredalSet.from_points(space, [[x / row[0] for x in row[1:]] for row in rows])
-    system = matrix([read_row(row)[0] for row in rows], size + 1)
-    signs = conversion.orthant(size + 1)[1 : 1 + size * ("nonnegative" in options)]
-    if not _lies_in_simplex(np.vstack([system, -system[[k - 1 for k in linear]], signs]), space):
+    if lrs_output.found_no_solution(lines):
+        if space is None:
+            raise InputError("lrs found the set empty, and left out the number of outcomes; pass space=.")
+        return CredalSet.from_points(read_space(space), [])
+    lrs_output.refuse_partial_answer(lines)
+    table = read_table(lines, points_by_default=suffix == ".ext")
+    lrs_output.refuse_missing_rows(lines, table)
+    space = _space(lines, table.size, space)
+    return _from_points(table, space) if table.holds_points else _from_inequalities(table, space)
+
+
+def _from_points(table: Table, space: Space) -> CredalSet:
+    points = []
+    for number, (scale, *coordinates) in enumerate(table.rows, 1):
+        if scale <= 0 or number in table.linearity:
+            raise InputError(f"Row {number} is a ray or a line, so the polyhedron is unbounded and no credal set.")
+        points.append([x / scale for x in coordinates])
+    return CredalSet.from_points(space, points)
+
+
+def _from_inequalities(table: Table, space: Space) -> CredalSet:
+    system = matrix([read_row(row)[0] for row in table.rows], table.size + 1)
+    # An equation is its row together with the opposite one.
+    parts = [system, -system[[number - 1 for number in table.linearity]]]
+    if table.nonnegative:
+        parts.append(conversion.orthant(table.size + 1)[1:])
+    if not _lies_in_simplex(np.vstack(parts), space):
         return CredalSet.from_points(space, [])
-    homogeneous = (system[:, 1:] + system[:, :1]).tolist()
-    stated = [(row, k in linear) for k, row in enumerate(homogeneous, 1) if min(row) < 0 or (k in linear and any(row))]
-    return CredalSet.from_statements(space, [readable_statement(space, *pair) for pair in stated])
 
-
-def _table(words: Sequence[str]) -> list[list[Any]]:
-    if (
-        len(words) < 3
-        or not re.fullmatch(r"(\d{1,9}|\?) \d{1,9} (rational|integer|real)", " ".join(words[:3]))
-        or int(words[1]) < 2
-    ):
-        raise InputError("After 'begin' must come the numbers of rows and of columns, and 'rational'.")
-    width, numbers = int(words[1]), words[3:]
-    count = len(numbers) // width if words[0] == "?" else int(words[0])
-    if len(numbers) != count * width:
-        raise InputError(f"Its table should have {count} rows of {width} numbers, but has {len(numbers)} numbers.")
-    return read_each("Row", lambda k: list(map(exact, numbers[k * width : (k + 1) * width])), range(count))
-
-
-def _linearity(options: list[str], count: int) -> set[int]:
-    places = [k for k, word in enumerate(options) if word in ("linearity", "equality", "partial_enum")]
-    if not places:
-        return set()
-    numbers = list(map(int, takewhile(re.compile(r"\d{1,9}").fullmatch, options[places[-1] + 1 :])))
-    if not numbers or numbers[0] != len(numbers) - 1 or not all(1 <= k <= count for k in numbers[1:]):
-        raise InputError(f"The linearity line must give a count, and then so many row numbers from 1 to {count}.")
-    return set(numbers[1:])
+    # The coordinates total one, so b + a.x is (a + b).x: each row becomes a gamble.
+    statements = []
+    for number, gamble in enumerate((system[:, 1:] + system[:, :1]).tolist(), 1):
+        is_equation = number in table.linearity
+        holds_for_every_pmf = not any(gamble) if is_equation else min(gamble) >= 0
+        if not holds_for_every_pmf:
+            statements.append(readable_statement(space, gamble, is_equation))
+    return CredalSet.from_statements(space, statements)
 
 
 def _space(lines: list[str], size: int, space: Space | None) -> Space:
