@@ -1,6 +1,7 @@
 """Reading and writing whole files."""
 
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
@@ -11,10 +12,26 @@ from imprecise.errors import InputError
 from imprecise.storage import cdd_format, json_format
 
 CDD_SUFFIXES = (".ine", ".ext")
+# Suffixes that promise another format, so that no other program would open JSON under them. Any other gets JSON.
+SHEET_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
+TABLE_SUFFIXES = SHEET_SUFFIXES | {".parquet", ".feather", ".arrow", ".orc", ".h5", ".hdf5", ".dta", ".sav"}
+FIGURE_SUFFIXES = {".png", ".svg", ".pdf", ".eps", ".ps", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"}
+LATEX_SUFFIXES = {".tex", ".tikz", ".pgf"}
+DATA_SUFFIXES = {".pkl", ".pickle", ".joblib", ".npy", ".npz", ".mat", ".rds", ".rda", ".rdata", ".db", ".sqlite"}
+DOCUMENT_SUFFIXES = {".xml", ".toml", ".html", ".md", ".rtf", ".doc", ".docx", ".odt", ".pptx", ".py", ".ipynb"}
+SOLVER_SUFFIXES = {".uai", ".bif", ".mps", ".lp"}
+ARCHIVE_SUFFIXES = {".zip", ".tar", ".gz", ".bz2", ".xz", ".zst"}
+FOREIGN_SUFFIXES = TABLE_SUFFIXES.union(
+    FIGURE_SUFFIXES, LATEX_SUFFIXES, DATA_SUFFIXES, DOCUMENT_SUFFIXES, SOLVER_SUFFIXES, ARCHIVE_SUFFIXES
+)
+# Every JSON model has this field.
+SIGNATURE = re.compile(rb'"format"\s*:\s*"imprecise"')
 
 
-def save(model: Any, path: str | os.PathLike[str]) -> None:
+def save(model: object, path: str | os.PathLike[str]) -> None:
     """Write a model exactly: as JSON, or a credal set as cdd's `.ine` or `.ext`. A failure leaves the old file whole.
+
+    A suffix that promises another format, such as `.csv` or `.png`, is refused.
 
     >>> M = CredalSet.from_statements(Space(["a", "b"]), [P("a") >= 1/3])
     >>> save(M, "model.json")
@@ -24,6 +41,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"The path is a {type(path).__name__}; write save(model, path).")
     suffix = Path(path).suffix.lower()
+    if suffix in FOREIGN_SUFFIXES:
+        raise InputError(f"Cannot save {Path(path).name}: save writes .json, .ine and .ext. {_how_to_write(suffix)}")
     text = cdd_format.write(model, suffix) if suffix in CDD_SUFFIXES else json_format.write(model)
     target = Path(path).expanduser().resolve()  # through a link, not over it
     if not target.parent.is_dir():
@@ -51,10 +70,23 @@ def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
     ((0, 1), (1, 0))
     """
     path = Path(path).expanduser()
+    suffix = path.suffix.lower()
+    content = path.read_bytes()
+    # The content decides, because the first release wrote JSON under every suffix but cdd's.
+    is_ours = SIGNATURE.search(content) is not None
+    if suffix in FOREIGN_SUFFIXES and not is_ours:
+        raise InputError(f"Cannot load {path.name}: load reads .json, .ine and .ext. {_how_to_read(suffix)}")
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        suffix = path.suffix.lower()
-        model = cdd_format.read(text, suffix, space) if suffix in CDD_SUFFIXES else json_format.read(text)
+        text = content.decode("utf-8-sig")
+        if suffix in CDD_SUFFIXES:
+            model = cdd_format.read(text, suffix, space)
+        elif is_ours or text.lstrip().startswith("{"):
+            model = json_format.read(text)
+        else:
+            raise InputError(
+                "It is not a file that imprecise.save wrote. "
+                "Give a cdd or lrs file the suffix .ine or .ext, and read a table with pandas."
+            )
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text; save it with that encoding.") from None
     except InputError as error:
@@ -62,3 +94,25 @@ def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
     if space is not None and getattr(model, "space", model) != space:
         raise InputError(f"{path.name} is on {getattr(model, 'space', model)}, not on {space}; leave space= out.")
     return model
+
+
+def _how_to_write(suffix: str) -> str:
+    if suffix in TABLE_SUFFIXES:
+        return (
+            "Write a table with pandas. For the vertices of a credal set M, that is "
+            "pandas.DataFrame(list(M.vertices), columns=list(M.space)).to_csv(path, index=False)."
+        )
+    if suffix in FIGURE_SUFFIXES:
+        return "For a figure in SVG, PDF or PNG, use plotting.save_figure(plot(model), path)."
+    if suffix in LATEX_SUFFIXES:
+        return "For LaTeX, write the text of model.to_latex(), or of plotting.to_tikz(plot(model))."
+    return "End the name in .json to keep the model exactly."
+
+
+def _how_to_read(suffix: str) -> str:
+    if suffix in TABLE_SUFFIXES:
+        return (
+            "Read a table with pandas, as in table = pandas.read_csv(path) or pandas.read_excel(path). "
+            "If each row is a pmf, pass it to CredalSet.from_points(Space(table.columns), table)."
+        )
+    return f"Open a {suffix} file with the program that wrote it."
