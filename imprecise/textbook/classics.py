@@ -29,6 +29,7 @@ MONTY = "Monty Hall, as in the tests of Troffaes's library improb"
 COINS = "Dilation with two coins, as in Caprio and Seidenfeld (2023), PMLR 215:84-95, Example 2"
 MARBLES = "Walley's (1996) bag of marbles, as in the vignette of the R package imprecise101"
 TROFFAES = "Troffaes's (2007) comparison of decision criteria, as in the documentation of improb"
+REDUX = "Troffaes's (2007) comparison of decision criteria, as in the tests of improb-redux"
 COUNTS = "Most vertices: Montes, Miranda and Destercke (2017), PMLR 62:229-240; PMLR 103 (2019), paper miranda19a"
 
 urn = MassFunction(Space(["red", "black", "yellow"]), [("red", 1 / 3), ({"black", "yellow"}, 2 / 3)])
@@ -59,24 +60,27 @@ def _belief_vertices() -> Any:
 RESULTS = [
     Result("Red", partial(urn.bounds, "red"), ("1/3", "1/3"), ELLSBERG, "derived"),
     Result("Black", partial(urn.bounds, "black"), (0, "2/3"), ELLSBERG, "derived"),
+    # The source prints these two choices as the ones that people make. That maximin makes them is computed here.
     Result(
-        "Maximin: red or black",
+        "Maximin, as observed: red or black",
         partial(choose, urn, {"red": [100, 0, 0], "black": [0, 100, 0]}, "maximin"),
         ["red"],
         ELLSBERG,
-        "printed",
+        "derived",
     ),
     Result(
-        "Maximin: the same, with yellow added",
+        "Maximin, as observed: the same, with yellow added",
         partial(choose, urn, {"red": [100, 0, 100], "black": [0, 100, 100]}, "maximin"),
         ["black"],
         ELLSBERG,
-        "printed",
+        "derived",
     ),
-    Result("Staying wins, at least", partial(monty.lower, stay, opens_2), 0, MONTY, "printed"),
-    Result("Switching wins, at least", partial(monty.lower, ~stay, opens_2), "1/2", MONTY, "printed"),
+    Result("Staying wins, at least", partial(monty.lower, stay, given=opens_2), 0, MONTY, "printed"),
+    Result("Switching wins, at least", partial(monty.lower, ~stay, given=opens_2), "1/2", MONTY, "printed"),
     Result("Second coin heads", partial(coins.bounds, second_heads), ("1/2", "1/2"), COINS, "printed"),
-    Result("The same, given the first", partial(coins.bounds, second_heads, first_heads), (0, 1), COINS, "printed"),
+    Result(
+        "The same, given the first", partial(coins.bounds, second_heads, given=first_heads), (0, 1), COINS, "printed"
+    ),
     Result("It dilates", partial(dilates, coins, second_heads, [first_heads, {"TH", "TT"}]), True, COINS, "printed"),
     Result(
         "Red, after one in six, s = 2",
@@ -92,9 +96,9 @@ RESULTS = [
             "maximax": [2],
             "interval_dominance": [1, 2, 3, 5, 6],
             "maximality": [1, 2, 3, 5],
-            "e_admissibility": [1, 2, 3],
         }.items()
     ),
+    Result("e_admissibility", partial(choose, coin, options, "e_admissibility"), [1, 2, 3], REDUX, "printed"),
     Result("Intervals on 4 outcomes", partial(_vertices, models.pari_mutuel, 4, 1 / 2), 12, COUNTS, "derived"),
     Result("Intervals on 5 outcomes", partial(_vertices, models.pari_mutuel, 5, 1), 30, COUNTS, "derived"),
     Result(

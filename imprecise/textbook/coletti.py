@@ -1,7 +1,7 @@
 """Coletti, Petturiti and Vantaggi: conditional belief functions as lower envelopes. The instances are ours."""
 
 from functools import partial
-from itertools import chain, combinations
+from itertools import combinations
 from typing import Any
 
 from imprecise import (
@@ -49,10 +49,13 @@ def _agreements() -> int:
         return {pair for pair in joint if pair[side] in event}
 
     conditions = set(old), {"low abroad", "high abroad"}
-    stated = ([P(of(0, {x}), given=of(0, H)) == census.probability({x}, H) for x in sorted(H)] for H in conditions)
-    extensions = LowerPrevision(joint, list(chain(*stated)))
+    stated = []
+    for H in conditions:
+        for atom in sorted(H):
+            stated.append(P(of(0, {atom}), given=of(0, H)) == census.probability({atom}, given=H))
+    extensions = LowerPrevision(joint, stated)
     pairs = [(E, H) for H in _events(new) for E in _events(new) if E <= H]
-    return sum(extensions.lower(of(1, E), given=of(1, H)) == reform.belief(E, H) for E, H in pairs)
+    return sum(extensions.lower(of(1, E), given=of(1, H)) == reform.belief(E, given=H) for E, H in pairs)
 
 
 X = Space(["a", "b", "c"])
@@ -89,16 +92,20 @@ ours = partial(Result, source=SOURCE, status="ours")
 
 
 def _by_rule(model: Any, event: Any, given: Any, rule: str) -> Any:
-    return compare_conditioning(model, event, given)[rule]
+    return compare_conditioning(model, event, given=given)[rule]
 
 
 RESULTS = [
     ours("Pensions: a basic pension", partial(reform.bounds, "basic"), ("1/2", 1)),
-    ours("Pensions: treaty, given no home pension", partial(reform.bounds, "treaty", {"treaty", "none"}), ("1/4", 1)),
+    ours(
+        "Pensions: treaty, given no home pension",
+        partial(reform.bounds, "treaty", given={"treaty", "none"}),
+        ("1/4", 1),
+    ),
     ours("Envelope theorem, on 211 conditional events", _agreements, 211),
     ours("Belief zero: the Bayesian rule", partial(_by_rule, unsure, "a", {"a", "b"}, "bayesian"), (0, 1)),
     ours("Belief zero: regular extension", partial(_by_rule, unsure, "a", {"a", "b"}, "regular"), (1, 1)),
-    derived("Not full: a given {a, b}", partial(not_full.bounds, "a", {"a", "b"}), ("1/2", "1/2")),
+    derived("Not full: a given {a, b}", partial(not_full.bounds, "a", given={"a", "b"}), ("1/2", "1/2")),
     derived("Not full: a", partial(not_full.bounds, "a"), (0, "1/2")),
     derived("Not full: a given {a, b} by any C-class that fits", _by_the_only_class, (0, 1)),
     *(
@@ -121,10 +128,10 @@ RESULTS = [
 def figure_rules() -> Any:
     """One belief function of our own on four outcomes, conditioned on three of them by each rule."""
     results = {
-        "Bayesian rule": spread.condition(kept, "bayesian"),
+        "Bayesian rule": spread.condition(kept, rule="bayesian"),
         "natural and regular extension": CredalSet.of(spread).condition(kept),
-        "Dempster\N{RIGHT SINGLE QUOTATION MARK}s rule": spread.condition(kept, "dempster"),
-        "geometric rule": spread.condition(kept, "geometric"),
+        "Dempster\N{RIGHT SINGLE QUOTATION MARK}s rule": spread.condition(kept, rule="dempster"),
+        "geometric rule": spread.condition(kept, rule="geometric"),
     }
     canvas = plotting.Simplex(X, plotting.panels(1, 6.4, 4.8)[0])
     for name, result in results.items():

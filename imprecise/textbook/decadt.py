@@ -52,9 +52,10 @@ def _biases() -> list[float]:
 
 
 RESULTS = [
-    Result("Statistical: the bias is negative at each size", lambda: bool(max(_biases()) < 0), True, SOURCE, "printed"),
+    # The paper's claims about the bias are general; the study that they are checked on is ours.
+    Result("Statistical: the bias is negative at each size", lambda: bool(max(_biases()) < 0), True, SOURCE, "ours"),
     Result(
-        "Statistical: it shrinks from 10 to 300 draws", lambda: _biases() == sorted(_biases()), True, SOURCE, "printed"
+        "Statistical: it shrinks from 10 to 300 draws", lambda: _biases() == sorted(_biases()), True, SOURCE, "ours"
     ),
     Result("The bias at 300 draws", lambda: _biases()[-1], 0, SOURCE, "ours", 0.02),
     Result(
@@ -62,7 +63,7 @@ RESULTS = [
         lambda: bool((study().separate.mean(axis=1) < study().shared.mean(axis=1)).all()),
         True,
         SOURCE,
-        "printed",
+        "ours",
     ),
     Result(
         "The beam's upper failure probability",

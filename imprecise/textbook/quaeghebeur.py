@@ -70,7 +70,7 @@ RESULTS = [
     derived("3.2.2 Wiske accepts (2, -9), (1, -6)", lambda: ([2, -9] in wiske, [1, -6] in wiske), (True, False)),
     derived("3.2.2 all accept (0, 1), not (-1, -1)", lambda: ([0, 1] in empty_pool, [-1, -1] in wiske), (True, False)),
     printed("3.3.2 Wiske, lower be", partial(wiske.lower, "be"), "5/6"),
-    printed("3.3.2 the stake that proves it", lambda: wiske.explain("be").stakes, ["1/6"]),
+    derived("3.3.2 the stake that proves it", lambda: wiske.explain("be").stakes, ["1/6"]),
     derived("3.3.2 Wiske, be", partial(wiske.bounds, "be"), ("5/6", 1)),
     derived("3.3.2 Wiske, jp", partial(wiske.bounds, "jp"), (0, "1/6")),
     derived("3.3.2 Yoko Tsuno, be", partial(yoko.bounds, "be"), (0, "1/5")),
@@ -93,14 +93,18 @@ RESULTS = [
     ),
     printed("3.4.2 empty-uniform, extreme points", lambda: empty_uniform.vertices, [(0, 1, 0), ["1/3"] * 3, (1, 0, 0)]),
     printed("3.4.2 its upper p", partial(empty_uniform.upper, "p"), "1/3"),
-    printed("3.5 its lower {jp, p}", partial(empty_uniform.lower, not_belgium), 0),
-    printed("3.5 natural extension", lambda: empty_uniform.condition(not_belgium).vertices, [(0, 0, 1), (0, 1, 0)]),
+    derived("3.5 its lower {jp, p}", partial(empty_uniform.lower, not_belgium), 0),
+    derived("3.5 natural extension", lambda: empty_uniform.condition(not_belgium).vertices, [(0, 0, 1), (0, 1, 0)]),
     derived(
         "3.5 regular extension",
         lambda: empty_uniform.condition(not_belgium, rule="regular").vertices,
         [(0, "1/2", "1/2"), (0, 1, 0)],
     ),
-    derived("3.5 p given {jp, p}, regular", partial(empty_uniform.bounds, "p", not_belgium, "regular"), (0, "1/2")),
+    derived(
+        "3.5 p given {jp, p}, regular",
+        partial(empty_uniform.bounds, "p", given=not_belgium, rule="regular"),
+        (0, "1/2"),
+    ),
     ours("3.5 L(1_B (f - L(f|B)))", _root_of_bayes_rule, 0),
 ]
 
@@ -130,7 +134,7 @@ def figure_i() -> Any:
     """The empty-uniform pool given that Belgium does not win, by natural and by regular extension."""
     for ax, rule in zip(plotting.panels(2), ("natural", "regular"), strict=True):
         canvas = plotting.Simplex(with_penalties, ax).add(empty_uniform, coordinates=False)
-        canvas.add(empty_uniform.condition(not_belgium, rule)).rays(empty_uniform, not_belgium, rule)
+        canvas.add(empty_uniform.condition(not_belgium, rule=rule)).rays(empty_uniform, not_belgium, rule=rule)
         plotting.caption(ax, f"Given {not_belgium}, by {rule} extension")
     return ax
 
