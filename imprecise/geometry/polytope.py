@@ -205,7 +205,7 @@ class Polytope(Cached, ABC):
         return self.restricted_minimum(rows, [0] * self.size, [1] * self.size) is not None
 
     def widened(self, error: Fraction) -> "Polytope | None":
-        """A polytope of the same kind that also holds what is within a relative error of it, if there is a simple one."""
+        """A simple polytope that also holds what is within a relative error of this one, if there is one."""
         return None
 
     def point_outside(self, other: "Polytope") -> Row | None:

@@ -13,10 +13,10 @@ from imprecise.geometry import conversion
 from imprecise.geometry.effort import track
 from imprecise.geometry.programs import Program
 from imprecise.geometry.rows import Matrix, matrix, primitive, tidy
-from imprecise.rational import read_row
 from imprecise.storage import lrs_output
 from imprecise.storage.cdd_text import Table, read_table
 from imprecise.storage.values import read_label, write_label, write_numbers
+from imprecise.vectors import read_row
 
 
 def _label_lines(space: Space) -> list[str]:

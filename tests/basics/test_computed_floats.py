@@ -1,4 +1,4 @@
-"""No verdict, membership or refusal hangs on the last bits of a computed float; typed and exact numbers get no slack."""
+"""No verdict, membership or refusal hangs on the last bits of a computed float; other numbers get no slack."""
 
 import io
 import math
@@ -165,9 +165,8 @@ def test_the_last_mass_may_be_one_minus_the_rest():
 
 
 def test_a_tiny_likelihood_is_refused_only_where_it_decides():
-    assert float(update(X.pmf([0.5, 0.5, 0]), Likelihood([0.5**60, 1, 1]))["a"]) == pytest.approx(
-        0.5**60, rel=1e-14, abs=0
-    )
+    after = update(X.pmf([0.5, 0.5, 0]), Likelihood([0.5**60, 1, 1]))
+    assert float(after["a"]) == pytest.approx(0.5**60, rel=1e-14, abs=0)
     assert update(CredalSet.vacuous(X), Likelihood([0.5**60, 0.5**61, 0])).bounds("a") == (0, 1)
     assert update(CredalSet.vacuous(X), Likelihood([0.3 - 0.1 - 0.2, 1, 1])).upper("a") == 0
     with pytest.raises(InputError, match="residue; write 0, or"):
