@@ -4,34 +4,37 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from imprecise import models
-from imprecise.assessments.acceptable import AcceptableGambles
-from imprecise.assessments.lower_prevision import LowerPrevision
-from imprecise.assessments.lower_probability import LowerProbability
-from imprecise.basics.certificates import Certificate, Loss
-from imprecise.basics.event import Event
-from imprecise.basics.gamble import Gamble
-from imprecise.basics.model import Model
-from imprecise.basics.pmf import Pmf
-from imprecise.basics.space import Space
-from imprecise.basics.statement import P, Statement
-from imprecise.basics.verdict import Interval, Verdict
-from imprecise.credal.commutation import commutes
-from imprecise.credal.credal_set import CredalSet
-from imprecise.credal.dilation import dilates
-from imprecise.credal.jeffrey import JeffreyImage
-from imprecise.credal.pooling import geometric_pool, linear_pool, pool
-from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
-from imprecise.credal.radical import RadicalPmf
-from imprecise.credal.rules import Bayes, BayesFactors, Imaging, Jeffrey, Likelihood
-from imprecise.credal.updating import update
-from imprecise.decision import DecisionTable, choose
+from imprecise.arithmetic import Rational, exact
+from imprecise.assessments import AcceptableGambles, LowerPrevision, LowerProbability
+from imprecise.conditioning import (
+    ConditionalBelief,
+    ConditionalProbability,
+    FullConditionalProbability,
+    compare_conditioning,
+    conditioning_is_coherent,
+    dilates,
+)
+from imprecise.core import Certificate, Interval, Loss, Model, Pmf, Space, Verdict
+from imprecise.credal import CredalSet, independent_natural_extension, marginal_extension, strong_product
+from imprecise.decisions import DecisionTable, choose
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
-from imprecise.evidence.combination import combination_table, combine, conflict
-from imprecise.evidence.comparison import compare_conditioning, conditioning_is_coherent
-from imprecise.evidence.conditional import ConditionalBelief, ConditionalProbability, FullConditionalProbability
-from imprecise.evidence.mass import MassFunction
-from imprecise.geometry.effort import limits
-from imprecise.rational import Rational, exact
+from imprecise.evidence import MassFunction, combination_table, combine, conflict
+from imprecise.learning import (
+    Bayes,
+    BayesFactors,
+    Imaging,
+    Jeffrey,
+    JeffreyImage,
+    Likelihood,
+    RadicalPmf,
+    commutes,
+    geometric_pool,
+    linear_pool,
+    pool,
+    update,
+)
+from imprecise.spaces import Event, Gamble, P, Statement
+from imprecise.support import limits
 
 if TYPE_CHECKING:
     from imprecise import montecarlo, plotting, textbook

@@ -4,7 +4,8 @@ import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
-from imprecise.geometry import conversion, described, highs, programs
+from imprecise.geometry.programs import highs
+from imprecise.support import thresholds
 
 matplotlib.use("Agg")
 settings.register_profile(
@@ -22,13 +23,13 @@ settings.load_profile("seeded")
 def route(request, monkeypatch):
     """Send small instances down each path that large or awkward ones take."""
     if request.param != "default":
-        monkeypatch.setattr(described, "VERTICES_PER_PROGRAM", 0)
-        monkeypatch.setattr(programs, "CDDLIB_ALONE", 0)
-        monkeypatch.setattr(conversion, "CDDLIB_RAYS", 0)
+        monkeypatch.setattr(thresholds, "VERTICES_PER_PROGRAM", 0)
+        monkeypatch.setattr(thresholds, "CDDLIB_ALONE", 0)
+        monkeypatch.setattr(thresholds, "CDDLIB_RAYS", 0)
     if request.param in ("cddlib", "pivots"):
         # A proposal for the wrong objective is a basis whose proof fails.
         propose = highs.Proposer.propose
         monkeypatch.setattr(highs.Proposer, "propose", lambda self, cost, weight: propose(self, cost[::-1], weight))
     if request.param == "pivots":
-        monkeypatch.setattr(programs, "CDDLIB_FINISHES", 0)
+        monkeypatch.setattr(thresholds, "CDDLIB_FINISHES", 0)
     return request.param

@@ -2,21 +2,27 @@
 
 import ast
 import graphlib
+import importlib
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
+
+import pytest
 
 import imprecise
 
 ROOT = Path(imprecise.__file__).parent
 LAYERS = [
-    {"errors", "floats", "formatting", "numerals", "precision", "rational", "symbolic", "vectors"},
+    {"errors", "support"},
+    {"arithmetic"},
     {"geometry"},
     {"display"},
-    {"basics"},
-    {"credal"},
-    {"assessments"},
-    {"evidence", "models", "decision", "montecarlo"},
+    {"spaces"},
+    {"core"},
+    {"credal", "assessments"},
+    {"models", "learning", "evidence", "conditioning"},
+    {"decisions", "montecarlo"},
     {"plotting", "storage"},
     {"__init__"},
     {"textbook", "__main__"},
@@ -24,7 +30,7 @@ LAYERS = [
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOLE_IMPORTERS = {
     **dict.fromkeys(["cdd", "highspy", "flint"], "geometry"),
-    **{"sympy": "symbolic", "scipy": "montecarlo", "matplotlib": "plotting"},
+    **{"tqdm": "support", "sympy": "arithmetic", "scipy": "montecarlo", "matplotlib": "plotting"},
 }
 
 
@@ -33,42 +39,79 @@ def module_name(path):
 
 
 TREES = {module_name(path): ast.parse(path.read_text(encoding="utf-8")) for path in ROOT.rglob("*.py")}
+PACKAGES = {module_name(path) for path in ROOT.rglob("__init__.py")}
 
 
 def layer(module):
     return [*module.split("."), "__init__"][1]
 
 
-def imported(nodes):
-    for node in nodes:
+def package(module):
+    return module if module in PACKAGES else module.rpartition(".")[0]
+
+
+def imports(module):
+    """Wherever they stand: at the top, in a function, or under TYPE_CHECKING."""
+    for node in ast.walk(TREES[module]):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from ((alias.name, None) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            names = (f"{node.module}.{alias.name}" for alias in node.names)
-            yield from (name if name in TREES else node.module for name in names)
+            yield from ((node.module, alias.name) for alias in node.names)
 
 
-def own(nodes):
-    return {name for name in imported(nodes) if name in TREES}
+def own_imports(module):
+    targets = {f"{source}.{name}" if f"{source}.{name}" in TREES else source for source, name in imports(module)}
+    # The top level only promises these to a type checker, and serves them on first use.
+    return (targets & TREES.keys()) - ({"imprecise.textbook"} if module == "imprecise" else set())
 
 
 def test_imports_go_up_only_and_form_no_cycle():
-    graph = {module: own(tree.body) for module, tree in TREES.items()}
-    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(TREES)
-    for module, names in graph.items():
-        assert all(DEPTH[layer(name)] <= DEPTH[layer(module)] for name in names), module
+    modules, packages = {module: own_imports(module) for module in TREES}, defaultdict(set)
+    for module, targets in modules.items():
+        assert all(DEPTH[layer(target)] <= DEPTH[layer(module)] for target in targets), module
+        packages[package(module)] |= set(map(package, targets)) - {package(module), "imprecise"}
+    del packages["imprecise"]
+    for graph in (modules, packages):
+        graphlib.TopologicalSorter(graph).prepare()
 
 
-def test_own_imports_stand_at_the_top():
+@pytest.mark.parametrize("module", sorted(TREES))
+def test_another_package_is_used_through_its_declared_interface(module):
+    for source, name in imports(module):
+        if name == "stats":  # scipy's, which the textbook's families need, from its sole importer
+            continue
+        if source in TREES and package(source) not in (package(module), "imprecise"):
+            assert source in PACKAGES and name in importlib.import_module(source).__all__, (source, name)
+
+
+def underscore_names(tree):
+    """Those that a module defines."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            yield node.name
+        elif isinstance(node, ast.Attribute | ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.attr if isinstance(node, ast.Attribute) else node.id
+
+
+def test_no_package_reaches_for_the_underscore_names_of_another():
+    """A subclass may use what it inherits, through `self`, `cls` or `super()`."""
+    defined = defaultdict(lambda: {"_replace", "_asdict"})
     for module, tree in TREES.items():
-        definitions = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-        assert not own(node for definition in definitions for node in ast.walk(definition)), module
+        defined[package(module)].update(underscore_names(tree))
+    reaches = [
+        (module, ast.unparse(node))
+        for module, tree in TREES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and node.attr.startswith("_") and not node.attr.endswith("_")
+        if ast.unparse(node.value) not in ("self", "cls", "super()") and node.attr not in defined[package(module)]
+    ]
+    assert reaches == []
 
 
 def test_each_library_has_one_importer():
-    for module, tree in TREES.items():
-        for name in imported(ast.walk(tree)):
-            assert SOLE_IMPORTERS.get(name.split(".")[0], layer(module)) == layer(module), (module, name)
+    for module in TREES:
+        for source, _ in imports(module):
+            assert SOLE_IMPORTERS.get(source.split(".")[0], layer(module)) == layer(module), (module, source)
 
 
 def test_importing_loads_no_slow_library():

@@ -2,22 +2,23 @@
 
 from typing import Any
 
+from imprecise.arithmetic import precision_of
 from imprecise.assessments.lower_prevision import Assessed, LowerPrevision
-from imprecise.basics.assessment import Assessment
-from imprecise.basics.event import Event
-from imprecise.basics.model import read_unconditional
-from imprecise.basics.reading import as_gamble, read_condition, read_each, read_subject
-from imprecise.basics.rounding import loosened
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import P
-from imprecise.basics.tables import read_table
-from imprecise.basics.verdict import Verdict
-from imprecise.credal.credal_set import CredalSet
-from imprecise.display import markup
-from imprecise.display.report import Block, Sentence, Table
+from imprecise.core import (
+    Assessment,
+    ConditioningRule,
+    Space,
+    Verdict,
+    all_loosened,
+    pmf_from_point,
+    read_space,
+    read_unconditional,
+)
+from imprecise.credal import CredalSet
+from imprecise.display import Block, Sentence, Table, markup
 from imprecise.errors import SureLossError
-from imprecise.geometry import conversion
-from imprecise.geometry.probing import always_zero
+from imprecise.geometry.enumeration import always_zero, conversion
+from imprecise.spaces import Event, accepted, payoff_of, read_condition, read_each, read_gamble, read_table, row_of
 
 
 class AcceptableGambles(Assessed):
@@ -38,26 +39,26 @@ class AcceptableGambles(Assessed):
     def __init__(self, space: Space, gambles: Any) -> None:
         self.space = read_space(space)
         rows = read_table(gambles, "gambles")
-        self.gambles = tuple(read_each("Gamble", lambda row: as_gamble(read_subject(space, row, True)), rows))
-        self.statements = tuple((P(gamble) >= 0)._on(space) for gamble in self.gambles)
+        self.gambles = tuple(read_each("Gamble", lambda row: read_gamble(space, row, True), rows))
+        self.statements = tuple(accepted(gamble) for gamble in self.gambles)
 
     @classmethod
     def of(cls, model: Any) -> "AcceptableGambles":
         """The marginal gambles of any model: those of its statements, or of its credal set's facets."""
         stated = LowerPrevision.of(read_unconditional(model, "A closed cone of gambles"))
-        return cls(model.space, [bet._payoff for bet in stated._assessment.bets])
+        return cls(model.space, [payoff_of(bet) for bet in stated._stated.bets])
 
     def __contains__(self, gamble: Any) -> bool:
-        gamble = as_gamble(read_subject(self.space, gamble, True))
-        optimum = self._polytope.minimum(gamble._row)
+        gamble = read_gamble(self.space, gamble, True)
+        optimum = self._polytope.minimum(row_of(gamble))
         if optimum is None or optimum.value >= 0:  # a cone with a sure loss holds everything
             return True
-        error = max(self._precision, gamble._precision).error
+        error = max(self._precision, precision_of(gamble)).error
         return bool(error) and self.lower(gamble + abs(gamble) * 2 * error) >= 0
 
-    def _default_rule(self, given: Event) -> str:
+    def _default_rule(self, given: Event) -> ConditioningRule:
         if not self._is_possible(given, "regular"):
-            loss = self._assessment.loss_throughout(given)
+            loss = self._stated.loss_throughout(given)
             raise SureLossError(
                 f"Given {given}, every price is acceptable, since its upper probability is zero. "
                 f'For the vacuous answer, pass rule="natural". {loss}',
@@ -88,12 +89,12 @@ class AcceptableGambles(Assessed):
         null, member = always_zero(self._polytope.minimum, outcomes)
         if null.any() and self._precision.is_computed:
             null, member = always_zero(
-                Assessment(self.space, loosened(self.statements)).layered.whole.minimum, outcomes
+                Assessment(self.space, all_loosened(self.statements)).layered.whole.minimum, outcomes
             )
         if null.any():
-            return Verdict(False, self._assessment.loss_throughout(self.space.event(null)), "it incurs partial loss.")
+            return Verdict(False, self._stated.loss_throughout(self.space.event(null)), "it incurs partial loss.")
         assert member is not None
-        pmf = self.space._pmf(member, self._precision)
+        pmf = pmf_from_point(self.space, member, self._precision)
         return Verdict(
             True, pmf, "it avoids partial loss, since the positive pmf ", pmf, " agrees with every assessment."
         )

@@ -3,21 +3,33 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from imprecise.basics.arithmetic import Bets, attains, plain
-from imprecise.basics.assessment import Assessment
-from imprecise.basics.certificates import Certificate, pmf_table
-from imprecise.basics.pmf import Pmf
-from imprecise.basics.rounding import loosened, precision_of, typed_only
-from imprecise.basics.statement import Statement
-from imprecise.basics.verdict import Verdict
-from imprecise.display.report import Block, Reported, Sentence, Table
-from imprecise.geometry.effort import track
-from imprecise.geometry.rows import Matrix, Row, integers, signs, unit
-from imprecise.rational import Rational
+from imprecise.arithmetic import Rational, precision_of
+from imprecise.core import (
+    Assessment,
+    Bets,
+    Certificate,
+    Condition,
+    Pmf,
+    Space,
+    Verdict,
+    all_loosened,
+    attains,
+    conjugate,
+    plain,
+    pmf_from_point,
+    pmf_table,
+    reason_of,
+    typed_only,
+)
+from imprecise.display import Block, Reported, Sentence, Table
+from imprecise.geometry.linear import Matrix, Row, integers, signs, unit
+from imprecise.spaces import Statement, payoff_of, price_of, scale_of
+from imprecise.support import track
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,7 +44,7 @@ class Incoherence(Reported):
 
     statement: Statement
     value: Rational
-    certificate: Certificate
+    certificate: Certificate[Pmf]
 
     @property
     def stakes(self) -> tuple[Rational, ...]:
@@ -44,7 +56,7 @@ class Incoherence(Reported):
         why, statement = self.certificate, self.statement
         same = plain(why.gamble) == plain(statement.gamble) and why.given == statement.given and why.rule == "natural"
         if statement.upper is None:
-            better = why.side == "lower" and why.value == self.value > statement._price[1]
+            better = why.side == "lower" and why.value == self.value > price_of(statement)[1]
         else:
             better = why.side == "upper" and why.value == self.value < statement.upper
         return same and better and self.statement in why.assessments and why.check()
@@ -53,7 +65,7 @@ class Incoherence(Reported):
         verb = "raised" if self.statement.upper is None else "lowered"
         return [
             Sentence("The price in ", self.statement, f" can be {verb} to ", self.value, "."),
-            *self.certificate._reason(),
+            *reason_of(self.certificate),
         ]
 
 
@@ -115,40 +127,43 @@ class Layers(Reported):
         return [pmf_table(self.layers[0].space, [(f"layer {depth}", pmf) for depth, pmf in enumerate(self.layers)])]
 
 
-def coherence(statements: Sequence[Statement], assessment: Assessment) -> Verdict:
+def coherence(space: Space, statements: Sequence[Statement], assessment: Assessment) -> Verdict:
     """Whether every stated bound is attained, up to any rounding. Their `assessment` avoids partial loss."""
-    space = assessment.space
-    proof = _attainment(assessment)
+    proof = _attainment(space, assessment)
     if isinstance(proof, Attainment):
         return Verdict(True, proof, "it is coherent, since every stated bound is attained.")
-    if precision_of(statements).is_computed:
+    if precision_of(*statements).is_computed:
         typed = Assessment(space, typed_only(statements))
-        if isinstance(flaw := _attainment(typed), int):
-            return _incoherent(typed, flaw)
-        stated, loose = Assessment(space, statements), Assessment(space, loosened(statements))
+        if isinstance(flaw := _attainment(space, typed), int):
+            return _incoherent(space, typed, flaw)
+        stated, loose = Assessment(space, statements), Assessment(space, all_loosened(statements))
         # A bound may be missed by as much on the inside as it was loosened on the outside.
-        margins = [2 * (bet._price[1] - wide._price[1]) for bet, wide in zip(stated.bets, loose.bets, strict=True)]
-        proof = _attainment(loose, margins)
+        margins = [
+            2 * (price_of(bet)[1] - price_of(wide)[1]) for bet, wide in zip(stated.bets, loose.bets, strict=True)
+        ]
+        proof = _attainment(space, loose, margins)
         if isinstance(proof, Attainment):
             return Verdict(True, proof, "it is coherent, since every stated bound is attained up to its rounding.")
-    return _incoherent(assessment, proof)
+    return _incoherent(space, assessment, proof)
 
 
-def _attainment(assessment: Assessment, margins: Sequence[Fraction] = ()) -> Attainment | int:
+def _attainment(space: Space, assessment: Assessment, margins: Sequence[Fraction] = ()) -> Attainment | int:
     """The pmfs that attain each bound, or else the place of a bet whose price can be improved."""
     attained = []
     for place, (slack, layers) in enumerate(slacks(assessment)):
         if slack > (margins[place] if margins else 0):
             return place
-        attained.append(tuple(map(assessment.space._pmf, layers)))
+        attained.append(tuple(map(partial(pmf_from_point, space), layers)))
     return Attainment(assessment.space, assessment.bets, tuple(attained), tuple(margins))
 
 
-def _incoherent(assessment: Assessment, place: int) -> Verdict:
+def _incoherent(space: Space, assessment: Assessment, place: int) -> Verdict:
     bet = assessment.bets[place]
-    why = assessment.explain(bet._price[0], bet.given, "natural")
+    why: Certificate[Pmf] = assessment.explain(
+        price_of(bet)[0], Condition(bet.given, "natural"), partial(pmf_from_point, space)
+    )
     if bet.upper is not None:
-        why = why._conjugate()
+        why = conjugate(why)
     return Verdict(False, Incoherence(bet, why.value, why), "it avoids loss, but is incoherent.")
 
 
@@ -171,7 +186,7 @@ def slacks(assessment: Assessment) -> Iterator[tuple[Rational, list[Row]]]:
         reached = live[events[live][:, point != 0].any(axis=1)]
         for other in reached[signs(rows[reached], floats[reached], point) == 0].tolist():
             attained.setdefault(other, [*earlier, optimum.point])
-        return Rational(optimum.value / assessment.bets[index]._payoff._scale), [*earlier, optimum.point]
+        return Rational(optimum.value / scale_of(payoff_of(assessment.bets[index]))), [*earlier, optimum.point]
 
     for index in track(range(len(rows)), "Coherence"):
         if index in attained:

@@ -1,28 +1,31 @@
 """Lower previsions: prices for gambles, conditional or not."""
 
+from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
+from imprecise.arithmetic import Precision, precision_of
 from imprecise.assessments.coherence import Layers, coherence, slacks
-from imprecise.basics.assessment import Assessment, loss_error
-from imprecise.basics.certificates import Certificate
-from imprecise.basics.event import Event
-from imprecise.basics.gamble import Gamble
-from imprecise.basics.model import Model, read_model
-from imprecise.basics.rounding import assess, precision_of, read_statements
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import P, Statement
-from imprecise.basics.value import Value
-from imprecise.basics.verdict import Verdict
-from imprecise.credal.credal_set import statements_of, statements_table
-from imprecise.display import markup
-from imprecise.display.report import Block, Reported, Sentence
-from imprecise.errors import SureLossError
-from imprecise.geometry.lazy import lazy
-from imprecise.geometry.polytope import Polytope
-from imprecise.precision import Precision
+from imprecise.core import (
+    Assessment,
+    PolytopeModel,
+    Space,
+    Value,
+    Verdict,
+    assess,
+    name_of_loss,
+    pmf_from_point,
+    read_polytope_model,
+    read_space,
+)
+from imprecise.credal import statements_of, statements_table
+from imprecise.display import Block, Reported, Sentence, markup
+from imprecise.geometry.polytopes import Polytope
+from imprecise.spaces import Event, Statement, read_statements, with_bounds
+from imprecise.support import lazy
 
 
-class Assessed(Model, Reported, Value):
+class Assessed(PolytopeModel, Reported, Value):
     """A model made of statements. Its bounds are their natural extension.
 
     >>> D = AcceptableGambles(Space(["be", "jp"]), [[1, -5]])
@@ -33,50 +36,30 @@ class Assessed(Model, Reported, Value):
     statements: tuple[Statement, ...]
 
     @lazy
-    def _assessment(self) -> Assessment:
+    def _stated(self) -> Assessment:
         return assess(self.space, self.statements)
+
+    @property
+    def _assessment(self) -> Assessment | None:
+        return self._stated
 
     @lazy
     def _precision(self) -> Precision:
-        return precision_of(self.statements)
+        return precision_of(*self.statements)
 
     @property
     def _polytope(self) -> Polytope:
-        return self._assessment.layered.whole
+        return self._stated.layered.whole
 
     @property
     def _is_conditional(self) -> bool:
-        return self._assessment.is_conditional
+        return self._stated.is_conditional
 
-    def _conditional_statements(self) -> tuple[Statement, ...]:
+    def _statements(self) -> tuple[Statement, ...]:
         return self.statements
 
-    def _value(self) -> Any:
-        return self.statements
-
-    def _linear_statements(self) -> tuple[Statement, ...]:
-        return tuple(
-            linear
-            for statement in (self._assessment.statements if self._is_conditional else self.statements)
-            for linear in (
-                [statement]
-                if statement.given is None
-                else [(P(side._payoff) >= 0)._on(self.space) for side in statement._sides()]
-            )
-        )
-
-    def _loss(self, subject: str = "The model") -> SureLossError:
-        loss = self._assessment.partial_loss
-        assert loss is not None
-        return loss_error(loss, subject)
-
-    def _members(self, subject: str = "The model") -> Polytope:
-        if self._is_conditional and self._assessment.partial_loss:
-            raise self._loss(subject)
-        return super()._members(subject)
-
-    def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
-        return self._assessment.explain(gamble, given, rule)
+    def _value(self) -> Hashable:
+        return self.space, self.statements
 
     def avoids_sure_loss(self) -> Verdict:
         """Whether no combination of the accepted bets loses whatever happens.
@@ -85,8 +68,8 @@ class Assessed(Model, Reported, Value):
         """
         optimum = self._polytope.minimum([0] * len(self.space))
         if optimum is None:
-            return Verdict(False, self._assessment.partial_loss, "it incurs sure loss.")
-        pmf = self.space._pmf(optimum.point)
+            return Verdict(False, self._loss(), "it incurs sure loss.")
+        pmf = pmf_from_point(self.space, optimum.point)
         return Verdict(True, pmf, "it avoids sure loss, since the pmf ", pmf, " agrees with every assessment.")
 
     def is_coherent(self) -> Verdict:
@@ -94,9 +77,9 @@ class Assessed(Model, Reported, Value):
 
         The witness is an `Attainment`, or else an `Incoherence` or a `Loss`.
         """
-        if loss := self._assessment.partial_loss:
-            return Verdict(False, loss, f"it is incoherent, since it incurs {loss._kind} loss.")
-        return coherence(self.statements, self._assessment)
+        if loss := self._stated.partial_loss:
+            return Verdict(False, loss, f"it is incoherent, since it incurs {name_of_loss(loss)}.")
+        return coherence(self.space, self.statements, self._stated)
 
 
 class LowerPrevision(Assessed):
@@ -119,36 +102,38 @@ class LowerPrevision(Assessed):
     @classmethod
     def of(cls, model: Any) -> "LowerPrevision":
         """The statements of any model, or those that describe its credal set."""
-        return cls(read_model(model).space, statements_of(model))
+        return cls(read_polytope_model(model).space, statements_of(model))
 
-    def _unconditioned(self) -> Polytope:
-        return self._members() if self._is_conditional else self._polytope
+    @property
+    def _is_stated_conditionally(self) -> bool:  # type: ignore[override]
+        return self._is_conditional
 
     def _given_null(self, event: Event) -> Polytope:
-        return self._assessment.given_null(event) if self._is_conditional else super()._given_null(event)
+        return self._stated.given_null(event) if self._is_conditional else super()._given_null(event)
 
     def avoids_partial_loss(self) -> Verdict:
         """Whether no combination of the bets loses whenever any of them is on.
 
         The witness is the `Layers` that agree with all of them, or else the `Loss`.
         """
-        assessment = self._assessment
+        assessment = self._stated
         if loss := assessment.partial_loss:
-            return Verdict(False, loss, f"it incurs {loss._kind} loss.")
+            return Verdict(False, loss, f"it incurs {name_of_loss(loss)}.")
         points = assessment.layered.descent.layers or [[1] * len(self.space)]
-        witness = Layers(assessment.bets, tuple(map(self.space._pmf, points)))
+        witness = Layers(assessment.bets, tuple(map(partial(pmf_from_point, self.space), points)))
         return Verdict(True, witness, "it avoids partial loss, since these pmfs agree with every assessment.")
 
     def corrected(self) -> "LowerPrevision":
         """The same statements, with every bound moved to its natural extension; that is coherent."""
         self._members()
-        gains = (slack for slack, _ in slacks(self._assessment))
+        gains = (slack for slack, _ in slacks(self._stated))
         statements = [
-            statement._bounded(
+            with_bounds(
+                statement,
                 None if statement.lower is None else statement.lower + next(gains),
                 None if statement.upper is None else statement.upper - next(gains),
             )
-            for statement in self._assessment.statements
+            for statement in self._stated.statements
         ]
         return LowerPrevision(self.space, statements)
 

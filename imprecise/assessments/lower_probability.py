@@ -7,33 +7,38 @@ from typing import Any
 
 import numpy as np
 
+from imprecise.arithmetic import (
+    EXACT,
+    Precision,
+    Rational,
+    exact,
+    precision_of,
+    read_numbers,
+    read_probabilities,
+    total_precision,
+)
 from imprecise.assessments.lower_prevision import Assessed
 from imprecise.assessments.monotonicity import NegativeMass, Shortfall, inclusion_exclusion
-from imprecise.basics.certificates import Certificate
-from imprecise.basics.event import Event
-from imprecise.basics.gamble import Gamble
-from imprecise.basics.model import Model, read_model
-from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import as_gamble, read_mask, read_subject
-from imprecise.basics.set_function import Masses
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import Statement, event_bound
-from imprecise.basics.tables import read_pairs
-from imprecise.basics.verdict import Verdict
-from imprecise.display import markup
-from imprecise.display.report import Block, Sentence, Table
+from imprecise.core import Assessment, Space, Verdict, members_of, pmf_from_point, read_polytope_model, read_space
+from imprecise.display import Block, Sentence, Table, markup
 from imprecise.errors import InputError
-from imprecise.geometry import subsets
-from imprecise.geometry.cores import Tabulated
-from imprecise.geometry.effort import check_table
-from imprecise.geometry.lazy import lazy
-from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import Matrix, integers, widened
-from imprecise.precision import EXACT, Precision
-from imprecise.rational import Rational, exact
-from imprecise.vectors import read_numbers, read_probabilities, total_precision
-
-STATED_OUTCOMES = 6  # up to here even a 2-monotone table is treated as its statements, which gives stakes
+from imprecise.geometry.linear import Matrix, integers, with_headroom
+from imprecise.geometry.polytopes import Polytope, TabulatedCore
+from imprecise.geometry.set_functions import subsets
+from imprecise.spaces import (
+    Event,
+    Gamble,
+    Masses,
+    Statement,
+    event_bound,
+    event_from_mask,
+    gamble_from_row,
+    numeric,
+    read_gamble,
+    read_mask,
+    read_pairs,
+)
+from imprecise.support import check_table, lazy, thresholds
 
 
 class LowerProbability(Assessed):
@@ -61,7 +66,7 @@ class LowerProbability(Assessed):
         for mask, value in zip(masks, values, strict=True):
             if not self._precision.agree(stated.setdefault(mask, value), value):
                 new, old = Rational(value, self._scale), Rational(stated[mask], self._scale)
-                raise InputError(f"{Event._of(space, mask)} cannot have lower probability {new}; it has {old}.")
+                raise InputError(f"{event_from_mask(space, mask)} cannot have lower probability {new}; it has {old}.")
         masks = sorted(stated)
         self._masks: list[int] | range = range(whole + 1) if len(masks) > whole else masks
         self._values = integers([stated[mask] for mask in masks])
@@ -78,8 +83,8 @@ class LowerProbability(Assessed):
         """The lower probability that any model gives to each event."""
         if isinstance(model, cls):
             return model
-        table, scale = read_model(model)._event_table()
-        return cls._of_table(model.space, table, scale, model._precision)
+        table, scale = members_of(read_polytope_model(model)).lower_table()
+        return cls._of_table(model.space, table, scale, precision_of(model))
 
     @classmethod
     def from_mobius(cls, space: Space, pairs: Any, *, normalise: bool = False) -> "LowerProbability":
@@ -101,7 +106,8 @@ class LowerProbability(Assessed):
         ):
             if not is_allowed:
                 raise InputError(
-                    f"{Event._of(space, int(mask))} would get lower probability {Rational(int(table[mask]), scale)}."
+                    f"{event_from_mask(space, int(mask))} would get "
+                    f"lower probability {Rational(int(table[mask]), scale)}."
                 )
         return cls._of_table(space, table.clip(0, scale) if rounding else table, scale, precision)
 
@@ -110,18 +116,18 @@ class LowerProbability(Assessed):
         """The stated values, as statements."""
         check_table(len(self._masks), len(self.space))
         return tuple(
-            event_bound(Event._of(self.space, mask), Rational(value, self._scale), None, self._precision)
+            event_bound(event_from_mask(self.space, mask), Rational(value, self._scale), None, self._precision)
             for mask, value in zip(self._masks[1:-1], self._values[1:-1].tolist(), strict=True)
         )
 
     @lazy
-    def _core(self) -> Tabulated | None:
+    def _core(self) -> TabulatedCore | None:
         """The greedy route, for a large complete table that is 2-monotone."""
-        return Tabulated(self._values) if self._is_large and self._first_decrease(2, Fraction(0)) is None else None
+        return TabulatedCore(self._values) if self._is_large and self._first_decrease(2, Fraction(0)) is None else None
 
     @property
     def _is_large(self) -> bool:
-        return isinstance(self._masks, range) and len(self.space) > STATED_OUTCOMES
+        return isinstance(self._masks, range) and len(self.space) > thresholds.STATED_OUTCOMES
 
     def _first_decrease(self, order: int, error: Fraction) -> tuple[list[int], int] | None:
         if self._mobius.min() >= 0:
@@ -138,13 +144,11 @@ class LowerProbability(Assessed):
 
     def _value(self) -> Any:
         divisor = math.gcd(*self._values.tolist())
-        return tuple(self._masks), tuple((self._values // divisor).tolist())
+        return self.space, tuple(self._masks), tuple((self._values // divisor).tolist())
 
-    def _linear_statements(self) -> Any:
-        return None if self._core else self.statements
-
-    def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
-        return (Model if self._core else Assessed)._certificate(self, gamble, given, rule)
+    @property
+    def _assessment(self) -> Assessment | None:
+        return None if self._core else self._stated
 
     def is_coherent(self) -> Verdict:
         """Whether every stated value equals its natural extension; see `LowerPrevision.is_coherent`."""
@@ -156,7 +160,7 @@ class LowerProbability(Assessed):
         mask = read_mask(self.space, event)
         if mask in self._masks:
             return Rational(int(self._values[self._masks.index(mask)]), self._scale)
-        return exact(self.lower(Event._of(self.space, mask)))
+        return exact(self.lower(event_from_mask(self.space, mask)))
 
     __iter__ = None  # indexing is by event, so Python's fallback of counting from zero would mislead
 
@@ -164,7 +168,7 @@ class LowerProbability(Assessed):
     def _table(self) -> tuple[Matrix, int]:
         if isinstance(self._masks, range):
             return self._values, self._scale
-        natural, scale = self._event_table()
+        natural, scale = self._members().lower_table()
         table = natural.astype(object) * self._scale
         table[self._masks] = self._values.astype(object) * scale
         return integers(table), scale * self._scale
@@ -191,23 +195,25 @@ class LowerProbability(Assessed):
 
     def choquet(self, x: Any) -> Rational:
         """The Choquet integral. It equals `lower` if the function is 2-monotone, and is otherwise at most that."""
-        gamble = as_gamble(read_subject(self.space, x))._numeric()
+        gamble = numeric(read_gamble(self.space, x))
         ranked = sorted(zip(gamble, range(len(gamble)), strict=True))
         total, above = ranked[0][0], (1 << len(gamble)) - 1
         for (value, place), (following, _) in pairwise(ranked):
             above ^= 1 << place
             if following > value:
-                total += (following - value) * self[Event._of(self.space, above)]
+                total += (following - value) * self[event_from_mask(self.space, above)]
         return exact(total)
 
     def shapley(self) -> Gamble:
         """The Shapley value, which shares each Möbius mass equally; a `Pmf` unless some share is negative."""
         size = len(self.space)
         common = math.lcm(*range(1, size + 1))
-        masses = widened(self._mobius, int(abs(self._mobius).astype(object).sum()) * common)
+        masses = with_headroom(self._mobius, int(abs(self._mobius).astype(object).sum()) * common)
         shares = masses * (common // np.maximum(subsets.additive([1] * size), 1))
         row = [int(shares.reshape(-1, 2, 2**bit)[:, 1].sum()) for bit in range(size)]
-        return (Pmf if min(row) >= 0 else Gamble)._of(self.space, row, sum(row), self._precision)
+        if min(row) >= 0:
+            return pmf_from_point(self.space, row, self._precision)
+        return gamble_from_row(self.space, row, sum(row), self._precision)
 
     def is_k_monotone(self, k: int) -> Verdict:
         """Whether it is monotone, and inclusion-exclusion over any k events gives at most their union's value.
@@ -220,7 +226,10 @@ class LowerProbability(Assessed):
         if found is None:
             return Verdict(True, None, f"it is {k}-monotone.")
         union = found[1] + sum(1 << bit for bit in found[0])
-        whole, events = Event._of(self.space, union), tuple(Event._of(self.space, union ^ 1 << bit) for bit in found[0])
+        whole, events = (
+            event_from_mask(self.space, union),
+            tuple(event_from_mask(self.space, union ^ 1 << bit) for bit in found[0]),
+        )
         witness = Shortfall(events, whole, self[whole], exact(inclusion_exclusion(self, events)), self)
         return Verdict(False, witness, f"it is not {k}-monotone.")
 
@@ -229,14 +238,23 @@ class LowerProbability(Assessed):
         mask = int(self._significant_mobius.argmin())
         if self._significant_mobius[mask] >= 0:
             return Verdict(True, self.mobius(), "it is a belief function, with these masses.")
-        event, mass = Event._of(self.space, mask), Rational(int(self._mobius[mask]), self._table[1])
+        event, mass = event_from_mask(self.space, mask), Rational(int(self._mobius[mask]), self._table[1])
         return Verdict(
             False, NegativeMass(event, mass), "it is no belief function: ", event, " has Möbius mass ", mass, "."
         )
 
     def _report(self) -> list[Block]:
         def row(index: int) -> list[Any]:
-            return [Event._of(self.space, self._masks[index + 1]), Rational(int(self._values[index + 1]), self._scale)]
+            return [
+                event_from_mask(self.space, self._masks[index + 1]),
+                Rational(int(self._values[index + 1]), self._scale),
+            ]
 
         title = Sentence(f"Lower probability on {markup.count(len(self.space), 'outcome')}")
         return [title, Table(["event", "lower"], len(self._masks) - 1, row)]
+
+
+def stated_values(model: LowerProbability) -> list[tuple[Event, Rational]]:
+    """The events that were given a value, other than the empty and the sure one, with their values."""
+    pairs = zip(model._masks[1:-1], model._values[1:-1].tolist(), strict=True)
+    return [(event_from_mask(model.space, mask), Rational(value, model._scale)) for mask, value in pairs]

@@ -7,9 +7,9 @@ from itertools import combinations
 from operator import and_
 from typing import Any, NamedTuple
 
-from imprecise.basics.event import Event
-from imprecise.display.report import Block, Reported, Sentence
-from imprecise.rational import Rational
+from imprecise.arithmetic import Rational
+from imprecise.display import Block, Reported, Sentence
+from imprecise.spaces import Event
 
 
 class NegativeMass(NamedTuple):

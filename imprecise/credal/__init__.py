@@ -1,1 +1,46 @@
-"""Credal sets, and what is done to them: updating, pooling, products."""
+"""Credal sets, the ways to describe one, and joint models."""
+
+from imprecise.credal.credal_set import CredalSet, Widened, as_pmf, description_of, member_outside, sources_of
+from imprecise.credal.derivations import Averaged, Conditioned, Intersected, Members, Pooled, Transformed
+from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
+from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
+from imprecise.credal.named import Named, Parameter, Recipe
+from imprecise.credal.opinions import LabelledName, Opinions, read_opinions
+from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
+from imprecise.credal.readable import readable_statement
+from imprecise.credal.summary import bounds_table, statements_table
+
+__all__ = [
+    "Averaged",
+    "Conditioned",
+    "CredalSet",
+    "Description",
+    "IndependentNaturalExtension",
+    "Intersected",
+    "LabelledName",
+    "MarginalExtension",
+    "Members",
+    "Named",
+    "Opinions",
+    "Parameter",
+    "Points",
+    "Pooled",
+    "Recipe",
+    "Stated",
+    "Statements",
+    "StrongProduct",
+    "Transformed",
+    "Widened",
+    "as_pmf",
+    "bounds_table",
+    "description_of",
+    "independent_natural_extension",
+    "marginal_extension",
+    "member_outside",
+    "read_opinions",
+    "readable_statement",
+    "sources_of",
+    "statements_of",
+    "statements_table",
+    "strong_product",
+]

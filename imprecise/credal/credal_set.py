@@ -1,43 +1,55 @@
 """Credal sets: closed convex sets of pmfs with finitely many extreme points."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import NoReturn, SupportsIndex, cast
 
-from imprecise.basics.assessment import Assessment, loss_error
-from imprecise.basics.certificates import Certificate
-from imprecise.basics.event import Event
-from imprecise.basics.gamble import Gamble
-from imprecise.basics.keywords import explains_keywords
-from imprecise.basics.model import Model, read_model, read_unconditional
-from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import named, read_condition, read_each, read_point, read_values, same_space
-from imprecise.basics.rounding import assess, loosened, precision_of, read_statements
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import Statement
-from imprecise.basics.tables import read_table
+from imprecise.arithmetic import EXACT, Precision, precision_of
+from imprecise.core import (
+    Assessment,
+    ConditioningRule,
+    Loss,
+    Model,
+    Pmf,
+    PolytopeModel,
+    Space,
+    assessment_of,
+    pmf_from_point,
+    polytope_of,
+    read_model,
+    read_polytope_model,
+    read_space,
+)
 from imprecise.credal import readable
+from imprecise.credal.derivations import Conditioned, Derivation, Intersected, Members, Transformed
+from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
+from imprecise.credal.readable import readable_statement
+from imprecise.credal.summary import summary
 from imprecise.credal.vertices import Vertices
-from imprecise.display import markup
-from imprecise.display.projection import thumbnail
-from imprecise.display.report import Block, Reported, Sentence, Table
-from imprecise.errors import InputError, SureLossError
-from imprecise.geometry.cores import Capped
-from imprecise.geometry.derived import Image, Intersection, intersection
-from imprecise.geometry.described import Hull
-from imprecise.geometry.lazy import Memo, lazy
-from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import Row, matrix
-from imprecise.geometry.transfer import Transfer
-from imprecise.precision import EXACT, Precision
+from imprecise.display import Block, Reported
+from imprecise.errors import InputError
+from imprecise.geometry.linear import Row, Transfer, matrix
+from imprecise.geometry.polytopes import Polytope, intersection, point_outside
+from imprecise.spaces import (
+    ByOutcome,
+    Event,
+    EventLike,
+    Label,
+    PmfLike,
+    Statement,
+    read_condition,
+    read_each,
+    read_map,
+    read_point,
+    read_statements,
+    read_table,
+    same_space,
+)
+from imprecise.support import Memo, explains_keywords, lazy, numbered
 
-Statements = tuple[Statement, ...]
 
-SHOWN_VERTICES = 300  # a display lists the vertices only if there cannot be many more
-
-
-class CredalSet(Model, Reported):
+class CredalSet(PolytopeModel, Reported):
     """A polytope of pmfs. `==`, `<=`, `&` and `in` mean what they do for sets, whatever the description.
 
     >>> X = Space(["a", "b", "c"])
@@ -53,21 +65,14 @@ class CredalSet(Model, Reported):
     (((1/4, 3/4), (1, 0)), True)
     """
 
-    _keeps_conditionals = False  # as the joint models do
-
-    def __init__(
-        self,
-        space: Space,
-        polytope: Polytope,
-        statements: Statements | Callable[[], Statements] | None = None,
-        precision: Precision = EXACT,
-    ) -> None:
-        if not isinstance(polytope, Polytope):
+    def __init__(self, description: Description, *misuse: NoReturn) -> None:
+        if not isinstance(description, Description):
             raise InputError("Build a credal set with CredalSet.from_statements or CredalSet.from_points.")
-        self.space, self._set, self._source, self._precision = space, polytope, statements, precision
+        self.space, self._description, self._precision = description.space, description, precision_of(description)
+        _ = description.polytope  # left for later, a long chain of sets would have to be built by recursion
 
     @classmethod
-    def from_statements(cls, space: Space, statements: Any) -> "CredalSet":
+    def from_statements(cls, space: Space, statements: Statement | Iterable[Statement]) -> "CredalSet":
         """The pmfs that satisfy all the statements."""
         read = read_statements(read_space(space), statements)
         for statement in read:
@@ -76,241 +81,235 @@ class CredalSet(Model, Reported):
                     f"{statement} is conditional, and a credal set would forget it where the condition has "
                     "probability zero. Use LowerPrevision."
                 )
-        if not read:
-            return cls.vacuous(space)
-        assessment = assess(space, read)
-        made = CredalSet(space, assessment.layered.whole, read, precision_of(read))
-        made._assessment = assessment  # so that certificates use the same rows and solver as the bounds
-        return made
+        return CredalSet(Stated(space, read))
 
     @classmethod
-    def from_points(cls, space: Space, points: Any, *, normalise: bool = False) -> "CredalSet":
+    def from_points(cls, space: Space, points: Iterable[PmfLike], *, normalise: bool = False) -> "CredalSet":
         """The convex hull of pmfs: a list of them, or the rows of a 2-D array or DataFrame.
 
         With `normalise`, each is divided by its total.
         """
-        read = read_each(
-            "Point", partial(read_point, read_space(space), normalise=normalise), read_table(points, "pmfs")
-        )
-        precision = max({point.precision for point in read}, default=EXACT)
-        return CredalSet(space, Hull(matrix([point.row for point in read], len(space))), None, precision)
+        read_one = partial(read_point, read_space(space), normalise=normalise)
+        read = read_each("Point", read_one, read_table(points, "pmfs"))
+        precision = max((point.precision for point in read), default=EXACT)
+        return CredalSet(Points(space, matrix([point.row for point in read], len(space)), precision))
 
     @classmethod
     def vacuous(cls, space: Space) -> "CredalSet":
         """All pmfs on the space."""
-        return CredalSet(space, Capped.face([1] * len(read_space(space))), ())
+        return CredalSet(Stated(read_space(space), ()))
 
     @classmethod
-    def of(cls, model: Any) -> "CredalSet":
+    def of(cls, model: Model) -> "CredalSet":
         """The unconditional pmfs that any model allows; none if it incurs sure loss."""
-        if isinstance(model, CredalSet) and not model._keeps_conditionals:
-            return model
-        return CredalSet(read_model(model).space, model._polytope, model._linear_statements(), model._precision)
+        if isinstance(model, CredalSet):
+            return CredalSet(Members([model])) if model._description.has_conditionals else model
+        read = read_polytope_model(model)
+        assessment = assessment_of(read)
+        if assessment is None:
+            return CredalSet(Members([read]))
+        return CredalSet(Stated.of(read.space, statements_of(read), assessment))
 
     @property
     def _polytope(self) -> Polytope:
-        return self._set
+        return self._description.polytope
+
+    @property
+    def _assessment(self) -> Assessment | None:
+        return self._description.assessment
+
+    @property
+    def _is_conditional(self) -> bool:
+        return self._description.is_conditional
+
+    def _given_null(self, event: Event) -> Polytope:
+        return self._description.given_null(event)
+
+    def _statements(self) -> Statements | None:
+        return self._description.conditional_statements()
+
+    def _loss(self) -> Loss | None:
+        if not self.is_empty:
+            return None
+        rows = self._polytope.clash()  # its facets may be countless, and a few bounds then show the clash
+        if rows is None:
+            return Assessment(self.space, self.statements).sure_loss()
+        bounds = [readable_statement(self.space, row, is_equation=False) for row in rows.tolist() if min(row) < 0]
+        return Assessment(self.space, bounds).sure_loss()
 
     @lazy
     def statements(self) -> Statements:
         """The statements that the set was given by; failing those, its equalities and facets."""
-        if self._source is None:
-            return self.equalities + self.facets
-        return self._source if isinstance(self._source, tuple) else self._source()
+        stated = self._description.statements()
+        return self.equalities + self.facets if stated is None else stated
+
+    @property
+    def vertices(self) -> Vertices:
+        """The extreme points, each once, sorted."""
+        return Vertices(self)
 
     @lazy
-    def _assessment(self) -> Assessment:
-        return assess(self.space, self.statements)
-
-    def _widened(self, error: Fraction) -> Polytope:
-        if isinstance(self._source, tuple):
-            return Assessment(self.space, loosened(self._source, error)).layered.whole
-        return super()._widened(error)
+    def facets(self) -> Statements:
+        """One inequality for each facet, in a form that depends on the set alone."""
+        return readable.facets(self.space, self._polytope)
 
     @lazy
-    def _widenings(self) -> Memo:
+    def equalities(self) -> Statements:
+        """Independent equations of the set's affine hull, besides the total of one."""
+        return readable.equalities(self.space, self._polytope)
+
+    @property
+    def dimension(self) -> int:
+        """The dimension: 0 for a single pmf, -1 for the empty set."""
+        return self._polytope.dimension
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no pmf is left, which is to incur sure loss."""
+        return self._polytope.is_empty
+
+    @lazy
+    def _widenings(self) -> Memo[Polytope]:
         return Memo()
 
     def _allowing_for(self, precision: Precision) -> Polytope | None:
         """The polytope to compare with something of that precision; None if neither was computed in floats."""
         if not (precision.is_computed or self._precision.is_computed):
             return None
-        return self._widenings.recall(precision.error, lambda: self._widened(precision.error))
+        return self._widenings.recall(precision.error, lambda: self._description.widened(precision.error))
 
-    def _loss(self, subject: str = "The model") -> SureLossError:
-        if isinstance(self._set, Intersection):  # its facets may be countless, and a few bounds show the clash
-            rows = [row for row in self._set.clash().tolist() if min(row) < 0]
-            loss = Assessment(
-                self.space, [readable.readable_statement(self.space, row, False) for row in rows]
-            ).sure_loss()
-        else:
-            loss = Assessment(self.space, self.statements).sure_loss()
-        assert loss is not None
-        return loss_error(loss, subject)
-
-    def _certificate(self, gamble: Gamble, given: Event | None, rule: str) -> Certificate:
-        if isinstance(self._source, tuple):
-            return self._assessment.explain(gamble, given, rule)
-        return super()._certificate(gamble, given, rule)
-
-    @property
-    def vertices(self) -> Vertices:
-        """The extreme points, each once, sorted."""
-        return Vertices(self.space, self._set, self._precision)
-
-    @lazy
-    def facets(self) -> Statements:
-        """One inequality for each facet, in a form that depends on the set alone."""
-        return readable.facets(self.space, self._set)
-
-    @lazy
-    def equalities(self) -> Statements:
-        """Independent equations of the set's affine hull, besides the total of one."""
-        return readable.equalities(self.space, self._set)
-
-    @property
-    def dimension(self) -> int:
-        """The dimension: 0 for a single pmf, -1 for the empty set."""
-        return self._set.dimension
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether no pmf is left, which is to incur sure loss."""
-        return self._set.is_empty
-
-    def __contains__(self, pmf: Any) -> bool:
+    def __contains__(self, pmf: PmfLike) -> bool:  # type: ignore[override]
         point, _, precision = read_point(self.space, pmf)
-        if self._set.contains(point):
+        if self._polytope.contains(point):
             return True
         wider = self._allowing_for(precision)
         return wider is not None and wider.contains(point)
 
-    def _point_outside(self, other: "CredalSet") -> Row | None:
-        """A member that the other set lacks, by more than rounding."""
-        point = self._set.point_outside(other._set)
-        wider = None if point is None else other._allowing_for(self._precision)
-        if point is None or wider is None or not wider.contains(point):
-            return point
-        return self._set.point_outside(wider)
-
-    def _other(self, other: Any) -> "CredalSet":
+    def _other(self, other: Model) -> "CredalSet":
         same_space(self.space, read_model(other, "The other side"))
         return CredalSet.of(other)
 
-    def __le__(self, other: Any) -> bool:
-        return self._point_outside(self._other(other)) is None
+    def __le__(self, other: Model) -> bool:
+        return member_outside(self, self._other(other)) is None
 
-    def __ge__(self, other: Any) -> bool:
-        return self._other(other)._point_outside(self) is None
+    def __ge__(self, other: Model) -> bool:
+        return member_outside(self._other(other), self) is None
 
-    def __lt__(self, other: Any) -> bool:
+    def __lt__(self, other: Model) -> bool:
         return self.__le__(other) and not self.__ge__(other)
 
-    def __gt__(self, other: Any) -> bool:
+    def __gt__(self, other: Model) -> bool:
         return self.__ge__(other) and not self.__le__(other)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CredalSet):
             return NotImplemented
         # The direction that needs no enumeration goes first, since it may settle the matter.
-        first, second = (self, other) if other._set.has_rows else (other, self)
+        first, second = (self, other) if other._polytope.has_rows else (other, self)
         return self.space == other.space and first <= second and second <= first
 
     def __hash__(self) -> int:
-        optimum = self._set.minimum(range(len(self.space)))
+        optimum = self._polytope.minimum(range(len(self.space)))
         return hash((self.space, optimum and optimum.value))
 
-    def __and__(self, other: Any) -> "CredalSet":
-        other = self._other(other)
-        polytope, precision = intersection(self._set, other._set), max(self._precision, other._precision)
-        may_miss_by_rounding = precision.is_computed and polytope.is_empty
-        if isinstance(self._source, tuple) and isinstance(other._source, tuple):
-            if may_miss_by_rounding:
-                return CredalSet.from_statements(self.space, self._source + other._source)
-            return CredalSet(self.space, polytope, self._source + other._source, precision)
-        if may_miss_by_rounding:
-            simpler, richer = sorted([self, other], key=lambda side: side._set.vertex_bound)
-            touching = intersection(simpler._set, richer._widened(simpler._precision.error))
-            if not touching.is_empty:
-                return CredalSet(self.space, touching, None, precision)
-        return CredalSet(self.space, polytope, partial(_joined, *self._operands(), *other._operands()), precision)
+    def __and__(self, other: Model) -> "CredalSet":
+        first, second = CredalSet.of(self), self._other(other)
+        polytope = intersection(first._polytope, second._polytope)
+        may_miss_by_rounding = precision_of(first, second).is_computed and polytope.is_empty
+        own, theirs = first._description.stated, second._description.stated
+        description: Description
+        if own is not None and theirs is not None:
+            description = Stated(self.space, own + theirs)
+            if may_miss_by_rounding or not (own and theirs):
+                return CredalSet(description)
+        elif may_miss_by_rounding and not (touching := _touching(first, second)).is_empty:
+            return touching
+        else:
+            description = Intersected([*first._operands(), *second._operands()])
+        description.polytope = polytope
+        return CredalSet(description)
 
-    def _operands(self) -> tuple["CredalSet", ...]:
-        """The sets that `&` made this one from, in a flat list however long the chain."""
-        return self._source.args if isinstance(self._source, partial) and self._source.func is _joined else (self,)
+    def _operands(self) -> Sequence[PolytopeModel]:
+        return self._description.operands() or [self]
 
     @explains_keywords
-    def condition(self, event: Any, *, rule: str = "natural") -> "CredalSet":
+    def condition(self, event: EventLike, *, rule: ConditioningRule = "natural") -> "CredalSet":
         """The conditional pmfs given an event, on the same space, by natural or regular extension."""
-        event = read_condition(self.space, event)
-        return self if self.is_empty else CredalSet(self.space, self._given(event, rule), None, self._precision)
+        condition = self._read_condition(read_condition(self.space, event), rule)
+        return self if self.is_empty else CredalSet(Conditioned(self, condition))
 
-    def map(self, function: Callable[[Any], Any] | Mapping[Any, Any], space: Space) -> "CredalSet":
+    def map(self, function: ByOutcome[Label], space: Space) -> "CredalSet":
         """The distributions of a function of the outcome, with values in `space`: a marginal or a coarsening."""
-        transfer = Transfer(
-            dict.fromkeys(enumerate(read_map(self.space, function, space)), 1), len(self.space), len(space)
-        )
-        return CredalSet(space, Image(self._set, transfer), None, self._precision)
+        moves = dict.fromkeys(enumerate(read_map(self.space, function, read_space(space))), 1)
+        return CredalSet(Transformed(self, Transfer(moves, len(self.space), len(space)), space))
 
     def _report(self) -> list[Block]:
-        polytope, size = self._set, len(self.space)
-        outcomes = markup.count(size, "outcome")
-        most = SHOWN_VERTICES * (30 if size <= 3 else 1)
-        if polytope._knows("vertices") or max(polytope.vertex_bound, size) <= most:
-            vertices = self.vertices
-            if not vertices:
-                return [Sentence(f"The empty credal set on {outcomes}")]
-            title = Sentence(f"Credal set on {outcomes} with {markup.count(len(vertices), 'vertex', 'vertices')}")
-            picture = (
-                [thumbnail([markup.label(x) for x in self.space], [p.values() for p in vertices])]
-                if size in (2, 3)
-                else []
-            )
-            return [title, *vertices._report(), *picture]
-        if isinstance(self._source, tuple):
-            title = Sentence(f"Credal set on {outcomes}, given by {markup.count(len(self._source), 'statement')}")
-            return [title, statements_table(self._source)]
-        if self.is_empty:
-            return [Sentence(f"The empty credal set on {outcomes}")]
-        return [Sentence(f"Credal set on {outcomes}"), bounds_table(self)]
+        return summary(self, self._description.stated)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
+        """A derived set as a flat list of steps, since pickle would recurse along the chain."""
+        if not self._description.sources:
+            return super().__reduce_ex__(protocol)
+        steps = [
+            (description_of(model).with_sources(()), positions) if positions else (model, positions)
+            for model, positions in numbered(cast(PolytopeModel, self), sources_of)
+        ]
+        return _replay, (steps,)
 
 
-def _joined(*operands: CredalSet) -> Statements:
-    return tuple(statement for operand in operands for statement in operand.statements)
+def _replay(steps: Sequence[tuple[PolytopeModel | Description, list[int]]]) -> PolytopeModel:
+    built: list[PolytopeModel] = []
+    for step, positions in steps:
+        sources = [built[position] for position in positions]
+        built.append(CredalSet(step.with_sources(sources)) if isinstance(step, Description) else step)
+    return built[-1]
 
 
-def statements_of(model: Model) -> Statements:
-    """Statements that say all that a model says: its own, or else those that describe its credal set."""
-    stated = model._conditional_statements()
-    if stated is None:
-        return CredalSet.of(read_unconditional(model, "A list of its facets")).statements
-    return tuple(statement._on(model.space) for statement in stated)
+class Widened(Derivation):
+    """A credal set with room for its own rounding, and for a further relative `error`."""
+
+    def __init__(self, source: PolytopeModel, error: Fraction) -> None:
+        super().__init__([source], Precision(error))
+        self.error = error
+
+    def _build(self) -> Polytope:
+        return description_of(self.sources[0]).widened(self.error)
 
 
-def as_pmf(model: Model) -> Pmf | None:
+def _touching(first: CredalSet, second: CredalSet) -> CredalSet:
+    """The part of the simpler set that lies within rounding of the other."""
+    simpler, richer = sorted([first, second], key=lambda side: side._polytope.vertex_bound)
+    return CredalSet(Intersected([simpler, CredalSet(Widened(richer, simpler._precision.error))]))
+
+
+# What other packages see of a credal set. These are functions, so that they stay out of users' tab completion.
+
+
+def description_of(model: PolytopeModel) -> Description:
+    """How a model's credal set was given."""
+    return (model if isinstance(model, CredalSet) else CredalSet.of(model))._description
+
+
+def sources_of(model: PolytopeModel) -> Sequence[PolytopeModel]:
+    """The models that one was derived from in its last step."""
+    return model._description.sources if isinstance(model, CredalSet) else ()
+
+
+def member_outside(inner: CredalSet, outer: CredalSet) -> Row | None:
+    """A member of one set that the other lacks, by more than rounding."""
+    point = point_outside(inner._polytope, outer._polytope)
+    wider = None if point is None else outer._allowing_for(inner._precision)
+    if point is None or wider is None or not wider.contains(point):
+        return point
+    return point_outside(inner._polytope, wider)
+
+
+def as_pmf(model: PolytopeModel) -> Pmf | None:
     """The one pmf of a precise model."""
     if isinstance(model, Pmf):
         return model
-    credal = CredalSet.of(model)
-    point = credal._set.minimum([0] * len(model.space))
-    pmf = point and model.space._pmf(point.point, model._precision)
-    return pmf if pmf and credal <= pmf else None
-
-
-def read_map(space: Space, function: Any, target: Space) -> list[int]:
-    """The place in `target` of each outcome's image."""
-    read_space(target)
-    images = read_values(space, function, complete="image")
-    return [named(f"The image of {x!r}", target.index, image) for x, image in zip(space, images, strict=True)]
-
-
-def statements_table(statements: Statements) -> Table:
-    return Table(["statement"], len(statements), lambda index: [statements[index]])
-
-
-def bounds_table(model: Model) -> Table:
-    def row(index: int) -> list[Any]:
-        outcome = model.space.outcomes[index]
-        return [markup.label(outcome), *model.bounds({outcome})]
-
-    return Table(["outcome", "lower", "upper"], len(model.space), row, most_rows=10)
+    optimum = polytope_of(model).minimum([0] * len(model.space))
+    if optimum is None:
+        return None
+    pmf = pmf_from_point(model.space, optimum.point, precision_of(model))
+    return pmf if CredalSet.of(model) <= pmf else None

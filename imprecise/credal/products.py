@@ -1,22 +1,18 @@
 """Joint models on product spaces."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
 
-from imprecise.basics.model import Model, read_model
-from imprecise.basics.reading import read_values, same_space
+from imprecise.core import Model, PolytopeModel, read_consistent
 from imprecise.credal.credal_set import CredalSet
 from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
 from imprecise.errors import InputError
+from imprecise.spaces import ByOutcome, read_values, same_space
 
 
-def _factors(models: Iterable[Any]) -> list[Model]:
-    factors = list(models)
-    if not factors:
+def _factors(models: Sequence[Model]) -> list[PolytopeModel]:
+    if not models:
         raise InputError("No model is given; give one for each variable.")
-    for number, model in enumerate(factors, 1):
-        read_model(model, f"Model {number}")._members(f"Model {number}")
-    return factors
+    return [read_consistent(model, f"Model {number}") for number, model in enumerate(models, 1)]
 
 
 def strong_product(*models: Model) -> CredalSet:
@@ -26,7 +22,7 @@ def strong_product(*models: Model) -> CredalSet:
     >>> strong_product(coin, coin).bounds(("H", "H"))
     [4/25, 1/4]
     """
-    return StrongProduct(_factors(models))
+    return CredalSet(StrongProduct(_factors(models)))
 
 
 def independent_natural_extension(*models: Model) -> CredalSet:
@@ -39,10 +35,10 @@ def independent_natural_extension(*models: Model) -> CredalSet:
     >>> len(joint.vertices), strong_product(coin, coin) < joint
     (6, True)
     """
-    return IndependentNaturalExtension(_factors(models))
+    return CredalSet(IndependentNaturalExtension(_factors(models)))
 
 
-def marginal_extension(marginal: Model, conditionals: Any) -> CredalSet:
+def marginal_extension(marginal: Model, conditionals: ByOutcome[Model]) -> CredalSet:
     """The joint model of a marginal and, for each of its outcomes, a conditional model on a second space.
 
     >>> X, Y = Space(["ill", "well"]), Space(["+", "-"])
@@ -51,11 +47,9 @@ def marginal_extension(marginal: Model, conditionals: Any) -> CredalSet:
     >>> joint.bounds(("ill", "+"), given=lambda pair: pair[1] == "+")
     [1/12, 1/2]
     """
-    first = read_model(marginal, "The marginal").space
-    names = [f"The model given {outcome!r}" for outcome in first]
-    models = list(map(read_model, read_values(first, conditionals, complete="conditional model"), names))
+    first = read_consistent(marginal, "The marginal")
+    names = [f"The model given {outcome!r}" for outcome in first.space]
+    models = list(map(read_consistent, read_values(first.space, conditionals, complete="conditional model"), names))
     for model, name in zip(models, names, strict=True):
         same_space(models[0].space, model, name)
-        model._members(name)
-    marginal._members("The marginal")
-    return MarginalExtension(marginal, models)
+    return CredalSet(MarginalExtension([first, *models]))

@@ -9,13 +9,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from imprecise.basics.space import Space
-from imprecise.basics.statement import P, Statement, Term, event_bound
-from imprecise.geometry import linear
-from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import Matrix, Row, dot, primitive, totals
-from imprecise.rational import Rational
-from imprecise.vectors import read_row
+from imprecise.arithmetic import Rational, read_row
+from imprecise.core import Space
+from imprecise.geometry.linear import Matrix, Row, algebra, dot, primitive, totals
+from imprecise.geometry.polytopes import Polytope
+from imprecise.spaces import Statement, Term, event_bound
+
+
+def description(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
+    return equalities(space, polytope) + facets(space, polytope)
 
 
 def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
@@ -24,7 +26,7 @@ def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
         return ()
     # The functions that are constant on the set, in echelon form. They add up to the total probability,
     # so any one follows from the others, and the longest is left out.
-    constant = linear.echelon(np.vstack([linear.kernel(span), np.ones((1, len(space)), dtype=np.int64)]))
+    constant = algebra.echelon(np.vstack([algebra.kernel(span), np.ones((1, len(space)), dtype=np.int64)]))
     member = next(row for row in span.tolist() if sum(row))
     rows = primitive(constant).tolist()
     rows.remove(max(reversed(rows), key=lambda row: sum(map(bool, row))))
@@ -35,10 +37,10 @@ def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
 def facets(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     span = polytope.span
     if not len(span):
-        return ((P(set(space)) <= 0)._on(space),)
+        return (event_bound(space.event(space), None, Rational(0)),)
     rows = polytope.facets.tolist()
     if len(span) < len(space):
-        leading = linear.pivots(span).tolist()
+        leading = algebra.pivots(span).tolist()
         rows = [_on_one_outcome([row[j] for j in leading], span) or row for row in rows]
     forms = sorted(map(_shortest, rows), key=_reading_order)
     return tuple(_statement(space, *form) for form in forms)

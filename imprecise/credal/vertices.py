@@ -1,18 +1,15 @@
 """The extreme points of a credal set, as a sequence that builds its pmfs on demand."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import overload
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-from imprecise import symbolic
-from imprecise.basics.pmf import Pmf
-from imprecise.basics.space import Space
-from imprecise.display import markup
-from imprecise.display.report import Block, Reported, Table
-from imprecise.geometry.polytope import Polytope
-from imprecise.geometry.rows import Row
-from imprecise.precision import Precision
+from imprecise.arithmetic import Expression, precision_of, symbolic
+from imprecise.core import Pmf, PolytopeModel, pmf_from_point, polytope_of
+from imprecise.display import Block, Reported, Table, markup
+from imprecise.geometry.linear import Row
 
 
 class Vertices(Reported, Sequence[Pmf]):
@@ -25,17 +22,23 @@ class Vertices(Reported, Sequence[Pmf]):
     [1/5, 4/5]]))
     """
 
-    def __init__(self, space: Space, polytope: Polytope, precision: Precision) -> None:
-        self._precision = precision
-        self.space, self._polytope, self._count = space, polytope, len(polytope.vertices)
+    def __init__(self, model: PolytopeModel) -> None:
+        self.space, self._polytope, self._precision = model.space, polytope_of(model), precision_of(model)
+        self._count = len(self._polytope.vertices)
 
     def _pmf(self, point: Row) -> Pmf:
-        return self.space._pmf(point, self._precision)
+        return pmf_from_point(self.space, point, self._precision)
 
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, index: Any) -> Any:
+    @overload
+    def __getitem__(self, index: int) -> Pmf: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Pmf, ...]: ...
+
+    def __getitem__(self, index: int | slice) -> Pmf | tuple[Pmf, ...]:
         points = self._polytope.sorted_vertices[index].tolist()
         return tuple(map(self._pmf, points)) if isinstance(index, slice) else self._pmf(points)
 
@@ -50,10 +53,10 @@ class Vertices(Reported, Sequence[Pmf]):
     def __hash__(self) -> int:
         return hash(tuple(self))
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
         return np.array([p.values() for p in self], dtype=dtype or object).reshape(-1, len(self.space))
 
-    def to_sympy(self) -> Any:
+    def to_sympy(self) -> Expression:
         """A sympy matrix with one row for each vertex."""
         return symbolic.matrix(self, len(self.space))
 

@@ -1,1 +1,23 @@
 """Text, LaTeX, HTML and small SVG pictures, made from plain labels and numbers."""
+
+from imprecise.display import markup
+from imprecise.display.markup import Formula, Inline
+from imprecise.display.projection import CORNERS, Floats, around, thumbnail
+from imprecise.display.report import Block, Report, Reported, Sentence, Table, blocks_of, text_of
+
+__all__ = [
+    "CORNERS",
+    "Block",
+    "Floats",
+    "Formula",
+    "Inline",
+    "Report",
+    "Reported",
+    "Sentence",
+    "Table",
+    "around",
+    "blocks_of",
+    "markup",
+    "text_of",
+    "thumbnail",
+]

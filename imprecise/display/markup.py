@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from imprecise import formatting, symbolic
+from imprecise.arithmetic import formatting, symbolic
 
 MOST_ITEMS = 12  # in a set or a vector on screen
 LONGEST_NUMBER = 30  # characters; past it a table on screen rounds, and says so
@@ -101,7 +101,7 @@ def interval(lower: Any, upper: Any, whole: bool = False) -> Formula:
 
 def formatted_number(value: Any, specification: str) -> str:
     """A format applied to a fraction, or to an exact sympy number; a formula in symbols stays as it is."""
-    if symbolic.has_symbols(value):
+    if symbolic.has_free_symbols(value):
         return str(value)
     if symbolic.is_expression(value):
         value = symbolic.close_fraction(value)

@@ -148,3 +148,8 @@ class Report(Reported):
 
     def _report(self) -> list[Block]:
         return self._blocks
+
+
+def blocks_of(item: Reported) -> list[Block]:
+    """The sentences and tables that an object shows as, to be included in another's."""
+    return item._report()

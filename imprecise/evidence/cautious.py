@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from imprecise.errors import InputError
-from imprecise.geometry import subsets
-from imprecise.geometry.convolution import Weighted, collect
-from imprecise.geometry.effort import check_focal_sets, track
+from imprecise.evidence.convolution import Weighted, collect
+from imprecise.geometry.set_functions import subsets
+from imprecise.support import check_focal_sets, track
 
 
 def cautious(sources: Sequence[Weighted], size: int) -> Weighted:

@@ -7,20 +7,19 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import product
 from operator import and_
-from typing import Any
+from typing import Any, cast
 
-from imprecise.basics.event import Event
-from imprecise.basics.reading import read_choice
-from imprecise.credal.pooling import read_opinions
-from imprecise.display import markup
-from imprecise.display.report import Report, Table
+from imprecise.arithmetic import Rational, precision_of
+from imprecise.core import read_model
+from imprecise.credal import read_opinions
+from imprecise.display import Report, Table, markup
 from imprecise.errors import ConflictError, InputError
 from imprecise.evidence.cautious import cautious
+from imprecise.evidence.convolution import Weighted, collect, conjoin
 from imprecise.evidence.mass import MassFunction
-from imprecise.geometry import subsets
-from imprecise.geometry.convolution import Weighted, collect, conjoin
-from imprecise.geometry.effort import check_focal_sets, track
-from imprecise.rational import Rational
+from imprecise.geometry.set_functions import subsets
+from imprecise.spaces import Event, read_choice
+from imprecise.support import check_focal_sets, track
 
 
 def _relabelled(source: Weighted, change: Callable[[int], int]) -> Weighted:
@@ -88,11 +87,11 @@ RULES: dict[str, Callable[[Sequence[Weighted], int], Weighted]] = {
 def _read_sources(masses: Sequence[Any]) -> Sequence[MassFunction]:
     if masses and set(map(type, masses)) == {MassFunction} and len({id(m.space) for m in masses}) == 1:
         return masses
-    by_name = read_opinions(masses, "Source")
+    by_name = read_opinions(masses, read_model, "Source")
     for name, source in by_name.items():
         if not isinstance(source, MassFunction):
             raise InputError(f"{name} is a {type(source).__name__}; convert it with MassFunction.of.")
-    return list(by_name.values())
+    return cast(list[MassFunction], list(by_name.values()))
 
 
 def combine(*masses: MassFunction | Iterable[MassFunction], rule: str = "dempster") -> MassFunction:
@@ -116,7 +115,7 @@ def combine(*masses: MassFunction | Iterable[MassFunction], rule: str = "dempste
     space = sources[0].space
     build = MassFunction._of if rule == "conjunctive" else MassFunction._normalised
     masks, weights = apply([(source._masks, source._weights) for source in sources], len(space.outcomes))
-    return build(space, masks, weights, max([source._precision for source in sources]))
+    return build(space, masks, weights, max([precision_of(source) for source in sources]))
 
 
 def conflict(*masses: MassFunction | Iterable[MassFunction]) -> Rational:

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry import subsets
-from imprecise.geometry.convolution import Weighted, collect
-from imprecise.geometry.effort import check_subsets
-from imprecise.geometry.rows import distinct, integers
+from imprecise.evidence.convolution import Weighted, collect
+from imprecise.geometry.linear import distinct, integers
+from imprecise.geometry.set_functions import subsets
+from imprecise.support import check_subsets
 
 
 def dempster(masses: Weighted, event: int) -> Weighted:

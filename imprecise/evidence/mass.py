@@ -8,34 +8,37 @@ from typing import Any
 
 import numpy as np
 
-from imprecise import symbolic
-from imprecise.assessments.lower_probability import LowerProbability
-from imprecise.basics.event import Event
-from imprecise.basics.keywords import explains_keywords
-from imprecise.basics.model import Model
-from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import named, read_choice, read_condition, read_mask, read_values
-from imprecise.basics.set_function import Masses
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.tables import read_pairs
-from imprecise.credal.credal_set import read_map
-from imprecise.display import markup
-from imprecise.display.report import Block, Reported, Sentence
+from imprecise.arithmetic import Precision, Rational, exact, precision_of, read_masses, read_probability, symbolic
+from imprecise.assessments import LowerProbability
+from imprecise.core import Pmf, PolytopeModel, Space, pmf_from_point, read_space
+from imprecise.display import Block, Reported, Sentence, blocks_of, markup
 from imprecise.errors import ConflictError, InputError
 from imprecise.evidence import conditioning
-from imprecise.geometry import subsets
-from imprecise.geometry.convolution import Weighted, collect
-from imprecise.geometry.cores import Focal
-from imprecise.geometry.lazy import lazy
-from imprecise.geometry.rows import Row, integers, product
-from imprecise.precision import Precision
-from imprecise.rational import Rational, exact, read_probability
-from imprecise.vectors import read_masses
+from imprecise.evidence.convolution import Weighted, collect
+from imprecise.geometry.linear import Row, integers, product
+from imprecise.geometry.polytopes import BeliefCore
+from imprecise.geometry.set_functions import subsets
+from imprecise.spaces import (
+    Event,
+    Masses,
+    event_from_mask,
+    mask_of,
+    named,
+    read_choice,
+    read_condition,
+    read_map,
+    read_mask,
+    read_pairs,
+    read_values,
+    row_of,
+    weights_by_mask,
+)
+from imprecise.support import explains_keywords, lazy
 
 Map = Callable[[Any], Any] | Mapping[Any, Any] | list[Any]
 
 
-class MassFunction(Model, Reported):
+class MassFunction(PolytopeModel, Reported):
     """Masses on focal sets, given as a dict or as (event, mass) pairs. `m[A]` is the mass of an event.
 
     Its lower and upper previsions are Choquet integrals, found by the greedy rule. With `normalise`, the masses are
@@ -66,7 +69,7 @@ class MassFunction(Model, Reported):
             masks.append(mask)
             masses.append(mass)
         weights, self._total, self._precision = read_masses(
-            masses, lambda k: f"The mass of {Event._of(space, masks[k])}", "masses", normalise
+            masses, lambda k: f"The mass of {event_from_mask(space, masks[k])}", "masses", normalise
         )
         self._masks, self._weights = collect(masks, weights)
         if len(self._masks) < len(masks):
@@ -108,7 +111,7 @@ class MassFunction(Model, Reported):
             raise InputError(f"Expected a pmf, made by X.pmf(...), not a {type(pmf).__name__}.")
         images = zip(pmf.space, read_values(pmf.space, mapping, complete="image"), strict=True)
         masks = [named(f"The image of {x!r}", read_mask, read_space(space), image) for x, image in images]
-        return cls._of(space, *collect(masks, pmf._row), pmf._precision).normalised()
+        return cls._of(space, *collect(masks, row_of(pmf)), precision_of(pmf)).normalised()
 
     @classmethod
     def of(cls, model: Any) -> "MassFunction":
@@ -121,7 +124,7 @@ class MassFunction(Model, Reported):
         if not verdict:
             event, mass = verdict.witness
             raise InputError(f"This is no belief function: {event} has Möbius mass {mass}. Use LowerProbability.of.")
-        return cls._of(model.space, verdict.witness._masks, verdict.witness._weights, model._precision)
+        return cls._of(model.space, verdict.witness._masks, verdict.witness._weights, precision_of(model))
 
     @property
     def _weighted(self) -> Weighted:
@@ -132,13 +135,13 @@ class MassFunction(Model, Reported):
         return Masses(self.space, self._masks, self._weights, self._total)
 
     @lazy
-    def _polytope(self) -> Focal:
+    def _polytope(self) -> BeliefCore:
         if 0 in self._masks:
             raise ConflictError(f"The empty set has mass {self[set()]}, which no pmf can match; use .normalised().")
-        return Focal(subsets.members(self._masks, len(self.space)), self._weights)
+        return BeliefCore(subsets.members(self._masks, len(self.space)), self._weights)
 
     def __getitem__(self, event: Any) -> Rational:
-        return Rational(self._masses._by_mask.get(read_mask(self.space, event), 0), self._total)
+        return Rational(weights_by_mask(self._masses).get(read_mask(self.space, event), 0), self._total)
 
     def __len__(self) -> int:
         return len(self._masks)
@@ -159,15 +162,15 @@ class MassFunction(Model, Reported):
 
     def items(self) -> list[tuple[Event, Rational]]:
         """Each focal set with its mass."""
-        return list(map(self._masses._item, self._masses._order))
+        return list(self._masses.items())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, MassFunction):
             return NotImplemented
-        return self.space == other.space and self._masses._by_mask == other._masses._by_mask
+        return self.space == other.space and weights_by_mask(self._masses) == weights_by_mask(other._masses)
 
     def __hash__(self) -> int:
-        return hash((self.space, frozenset(self._masses._by_mask.items())))
+        return hash((self.space, frozenset(weights_by_mask(self._masses).items())))
 
     def belief(self, event: Any) -> Rational:
         """The mass of the non-empty subsets of the event."""
@@ -199,7 +202,7 @@ class MassFunction(Model, Reported):
 
     def _spread(self, weights: Row) -> Pmf:
         members = self.normalised()._polytope.members
-        return self.space._pmf(product(integers(weights), members.view(np.uint8)).tolist(), self._precision)
+        return pmf_from_point(self.space, product(integers(weights), members.view(np.uint8)).tolist(), self._precision)
 
     def pignistic(self) -> Pmf:
         """The pmf that shares each mass equally within its focal set."""
@@ -222,7 +225,7 @@ class MassFunction(Model, Reported):
 
     def map(self, function: Map, space: Space) -> "MassFunction":
         """The images of the focal sets under a function into `space`: a marginal or a coarsening."""
-        targets = np.array(read_map(self.space, function, space))
+        targets = np.array(read_map(self.space, function, read_space(space)))
         focal, outcomes = np.nonzero(subsets.members(self._masks, len(self.space)))
         images = np.zeros((len(self), len(space)), dtype=bool)
         images[focal, targets[outcomes]] = True
@@ -241,7 +244,7 @@ class MassFunction(Model, Reported):
         for old, new in zip(self._masks, masks, strict=True):
             if old and not new:
                 raise InputError(
-                    f"Nothing in {space} maps into the focal set {Event._of(self.space, old)}; condition first."
+                    f"Nothing in {space} maps into the focal set {event_from_mask(self.space, old)}; condition first."
                 )
         return self._of(space, *collect(masks, self._weights), self._precision)
 
@@ -260,7 +263,7 @@ class MassFunction(Model, Reported):
             raise InputError("Name the rule, since they disagree: rule='dempster', 'geometric' or 'bayesian'.")
         apply = conditioning.RULES[read_choice(rule, conditioning.RULES, "rule")]
         event = read_condition(self.space, event)
-        masks, weights = apply(self.normalised()._weighted, event._mask)
+        masks, weights = apply(self.normalised()._weighted, mask_of(event))
         if not masks:
             measure = "plausibility" if rule == "dempster" else "belief"
             raise ConflictError(f"{event} has {measure} zero, so the {rule} rule is undefined.")
@@ -304,4 +307,4 @@ class MassFunction(Model, Reported):
         title = (
             f"Mass function on {markup.count(len(self.space), 'outcome')} with {markup.count(len(self), 'focal set')}"
         )
-        return [Sentence(title), *self._masses._report()]
+        return [Sentence(title), *blocks_of(self._masses)]

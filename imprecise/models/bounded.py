@@ -6,23 +6,26 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any
 
-from imprecise.basics.event import Event
-from imprecise.basics.model import read_model
-from imprecise.basics.reading import read_bounds
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import event_bound
-from imprecise.credal.credal_set import CredalSet, Statements
+from imprecise.arithmetic import (
+    Numbers,
+    Precision,
+    Rational,
+    power_of_two_above,
+    precision_of,
+    read_row,
+    rescaled_precision,
+)
+from imprecise.core import Model, Space, members_of, read_polytope_model, read_space
+from imprecise.credal import Named, Recipe, Statements
 from imprecise.errors import InputError
-from imprecise.geometry.cores import Spans
-from imprecise.models.named import Bounds, NamedModel, Recipe, box, event_bounds, ratio, single, up_to
-from imprecise.precision import Precision, power_of_two_above
-from imprecise.rational import Rational
-from imprecise.vectors import Numbers, read_row, rescaled_precision
+from imprecise.geometry.polytopes import RandomIntervalCore
+from imprecise.models.named import NamedModel
+from imprecise.models.outcome_bounds import Bounds, box, event_bounds, ratio, single, up_to
+from imprecise.spaces import PmfLike, event_bound, event_from_mask, read_bounds
 
 
-def probability_intervals(space: Space, lower: Any, upper: Any) -> CredalSet:
+def probability_intervals(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     """An interval for the probability of each outcome. `.statements` keeps them, reachable or not.
 
     >>> M = models.probability_intervals(Space(["a", "b", "c"]), [0.1, 0.2, 0.3], [0.9, 0.4, 0.5])
@@ -32,10 +35,12 @@ def probability_intervals(space: Space, lower: Any, upper: Any) -> CredalSet:
     return _intervals(space, read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}))
 
 
-def _intervals(space: Space, both: Numbers) -> CredalSet:
+def _intervals(space: Space, both: Numbers) -> NamedModel:
     bounds = Bounds.read(space, both)
     recipe = Recipe("probability_intervals", bounds.parameters(), both.precision)
-    return box(space, _reachable(bounds, both.precision.error) if both.precision.is_computed else bounds, recipe)
+    return NamedModel(
+        box(space, _reachable(bounds, both.precision.error) if both.precision.is_computed else bounds, recipe)
+    )
 
 
 def _reachable(bounds: Bounds, error: Fraction) -> Bounds:
@@ -60,18 +65,19 @@ def _reachable(bounds: Bounds, error: Fraction) -> Bounds:
     return bounds.loosened(below, above).capped() if below or above else bounds
 
 
-def outer_intervals(model: Any) -> CredalSet:
+def outer_intervals(model: Model) -> NamedModel:
     """The smallest probability intervals that contain a model.
 
     >>> M = CredalSet.from_points(Space(["a", "b", "c"]), [[1/2, 1/2, 0], [0, 1/4, 3/4]])
     >>> models.outer_intervals(M).statements[1], M < models.outer_intervals(M)
     (1/4 <= P(b) <= 1/2, True)
     """
-    lower, upper = read_model(model)._members().outcome_bounds()
-    return _intervals(model.space, Numbers(*read_row(lower + upper), model._precision))
+    read = read_polytope_model(model)
+    lower, upper = members_of(read).outcome_bounds()
+    return _intervals(read.space, Numbers(*read_row(lower + upper), precision_of(model)))
 
 
-def pbox(space: Space, lower: Any, upper: Any) -> CredalSet:
+def pbox(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     """Bounds on the distribution function, with the outcomes in the order of the space.
 
     >>> models.pbox(Space([1, 2, 3]), [0.1, 0.5, 1], [0.3, 0.8, 1]).bounds({2})
@@ -86,7 +92,7 @@ def pbox(space: Space, lower: Any, upper: Any) -> CredalSet:
     scale = math.lcm(low[-1], high[-1])
     rescaled = [x * (scale // row[-1]) for row in (low, high) for x in row]
     bounds = Bounds.read(space, Numbers(rescaled, scale, precision))
-    return _pbox(space, bounds, Recipe("pbox", bounds.parameters(), precision))
+    return NamedModel(_pbox(space, bounds, Recipe("pbox", bounds.parameters(), precision)))
 
 
 def _distribution_function(space: Space, values: Numbers, side: str) -> tuple[list[int], Precision]:
@@ -105,12 +111,12 @@ def _distribution_function(space: Space, values: Numbers, side: str) -> tuple[li
     return rising, rescaled
 
 
-def _wider_pbox(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> NamedModel:
+def _wider_pbox(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> Named:
     wider = bounds.loosened(error, error).capped()
     return _pbox(space, wider._replace(lower=[*wider.lower[:-1], wider.scale]), recipe)
 
 
-def _pbox(space: Space, bounds: Bounds, recipe: Recipe) -> NamedModel:
+def _pbox(space: Space, bounds: Bounds, recipe: Recipe) -> Named:
     low, high, _ = bounds
     # Each level of probability may be reached anywhere between the two functions.
     levels = sorted({0, *low, *high})
@@ -118,12 +124,12 @@ def _pbox(space: Space, bounds: Bounds, recipe: Recipe) -> NamedModel:
         [bisect_left(high, level) for level in levels[1:]],
         [bisect_left(low, level) + 1 for level in levels[1:]],
     )
-    polytope = Spans(range(len(space)), starts, stops, [b - a for a, b in pairwise(levels)])
+    polytope = RandomIntervalCore(range(len(space)), starts, stops, [b - a for a, b in pairwise(levels)])
     statements = partial(event_bounds, space, up_to, bounds, recipe.precision)
-    return NamedModel(space, polytope, statements, 2 * len(space), recipe, partial(_wider_pbox, space, bounds, recipe))
+    return Named(space, polytope, recipe, statements, 2 * len(space), partial(_wider_pbox, space, bounds, recipe))
 
 
-def possibility(space: Space, values: Any) -> CredalSet:
+def possibility(space: Space, values: PmfLike) -> NamedModel:
     """A possibility distribution: the upper probability of an event is its most possible outcome's value.
 
     >>> models.possibility(Space(["a", "b", "c"]), [1, 0.6, 0.4]).bounds({"a", "b"})
@@ -137,17 +143,21 @@ def possibility(space: Space, values: Any) -> CredalSet:
         raise InputError(f"The possibility never reaches 1; it peaks at {Rational(peak, scale)}, at {outcome!r}.")
     degrees = tuple(Rational(x, peak) for x in row)
     drops = {stop: a - b for stop, (a, b) in enumerate(pairwise([*(row[j] for j in layout), 0]), 1) if a > b}
-    polytope = Spans(layout, [0] * len(drops), list(drops), list(drops.values()))
+    polytope = RandomIntervalCore(layout, [0] * len(drops), list(drops), list(drops.values()))
     statements = partial(_tails, space, layout[::-1], degrees, precision)
-    return NamedModel(space, polytope, statements, len(space), Recipe("possibility", {"values": degrees}, precision))
+    return NamedModel(
+        Named(space, polytope, Recipe("possibility", {"values": degrees}, precision), statements, len(space))
+    )
 
 
 def _tails(space: Space, rising: list[int], values: Sequence[Rational], precision: Precision) -> Statements:
     masks = dict(zip((values[j] for j in rising), accumulate(map(single, rising)), strict=True))
-    return tuple(event_bound(Event._of(space, m), None, value, precision) for value, m in masks.items() if value < 1)
+    return tuple(
+        event_bound(event_from_mask(space, m), None, value, precision) for value, m in masks.items() if value < 1
+    )
 
 
-def density_ratio(space: Space, lower: Any, upper: Any) -> CredalSet:
+def density_ratio(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     """The pmfs proportional to some vector between `lower` and `upper`.
 
     >>> models.density_ratio(Space(["a", "b", "c"]), [1, 1, 1], [2, 2, 2]).bounds("a")
@@ -155,4 +165,4 @@ def density_ratio(space: Space, lower: Any, upper: Any) -> CredalSet:
     """
     both = read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}, are_probabilities=False)
     bounds = Bounds.read(space, both)
-    return ratio(space, bounds, Recipe("density_ratio", bounds.parameters(), both.precision))
+    return NamedModel(ratio(space, bounds, Recipe("density_ratio", bounds.parameters(), both.precision)))

@@ -5,67 +5,65 @@ With `normalise`, the centre is divided by its total.
 
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
-from imprecise.basics.pmf import Pmf
-from imprecise.basics.reading import named
-from imprecise.basics.space import Space, read_space
-from imprecise.credal.credal_set import CredalSet
+from imprecise.arithmetic import NumberLike, Precision, Rational, precision_of, read_parameter, read_probability
+from imprecise.core import Pmf, Space, read_space
+from imprecise.credal import Named, Recipe
 from imprecise.errors import InputError
-from imprecise.geometry.cores import Capped
-from imprecise.models.named import Bounds, NamedModel, Recipe, above, box, ratio
-from imprecise.precision import Precision
-from imprecise.rational import Rational, read_parameter, read_probability
+from imprecise.geometry.polytopes import IntervalCore
+from imprecise.models.named import NamedModel
+from imprecise.models.outcome_bounds import Bounds, above, box, ratio
+from imprecise.spaces import PmfLike, named, row_of, scale_of
 
 
 def _read(
-    name: str, space: Space, centre: Any, d: tuple[Rational, Precision], normalise: bool
+    name: str, space: Space, centre: PmfLike, d: tuple[Rational, Precision], normalise: bool
 ) -> tuple[Pmf, Rational, Recipe]:
     pmf = named("The centre", partial(read_space(space).pmf, normalise=normalise), centre)
-    return pmf, d[0], Recipe(name, {"centre": pmf, "d": d[0]}, max(pmf._precision, d[1]))
+    return pmf, d[0], Recipe(name, {"centre": pmf, "d": d[0]}, max(precision_of(pmf), d[1]))
 
 
-def linear_vacuous(space: Space, centre: Any, d: Any, *, normalise: bool = False) -> CredalSet:
+def linear_vacuous(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The centre, contaminated by any pmf with weight d: L(A) = (1 - d) P0(A).
 
     >>> models.linear_vacuous(Space(["a", "b", "c"]), [0.2, 0.3, 0.5], 0.1).bounds("a")
     [9/50, 7/25]
     """
-    centre, d, recipe = _read("linear_vacuous", space, centre, read_probability(d, "d"), normalise)
-    return above(space, centre * (1 - d), recipe)
+    pmf, size, recipe = _read("linear_vacuous", space, centre, read_probability(d, "d"), normalise)
+    return NamedModel(above(space, pmf * (1 - size), recipe))
 
 
-def pari_mutuel(space: Space, centre: Any, d: Any, *, normalise: bool = False) -> CredalSet:
+def pari_mutuel(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """A bookmaker's margin d on every event: L(A) = max(0, (1 + d) P0(A) - d).
 
     >>> models.pari_mutuel(Space(["a", "b", "c"]), [0.2, 0.3, 0.5], 0.1).bounds("a")
     [3/25, 11/50]
     """
-    centre, d, recipe = _read("pari_mutuel", space, centre, read_parameter(d), normalise)
-    if d < 0:
-        raise InputError(f"d is {d}; it cannot be negative.")
-    upper = centre * (1 + d)
-    return box(space, Bounds([0] * len(space), list(upper._row), upper._scale), recipe, "upper")
+    pmf, size, recipe = _read("pari_mutuel", space, centre, read_parameter(d), normalise)
+    if size < 0:
+        raise InputError(f"d is {size}; it cannot be negative.")
+    upper = pmf * (1 + size)
+    return NamedModel(box(space, Bounds([0] * len(space), list(row_of(upper)), scale_of(upper)), recipe, "upper"))
 
 
-def total_variation(space: Space, centre: Any, d: Any, *, normalise: bool = False) -> CredalSet:
+def total_variation(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The pmfs within d of the centre on every event: L(A) = max(0, P0(A) - d).
 
     >>> models.total_variation(Space(["a", "b", "c"]), [0.2, 0.3, 0.5], 0.1).bounds("a")
     [1/10, 3/10]
     """
-    centre, d, recipe = _read("total_variation", space, centre, read_probability(d, "d"), normalise)
-    return _ball(centre, d, recipe)
+    pmf, size, recipe = _read("total_variation", space, centre, read_probability(d, "d"), normalise)
+    return NamedModel(_ball(pmf, size, recipe))
 
 
-def _ball(centre: Pmf, d: Fraction, recipe: Recipe, further: Fraction = Fraction(0)) -> NamedModel:
+def _ball(centre: Pmf, d: Fraction, recipe: Recipe, further: Fraction = Fraction(0)) -> Named:
     radius = min(d + further, Fraction(1))
-    width = [x * radius.denominator for x in centre._row]
-    polytope = Capped([0] * len(centre), width, sum(width), centre._scale * radius.numerator)
-    return NamedModel(centre.space, polytope, None, 0, recipe, partial(_ball, centre, d, recipe))
+    width = [x * radius.denominator for x in row_of(centre)]
+    polytope = IntervalCore([0] * len(centre), width, sum(width), scale_of(centre) * radius.numerator)
+    return Named(centre.space, polytope, recipe, widen=partial(_ball, centre, d, recipe))
 
 
-def constant_odds_ratio(space: Space, centre: Any, d: Any, *, normalise: bool = False) -> CredalSet:
+def constant_odds_ratio(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The pmfs whose odds between any two outcomes are at least 1 - d times the centre's.
 
     It is not determined by its events: for a gamble, a Choquet integral would be too low.
@@ -73,6 +71,6 @@ def constant_odds_ratio(space: Space, centre: Any, d: Any, *, normalise: bool = 
     >>> models.constant_odds_ratio(Space(["a", "b", "c"]), [1/3, 1/3, 1/3], 0.5).lower([2, 1, 0])
     3/4
     """
-    centre, d, recipe = _read("constant_odds_ratio", space, centre, read_probability(d, "d"), normalise)
-    weights = list(centre._row) if d < 1 else [1] * len(space)
-    return ratio(space, Bounds(weights, weights, sum(weights)).loosened(d, Fraction(0)), recipe)
+    pmf, size, recipe = _read("constant_odds_ratio", space, centre, read_probability(d, "d"), normalise)
+    weights = list(row_of(pmf)) if size < 1 else [1] * len(space)
+    return NamedModel(ratio(space, Bounds(weights, weights, sum(weights)).loosened(size, Fraction(0)), recipe))

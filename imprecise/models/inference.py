@@ -2,26 +2,37 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
-from imprecise.basics.event import Event
-from imprecise.basics.gamble import Gamble
-from imprecise.basics.reading import read_each, read_values
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import event_bound
-from imprecise.basics.tables import is_series, read_list
-from imprecise.credal.credal_set import CredalSet, Statements
+from imprecise.arithmetic import EXACT, NumberLike, Rational, exact, read_amounts, read_parameter
+from imprecise.core import Space, read_space
+from imprecise.credal import Named, Recipe, Statements
 from imprecise.errors import InputError
-from imprecise.geometry.cores import Spans
-from imprecise.models.named import NamedModel, Recipe, above
-from imprecise.precision import EXACT
-from imprecise.rational import Rational, exact, read_parameter
-from imprecise.vectors import read_amounts
+from imprecise.geometry.polytopes import RandomIntervalCore
+from imprecise.models.named import NamedModel
+from imprecise.models.outcome_bounds import above
+from imprecise.spaces import (
+    ByOutcome,
+    Label,
+    event_bound,
+    event_from_mask,
+    gamble_from_row,
+    is_series,
+    read_each,
+    read_list,
+    read_values,
+)
 
 
-def idm(space: Space, counts: Any = None, s: Any = 2, *, observations: Any = None) -> CredalSet:
+def idm(
+    space: Space,
+    counts: ByOutcome[NumberLike] | None = None,
+    s: NumberLike = 2,
+    *,
+    observations: Iterable[Label] | None = None,
+) -> NamedModel:
     """The imprecise Dirichlet model's prediction of the next outcome: L(A) = count(A) / (N + s).
 
     Give the `counts`, or the raw `observations`.
@@ -35,20 +46,23 @@ def idm(space: Space, counts: Any = None, s: Any = 2, *, observations: Any = Non
     if counts is None:
         tally = Counter(read_each("Observation", read_space(space).index, read_list(observations, "outcomes")))
         counts = [tally[place] for place in range(len(space))]
-    elif (isinstance(counts, list) or is_series(counts)) and any(type(x) is str and x in space for x in counts):
+    elif (isinstance(counts, list) or is_series(counts)) and _are_labels(space, read_list(counts, "counts")):
         raise InputError("These counts are outcomes; pass raw data as observations=, and counts as numbers.")
     listed = read_values(read_space(space), counts)
-    tallies = Gamble._of(space, *read_amounts(listed, lambda place: f"The count of {space.outcomes[place]!r}", "it"))
-    s, precision = read_parameter(s)
-    precision = max(precision, (counts if isinstance(counts, Gamble) else tallies)._precision)
-    total = Rational(sum(tallies._row), tallies._scale) + s
-    if s < 0 or not total:
-        raise InputError(f"s is {s}; it must be positive, or zero if there are data.")
-    recipe = Recipe("idm", {"counts": tallies.values(), "s": s}, precision)
-    return above(space, tallies * (1 / total), recipe)
+    tallies = read_amounts(listed, lambda place: f"The count of {space.outcomes[place]!r}", "it").known_as(counts)
+    strength, precision = read_parameter(s)
+    total = Rational(sum(tallies.row), tallies.scale) + strength
+    if strength < 0 or not total:
+        raise InputError(f"s is {strength}; it must be positive, or zero if there are data.")
+    recipe = Recipe("idm", {"counts": tuple(tallies.fractions()), "s": strength}, max(precision, tallies.precision))
+    return NamedModel(above(space, gamble_from_row(space, *tallies) * (1 / total), recipe))
 
 
-def npi(observations: Any, cuts: Any = ()) -> CredalSet:
+def _are_labels(space: Space, values: Sequence[object]) -> bool:
+    return any(type(value) is str and value in space for value in values)
+
+
+def npi(observations: Iterable[NumberLike], cuts: Iterable[NumberLike] = ()) -> NamedModel:
     """Nonparametric predictive inference: each gap between n distinct numbers gets mass 1 / (n + 1).
 
     The outcomes are the open intervals (left, right) between the observations and the `cuts`.
@@ -61,14 +75,14 @@ def npi(observations: Any, cuts: Any = ()) -> CredalSet:
     for a, b in pairwise(data):
         if a == b:
             raise InputError(f"The observation {a} is tied, and NPI needs distinct ones; break the tie.")
-    cuts = read_each("Cut", exact, read_list(cuts, "numbers"))
-    points = sorted({*data, *cuts}, key=_rank)
+    extra = read_each("Cut", exact, read_list(cuts, "numbers"))
+    points = sorted({*data, *extra}, key=_rank)
     space, places = Space(pairwise([-math.inf, *points, math.inf])), {point: k for k, point in enumerate(points, 1)}
     edges = [0, *map(places.__getitem__, data), len(space)]
-    polytope = Spans(range(len(space)), edges[:-1], edges[1:], [1] * (len(data) + 1))
+    polytope = RandomIntervalCore(range(len(space)), edges[:-1], edges[1:], [1] * (len(data) + 1))
     statements = partial(_gaps, space, edges)
-    recipe = Recipe("npi", {"observations": tuple(data), "cuts": tuple(cuts)}, EXACT)
-    return NamedModel(space, polytope, statements, 2 * len(edges), recipe)
+    recipe = Recipe("npi", {"observations": tuple(data), "cuts": tuple(extra)}, EXACT)
+    return NamedModel(Named(space, polytope, recipe, statements, 2 * len(edges)))
 
 
 def _rank(number: Rational) -> tuple[int, Rational]:
@@ -78,4 +92,4 @@ def _rank(number: Rational) -> tuple[int, Rational]:
 
 def _gaps(space: Space, edges: list[int]) -> Statements:
     mass = Rational(1, len(edges) - 1)
-    return tuple(event_bound(Event._of(space, (1 << b) - (1 << a)), mass, mass) for a, b in pairwise(edges))
+    return tuple(event_bound(event_from_mask(space, (1 << b) - (1 << a)), mass, mass) for a, b in pairwise(edges))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import special, stats
 
 from imprecise.errors import InputError
-from imprecise.geometry.lazy import lazy
+from imprecise.support import lazy
 
 Array = NDArray[Any]
 

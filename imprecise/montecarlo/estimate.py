@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.display.report import Block, Reported, Sentence, Table
+from imprecise.display import Block, Reported, Sentence, Table
 
 
 @dataclass(frozen=True, repr=False)

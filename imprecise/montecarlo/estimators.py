@@ -9,22 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.basics.reading import read_choice
+from imprecise.arithmetic import exact
 from imprecise.errors import ImpreciseError, InputError, TooLargeError
 from imprecise.montecarlo.confidence import confidence_limits
 from imprecise.montecarlo.distributions import Distribution
 from imprecise.montecarlo.estimate import Estimate
 from imprecise.montecarlo.family import Family, Vector
 from imprecise.montecarlo.proposals import samplers
-from imprecise.montecarlo.sampling import (
-    REPLICATIONS,
-    DegenerateWeightsError,
-    Means,
-    Transformed,
-    read_function,
-)
+from imprecise.montecarlo.sampling import REPLICATIONS, DegenerateWeightsError, Means, Transformed, read_function
 from imprecise.montecarlo.search import Objective, is_flat, least, scout, search
-from imprecise.rational import exact
+from imprecise.spaces import read_choice
 
 SCOUT_SIZE, PILOT_SIZE = 32, 100  # draws in each replication, to screen many members and to aim the proposal
 MOST_SAMPLES = 20_000_000

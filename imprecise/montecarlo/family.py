@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.basics.model import Model
-from imprecise.credal.credal_set import CredalSet
+from imprecise.arithmetic import exact
+from imprecise.core import Model, read_consistent
+from imprecise.credal import CredalSet
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
 from imprecise.montecarlo.distributions import (
@@ -21,7 +22,6 @@ from imprecise.montecarlo.distributions import (
     read_distribution,
 )
 from imprecise.montecarlo.parameters import ALL_MEMBERS, Parameters, Range, read_constraints, read_range
-from imprecise.rational import exact
 
 Vector = Sequence[float]
 
@@ -68,7 +68,7 @@ class Family:
 
     def _listed(self, source: Any) -> Range:
         if isinstance(source, Model):
-            source._members()
+            read_consistent(source)
             self.model = CredalSet.of(source)
             members: Any = self.model.vertices
             self._describe, self._build = partial(_pick, members), _from_pmf

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from imprecise.errors import ImpreciseError, InputError
-from imprecise.geometry.effort import track
 from imprecise.montecarlo.distributions import Array, Distribution, interior, stratified
 from imprecise.montecarlo.family import Family, Vector
+from imprecise.spaces import numeric
+from imprecise.support import track
 
 Function = Callable[[Array], Any]
 
@@ -25,7 +26,7 @@ def read_function(f: Any, family: Family) -> Function:
     if not isinstance(family, Family):
         raise InputError(f"{family!r:.80} is not a Family; wrap it in montecarlo.Family.")
     if family.model is not None:
-        return np.array(family.model.space.gamble(f)._numeric(), dtype=float).take
+        return np.array(numeric(family.model.space.gamble(f)), dtype=float).take
     if not callable(f):
         raise InputError(f"{f!r:.80} is not a function; give one that maps an array of draws to their values.")
     return f

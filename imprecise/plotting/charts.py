@@ -3,24 +3,21 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 
-from imprecise.basics.event import Event
-from imprecise.basics.model import Model
-from imprecise.basics.statement import describe
-from imprecise.basics.tables import read_list
-from imprecise.basics.verdict import Interval
-from imprecise.credal.pooling import read_opinions
+from imprecise.arithmetic import Rational
+from imprecise.core import Interval, Model, PolytopeModel, members_of, read_model
+from imprecise.credal import read_opinions
 from imprecise.display import markup
 from imprecise.errors import InputError
-from imprecise.geometry.effort import track
 from imprecise.plotting import style
-from imprecise.rational import Rational
+from imprecise.spaces import describe, event_from_mask, read_list
+from imprecise.support import track
 
 MOST_NAMES = 40  # on an axis
 
@@ -29,10 +26,12 @@ def read_models(models: Sequence[Any], labels: Any, also: tuple[type, ...] = ())
     """Models on one space, and their names in the legend; several always get names."""
     if len(models) == 1 and isinstance(models[0], Mapping) and labels is None:
         labels = list(models[0])
-    by_name = read_opinions(models, "Model", also)
+    by_name = read_opinions(
+        models, lambda item, name: cast(Model, item) if isinstance(item, also) else read_model(item, name), "Model"
+    )
     for name, model in by_name.items():
-        if isinstance(model, Model):
-            model._members(name)
+        if isinstance(model, PolytopeModel):
+            members_of(model, name)
     if labels is None:
         labels = [None] if len(by_name) == 1 else list(by_name)
     labels = [labels] if isinstance(labels, str) else read_list(labels, "labels", ordered=True)
@@ -41,7 +40,7 @@ def read_models(models: Sequence[Any], labels: Any, also: tuple[type, ...] = ())
     return list(by_name.values()), [None if label is None else markup.label(label) for label in labels]
 
 
-def name_events(model: Model, events: Any) -> list[tuple[str, Any]]:
+def name_events(model: PolytopeModel, events: Any) -> list[tuple[str, Any]]:
     if isinstance(events, Mapping):
         return [(markup.label(name), model.space.event(event)) for name, event in events.items()]
     return [(describe(event).text, event) for event in map(model.space.event, read_list(events, "events"))]
@@ -67,7 +66,7 @@ def bars(*models: Any, events: Any = None, labels: Any = None, ax: Axes | None =
     thickness, furthest = 0.8 / len(read), 0.0
     for series, model in enumerate(read):
         if events is None:
-            bounds = [Interval(map(Rational, ends)) for ends in zip(*model._members().outcome_bounds(), strict=True)]
+            bounds = [Interval(map(Rational, ends)) for ends in zip(*members_of(model).outcome_bounds(), strict=True)]
         else:
             bounds = [model.bounds(event) for _, event in track(rows, "Bounds")]
         lower, upper = np.array(bounds, dtype=float).T
@@ -106,7 +105,7 @@ def steps(*models: Any, labels: Any = None, ax: Axes | None = None) -> Axes:
     margin = 0.08 * np.ptp(places) or 1
     places = np.array([places[0] - margin, *places, places[-1] + margin])
     for series, model in enumerate(read):
-        bounds = [model.bounds(Event._of(space, (2 << k) - 1)) for k in track(range(len(space)), "Bounds")]
+        bounds = [model.bounds(event_from_mask(space, (2 << k) - 1)) for k in track(range(len(space)), "Bounds")]
         lower, upper = np.array([(0, 0), *bounds, (1, 1)], dtype=float).T
         ax.fill_between(places, lower, upper, step="post", linewidth=0, **style.area(series))
         for heights in (lower, upper):

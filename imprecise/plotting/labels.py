@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.path import Path
 from matplotlib.text import Annotation
 
-from imprecise.display.projection import Floats
+from imprecise.display import Floats
 from imprecise.plotting import style
 from imprecise.plotting.scene import Mark, Point, Projection
 

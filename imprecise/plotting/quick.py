@@ -4,16 +4,14 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from imprecise.basics.model import Model
-from imprecise.basics.reading import read_partition
-from imprecise.basics.space import Space
-from imprecise.credal.credal_set import CredalSet
-from imprecise.credal.jeffrey import JeffreyImage
-from imprecise.credal.radical import RadicalPmf
+from imprecise.core import Model, Space
+from imprecise.credal import CredalSet
 from imprecise.errors import InputError
+from imprecise.learning import JeffreyImage, RadicalPmf
 from imprecise.plotting.charts import bars, name_events, read_models, steps
 from imprecise.plotting.scene import VIEW
 from imprecise.plotting.simplex import MOST_LABELS, Simplex
+from imprecise.spaces import read_partition
 
 
 def plot(

@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Polygon
 
-from imprecise.display.projection import CORNERS, Floats
+from imprecise.display import CORNERS, Floats
 from imprecise.plotting import style
 
 Point = Sequence[Fraction]  # a pmf; on two outcomes, a third coordinate is a height above the segment

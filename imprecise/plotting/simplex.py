@@ -7,25 +7,30 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from imprecise import formatting
-from imprecise.basics.keywords import explains_keywords
-from imprecise.basics.model import RULES, read_model
-from imprecise.basics.reading import as_gamble, read_choice, read_condition, read_subject, same_space
-from imprecise.basics.space import Space, read_space
-from imprecise.basics.statement import P, Statement
-from imprecise.basics.tables import read_table
-from imprecise.credal.credal_set import CredalSet
-from imprecise.credal.jeffrey import JeffreyImage
-from imprecise.credal.pooling import linear_pool
-from imprecise.credal.radical import RadicalPmf
-from imprecise.decision import read_options
-from imprecise.display import markup
-from imprecise.display.projection import Floats, around
+from imprecise.arithmetic import exact, formatting
+from imprecise.core import RULES, Space, members_of, read_model, read_space
+from imprecise.credal import CredalSet
+from imprecise.decisions import read_options
+from imprecise.display import Floats, around, markup
 from imprecise.errors import InputError
+from imprecise.learning import JeffreyImage, RadicalPmf, linear_pool
 from imprecise.plotting import solid, style
 from imprecise.plotting.labels import Labels
 from imprecise.plotting.scene import VIEW, Mark, Point, Projection, draw
-from imprecise.rational import exact
+from imprecise.spaces import (
+    P,
+    Statement,
+    bets_of,
+    numeric,
+    on_space,
+    payoff_of,
+    read_choice,
+    read_condition,
+    read_gamble,
+    read_table,
+    same_space,
+)
+from imprecise.support import explains_keywords
 
 MOST_LABELS = 8  # vertices of one set
 GRAPH_HEIGHT = Fraction(1, 2)
@@ -123,7 +128,7 @@ class Simplex:
 
     def _set_of(self, model: Any) -> CredalSet:
         same_space(self.space, read_model(model))
-        model._members()
+        members_of(model)
         return CredalSet.of(model)
 
     def add(self, model: Any, label: Any = None, coordinates: bool | None = None) -> "Simplex":
@@ -167,7 +172,7 @@ class Simplex:
 
     def level(self, x: Any, value: Any) -> "Simplex":
         """Draw and label the pmfs under which a gamble or an event has this expectation."""
-        statement = (P(x) == value)._on(self.space)
+        statement = on_space(P(x) == value, self.space)
         if not self._boundary(statement):
             raise InputError(f"{statement} holds for no pmf or for all, so there is no line to draw.")
         return self
@@ -176,12 +181,12 @@ class Simplex:
         """Draw and label the boundary of each of a model's statements."""
         statements = model.statements if hasattr(model, "statements") else self._set_of(model).statements
         for statement in statements:
-            for side in [statement] if statement.lower == statement.upper else statement._sides():
-                self._boundary(side._on(self.space))
+            for side in [statement] if statement.lower == statement.upper else bets_of(statement):
+                self._boundary(on_space(side, self.space))
         return self
 
     def _boundary(self, statement: Statement) -> bool:
-        payoff = statement._sides()[0]._payoff
+        payoff = payoff_of(bets_of(statement)[0])
         points = [p.values() for p in CredalSet.from_statements(self.space, [P(payoff) == 0]).vertices]
         if not points or not any(payoff):
             return False
@@ -224,7 +229,7 @@ class Simplex:
         """Draw a gamble's expectation over the segment of two outcomes, with its bounds on the sets drawn so far."""
         if len(self.space) != 2:
             raise InputError(f"A graph needs two outcomes, and this space has {len(self.space)}; use level.")
-        gamble, scene = as_gamble(read_subject(self.space, x))._numeric(), self._scene
+        gamble, scene = numeric(read_gamble(self.space, x)), self._scene
         low, high = min(0, *gamble), max(0, *gamble)
         if scene.graph_scale is None:
             scene.graph_scale = GRAPH_HEIGHT / (high - low or 1)

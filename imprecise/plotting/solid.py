@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.basics.gamble import Gamble
-from imprecise.credal.credal_set import CredalSet
-from imprecise.credal.jeffrey import JeffreyImage, jeffrey_point
-from imprecise.credal.radical import RadicalPmf
-from imprecise.display.projection import around
-from imprecise.geometry.cut import incidence
-from imprecise.geometry.rows import unit
+from imprecise.core import pmf_from_point, polytope_of
+from imprecise.credal import CredalSet
+from imprecise.display import around
+from imprecise.geometry.enumeration import incidence
+from imprecise.geometry.linear import unit
+from imprecise.learning import JeffreyImage, RadicalPmf, cells_of, jeffrey_point
 from imprecise.plotting.scene import Mark, Point, Projection
+from imprecise.spaces import Gamble, row_of
 
 STEPS = 32  # along a curve
 _LIGHT = np.array([-0.45, 0.65, 0.6])
@@ -23,7 +23,7 @@ _LIGHT = np.array([-0.45, 0.65, 0.6])
 
 def faces(credal: CredalSet, projection: Projection) -> list[tuple[list[Point], bool, float]]:
     """Each face of a solid: its boundary, whether it is turned to the viewer, and how well lit it is."""
-    polytope, vertices = credal._polytope, [p.values() for p in credal.vertices]
+    polytope, vertices = polytope_of(credal), [p.values() for p in credal.vertices]
     tight = incidence(polytope.sorted_vertices, unit(polytope.sorted_vertices), polytope.facets)
     # A row grows towards the inside; this is its gradient in the viewer's coordinates, reversed.
     normals = -unit(polytope.facets) @ (projection.basis - projection.basis.mean(axis=0))
@@ -77,8 +77,8 @@ def sampled_marks(shape: JeffreyImage | RadicalPmf, series: int) -> list[Mark]:
     marks = []
     for number, (start, end) in enumerate(chords):
         mixtures = (start + (end - start) * Fraction(step, STEPS) for step in range(STEPS + 1))
-        points = filter(None, (jeffrey_point(p._row, shape._cells) for p in mixtures))
-        if curve := [shape.space._pmf(point).values() for point in points]:
+        points = filter(None, (jeffrey_point(row_of(p), cells_of(shape)) for p in mixtures))
+        if curve := [pmf_from_point(shape.space, point).values() for point in points]:
             is_outline = number < max(1, math.comb(min(len(vertices), 12), 2))
             kind: Any = "line" if len(set(curve)) > 1 else "dots"
             width = 5.5 if kind == "dots" else 1.4 if is_outline else 0.4

@@ -11,8 +11,8 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from imprecise import formatting
-from imprecise.display.report import text_of
+from imprecise.arithmetic import formatting
+from imprecise.display import text_of
 from imprecise.errors import InputError
 
 # Okabe and Ito's palette for colour-blind readers. Hatches, markers and dashes tell the same sets apart in grey.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from imprecise import formatting
+from imprecise.arithmetic import formatting
 from imprecise.display import markup
 from imprecise.errors import InputError
 from imprecise.plotting import style

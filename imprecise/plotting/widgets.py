@@ -5,15 +5,15 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from imprecise.assessments.lower_prevision import LowerPrevision
-from imprecise.basics.space import Space
-from imprecise.basics.statement import P, Statement
-from imprecise.display.report import Report, Sentence
+from imprecise.arithmetic import Rational
+from imprecise.assessments import LowerPrevision
+from imprecise.core import Space
+from imprecise.display import Report, Sentence
 from imprecise.errors import ImpreciseError, InputError, TooLargeError
 from imprecise.plotting import style
 from imprecise.plotting.quick import plot
 from imprecise.plotting.simplex import Simplex
-from imprecise.rational import Rational
+from imprecise.spaces import P, Statement, with_bounds
 
 MOST_SLIDERS = 40
 
@@ -78,8 +78,8 @@ def explore(model: Any, steps: int = 20) -> Any:
 
     def moved(statement: Statement, value: Any) -> Statement:
         if isinstance(value, tuple):
-            return statement._bounded(min(value), max(value))
-        return statement._bounded(value, None) if statement.upper is None else statement._bounded(None, value)
+            return with_bounds(statement, min(value), max(value))
+        return with_bounds(statement, value, None) if statement.upper is None else with_bounds(statement, None, value)
 
     def redraw(change: Any = None) -> None:
         view.model = LowerPrevision(start.space, list(map(moved, start.statements, (s.value for s in sliders))))

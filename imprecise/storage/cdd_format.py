@@ -4,19 +4,17 @@ import json
 
 import numpy as np
 
-from imprecise.basics.model import read_unconditional
-from imprecise.basics.space import Space, read_space
-from imprecise.credal.credal_set import CredalSet
-from imprecise.credal.readable import readable_statement
+from imprecise.arithmetic import read_row
+from imprecise.core import Space, polytope_of, read_space, read_unconditional
+from imprecise.credal import CredalSet, readable_statement
 from imprecise.errors import InputError
-from imprecise.geometry import conversion
-from imprecise.geometry.effort import track
+from imprecise.geometry.enumeration import conversion
+from imprecise.geometry.linear import Matrix, distinct_rays, matrix, primitive
 from imprecise.geometry.programs import Program
-from imprecise.geometry.rows import Matrix, matrix, primitive, tidy
 from imprecise.storage import lrs_output
 from imprecise.storage.cdd_text import Table, read_table
 from imprecise.storage.values import read_label, write_label, write_numbers
-from imprecise.vectors import read_row
+from imprecise.support import track
 
 
 def _label_lines(space: Space) -> list[str]:
@@ -31,7 +29,9 @@ def write(model: object, suffix: str) -> str:
     if suffix == ".ext":
         head, rows = ["V-representation"], [[1, *vertex] for vertex in credal.vertices]
     else:
-        given = list(map(tuple, tidy(np.vstack([conversion.orthant(size), credal._polytope.rows])).tolist()))
+        given = list(
+            map(tuple, distinct_rays(np.vstack([conversion.orthant(size), polytope_of(credal).rows])).tolist())
+        )
         opposite = {tuple(-x for x in row) for row in given}
         body = [row for row in given if row in opposite and row > (0,) * size]
         head = ["H-representation", f"linearity {len(body) + 1} {' '.join(map(str, range(1, len(body) + 2)))}"]

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from imprecise.basics.reading import read_each
+from imprecise.arithmetic import Rational, exact
 from imprecise.errors import InputError
-from imprecise.rational import Rational, exact
+from imprecise.spaces import read_each
 
 # lrs prints its header before it has counted its rows, with stars for the count. They would pass for a comment.
 STARS = re.compile(r"^\*+(?=\s+\d+\s+rational)")

@@ -7,9 +7,10 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from imprecise.basics.space import Space
+from imprecise.core import Space
 from imprecise.errors import InputError
 from imprecise.storage import cdd_format, json_format
+from imprecise.storage.codec import Savable
 
 CDD_SUFFIXES = (".ine", ".ext")
 # Suffixes that promise another format, so that no other program would open JSON under them. Any other gets JSON.
@@ -28,7 +29,7 @@ FOREIGN_SUFFIXES = TABLE_SUFFIXES.union(
 SIGNATURE = re.compile(rb'"format"\s*:\s*"imprecise"')
 
 
-def save(model: object, path: str | os.PathLike[str]) -> None:
+def save(model: Savable, path: str | os.PathLike[str]) -> None:
     """Write a model exactly: as JSON, or a credal set as cdd's `.ine` or `.ext`. A failure leaves the old file whole.
 
     A suffix that promises another format, such as `.csv` or `.png`, is refused.
@@ -76,6 +77,7 @@ def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
     is_ours = SIGNATURE.search(content) is not None
     if suffix in FOREIGN_SUFFIXES and not is_ours:
         raise InputError(f"Cannot load {path.name}: load reads .json, .ine and .ext. {_how_to_read(suffix)}")
+    model: Savable
     try:
         text = content.decode("utf-8-sig")
         if suffix in CDD_SUFFIXES:

@@ -1,21 +1,18 @@
 """Labels, numbers and statements as JSON."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, Union, cast
 
-from imprecise import formatting
-from imprecise.basics.event import Event
-from imprecise.basics.gamble import Gamble
-from imprecise.basics.rounding import precision_of
-from imprecise.basics.space import Space
-from imprecise.basics.statement import ONE, Statement, Term
+from imprecise.arithmetic import EXACT, MAX_DIGITS, Precision, Rational, exact, formatting, precision_of
+from imprecise.core import Space
 from imprecise.errors import InputError, TooLargeError
-from imprecise.numerals import MAX_DIGITS
-from imprecise.precision import EXACT, Precision
-from imprecise.rational import Rational, exact
+from imprecise.spaces import ONE, Event, Gamble, GambleLike, Label, Statement, Term, terms_of
+
+Json = Union[None, bool, int, float, str, Sequence["Json"], Mapping[str, "Json"]]  # noqa: UP007
+Record = dict[str, Json]
 
 _TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
     "float": (float, repr, float),
@@ -28,9 +25,9 @@ _TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]]
 }
 
 
-def write_label(label: Any) -> Any:
+def write_label(label: Label) -> Json:
     if label is None or type(label) in (str, int, bool):
-        return label
+        return cast(Json, label)
     if type(label) is tuple:
         return list(map(write_label, label))
     if type(label) is frozenset:
@@ -41,7 +38,7 @@ def write_label(label: Any) -> Any:
     raise InputError(f"The label {label!r} is a {type(label).__name__}, which a file cannot hold; use text or numbers.")
 
 
-def read_label(item: Any) -> Any:
+def read_label(item: Json) -> Label:
     if isinstance(item, list):
         return tuple(map(read_label, item))
     if isinstance(item, dict):
@@ -50,13 +47,13 @@ def read_label(item: Any) -> Any:
     return item
 
 
-def listed(item: Any) -> list[Any]:
+def listed(item: Json) -> list[Any]:
     if not isinstance(item, list):
         raise InputError(f"Expected a list, not {item!r:.80}.")
     return item
 
 
-def fields(record: Any, required: Iterable[str], optional: Iterable[str] = ()) -> list[Any]:
+def fields(record: Json, required: Iterable[str], optional: Iterable[str] = ()) -> list[Any]:
     """The named values of a JSON object. A misspelt name is an error, since ignoring it could lose a bound."""
     if not isinstance(record, dict):
         raise InputError(f"Expected an object with {', '.join(required)}, not {record!r:.80}.")
@@ -70,67 +67,67 @@ def fields(record: Any, required: Iterable[str], optional: Iterable[str] = ()) -
     return list(map(record.get, names))
 
 
-def write_number(value: Any) -> str:
+def write_number(value: Fraction | int) -> str:
     text = formatting.text(exact(value))
     if max(map(len, text.split("/"))) >= MAX_DIGITS:
         raise TooLargeError(f"A number has over {MAX_DIGITS:,} digits, and could not be loaded again.")
     return text
 
 
-def write_numbers(values: Iterable[Any]) -> list[str]:
+def write_numbers(values: Iterable[Fraction | int]) -> list[str]:
     return list(map(write_number, values))
 
 
-def write_event(event: Iterable[Any]) -> list[Any]:
+def write_event(event: Iterable[Label]) -> list[Json]:
     return list(map(write_label, event))
 
 
-def read_event(space: Space, labels: Any) -> Event:
+def read_event(space: Space, labels: Json) -> Event:
     return space.event(set(map(read_label, listed(labels))))
 
 
-def write_pairs(pairs: Iterable[tuple[Any, Any]]) -> list[Any]:
+def write_pairs(pairs: Iterable[tuple[Event, Rational]]) -> list[Json]:
     return [[write_event(event), write_number(number)] for event, number in pairs]
 
 
-def read_pairs(space: Space, pairs: Any) -> list[tuple[Event, Any]]:
+def read_pairs(space: Space, pairs: Json) -> list[tuple[Event, Json]]:
     return [(read_event(space, labels), number) for labels, number in map(listed, listed(pairs))]
 
 
-def read_precision(item: Any) -> Precision:
+def read_precision(item: Json) -> Precision:
     if item is not None and not 0 <= exact(item) < 1:
         raise InputError(f"The precision {item!r} is no relative error; it must lie between 0 and 1.")
     return EXACT if item is None else Precision(Fraction(exact(item)))
 
 
-def read_vector(space: Space, values: Any, precision: Precision) -> Gamble:
-    gamble = space.gamble(listed(values))
-    return Gamble._of(space, gamble._row, gamble._scale, max(precision, gamble._precision))
-
-
-def write_statements(statements: Sequence[Statement]) -> list[dict[str, Any]]:
+def write_statements(statements: Sequence[Statement]) -> list[Record]:
     """Where some were made with computed floats, all that were made with floats say how well they are known."""
     records = list(map(_write_statement, statements))
-    if precision_of(statements).is_computed:
+    if precision_of(*statements).is_computed:
         for record, statement in zip(records, statements, strict=True):
-            if statement._precision.from_floats:
-                record["precision"] = write_number(statement._precision.error)
+            if precision_of(statement).from_floats:
+                record["precision"] = write_number(precision_of(statement).error)
     return records
 
 
-def _write_statement(statement: Statement) -> dict[str, Any]:
-    def term(factor: Rational, subject: Any, _: Any) -> dict[str, Any]:
-        named = {"event": write_event(subject)} if isinstance(subject, Event) else {"gamble": write_numbers(subject)}
-        return named if factor == 1 else {"factor": write_number(factor), **named}
+def _write_statement(statement: Statement) -> Record:
+    def term(factor: Rational, subject: GambleLike, _: object) -> Record:
+        written: Record = {} if factor == 1 else {"factor": write_number(factor)}
+        if isinstance(subject, Event):
+            written["event"] = write_event(subject)
+        else:
+            written["gamble"] = write_numbers(cast(Gamble, subject))
+        return written
 
-    record: dict[str, Any] = {"terms": [term(*parts) for parts in statement._terms]}
+    record: Record = {"terms": [term(*parts) for parts in terms_of(statement)]}
     if statement.given is not None:
         record["given"] = write_event(statement.given)
     bounds = {"lower": statement.lower, "upper": statement.upper}
-    return record | {side: write_number(bound) for side, bound in bounds.items() if bound is not None}
+    record.update({side: write_number(bound) for side, bound in bounds.items() if bound is not None})
+    return record
 
 
-def read_statement(space: Space, record: Any) -> Statement:
+def read_statement(space: Space, record: Json) -> Statement:
     items, labels, precision, *bounds = fields(record, ["terms"], ["given", "precision", "lower", "upper"])
     given, terms = None if labels is None else read_event(space, labels), []
     for item in listed(items):
@@ -142,4 +139,4 @@ def read_statement(space: Space, record: Any) -> Statement:
     if not terms or bounds == [None, None]:
         raise InputError("A statement needs a term and a bound.")
     lower, upper = (None if bound is None else exact(bound) for bound in bounds)
-    return Statement(tuple(terms), lower, upper, None, read_precision(precision))._on(space)
+    return Statement(tuple(terms), lower, upper, None, read_precision(precision))

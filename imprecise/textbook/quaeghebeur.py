@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from imprecise import AcceptableGambles, CredalSet, Gamble, LowerPrevision, P, Space, exact, plotting, pool
+from imprecise.core import RULES
 from imprecise.textbook.results import Result
 
 SOURCE = "Quaeghebeur (2022), Introduction to the Theory of Imprecise Probability"
@@ -132,7 +133,7 @@ def figure_h() -> Any:
 
 def figure_i() -> Any:
     """The empty-uniform pool given that Belgium does not win, by natural and by regular extension."""
-    for ax, rule in zip(plotting.panels(2), ("natural", "regular"), strict=True):
+    for ax, rule in zip(plotting.panels(2), RULES, strict=True):
         canvas = plotting.Simplex(with_penalties, ax).add(empty_uniform, coordinates=False)
         canvas.add(empty_uniform.condition(not_belgium, rule=rule)).rays(empty_uniform, not_belgium, rule=rule)
         plotting.caption(ax, f"Given {not_belgium}, by {rule} extension")

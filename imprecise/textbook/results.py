@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from imprecise import Event, InputError, Verdict, exact, symbolic
-from imprecise.basics.reading import read_choice
-from imprecise.display import markup
-from imprecise.display.report import Block, Reported, Sentence, Table, text_of
-from imprecise.geometry.effort import track
+from imprecise import Event, InputError, Verdict, exact
+from imprecise.arithmetic import symbolic
+from imprecise.display import Block, Reported, Sentence, Table, markup, text_of
+from imprecise.spaces import read_choice
+from imprecise.support import track
 
 Status = Literal["printed", "derived", "ours"]
 

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from imprecise import MassFunction, Space, combine, conflict, plotting, symbolic
+from imprecise import MassFunction, Space, combine, conflict, plotting
+from imprecise.arithmetic import symbolic
 from imprecise.textbook.results import Result
 
 SOURCE = "Shafer (2016), Probability judgement"

@@ -20,7 +20,7 @@ from imprecise import (
     pool,
     update,
 )
-from imprecise.display.report import Report, Sentence, Table
+from imprecise.display import Report, Sentence, Table
 from imprecise.textbook.results import Result
 
 SOURCE = "Stewart and Ojea Quintana (2018), Learning and Pooling, Pooling and Learning"

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imprecise import CredalSet, P, Space, SureLossError, pool
-from imprecise.geometry import conversion, derived, polytope
+from imprecise import CredalSet, P, Pmf, Space, SureLossError, pool
+from imprecise.geometry.enumeration import conversion
+from imprecise.spaces.statement import bets_of, payoff_of
+from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import brute_vertices, cdd_extreme, cdd_minimum, conditioned, dot, normalised, plain, units
 
@@ -57,9 +59,7 @@ def test_degenerate_shapes(route, name):
 @pytest.fixture(params=["small", "as if large"])
 def scale(request, monkeypatch):
     if request.param == "as if large":
-        for module in (polytope, derived):
-            monkeypatch.setattr(module, "FEW", 0)
-        monkeypatch.setattr("imprecise.geometry.described.FEW", 0)
+        monkeypatch.setattr(thresholds, "FEW_VERTICES", 0)
 
 
 @given(st.data(), shapes.sizes)
@@ -71,7 +71,7 @@ def test_facets_need_no_vertices(scale, data, size):
 def test_set_operations(scale, data, size):
     M, N, f = (data.draw(kind(size)) for kind in (shapes.credal_sets, shapes.credal_sets, shapes.vectors))
     first, second = (copy.deepcopy(S) for S in (M, N))
-    rows = [[list(side._payoff) for s in S.facets + S.equalities for side in s._sides()] for S in (first, second)]
+    rows = [[list(payoff_of(side)) for s in S.facets + S.equalities for side in bets_of(s)] for S in (first, second)]
     common = brute_vertices(rows[0] + rows[1], size) if len(rows[0] + rows[1]) < 9 else plain((first & second).vertices)
     p = data.draw(shapes.pmfs(size))
     assert (list(p) in M) == all(dot(p, row) >= 0 for row in rows[0])
@@ -151,7 +151,7 @@ def test_threads_can_share_a_set():
 
 def test_counting_vertices_builds_no_pmfs(monkeypatch):
     M = CredalSet.from_points(shapes.space(3), [normalised([1, k, k * k]) for k in range(9)])
-    monkeypatch.delattr(Space, "_pmf")
+    monkeypatch.delattr(Pmf, "_proportional_to")
     assert len(M.vertices) == 9
 
 

@@ -14,7 +14,8 @@ from imprecise import (
     models,
     strong_product,
 )
-from imprecise.geometry import mixture
+from imprecise.spaces.statement import payoff_of
+from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import cdd_extreme, dot, plain
 
@@ -23,7 +24,7 @@ small = st.integers(1, 3)
 
 @given(st.data(), small, small, st.booleans())
 def test_products_follow_their_definitions(monkeypatch, data, first, second, large):
-    monkeypatch.setattr(mixture, "FEW", 0 if large else 2000)
+    monkeypatch.setattr(thresholds, "FEW_VERTICES", 0 if large else 2000)
     M, N, f = (
         data.draw(shapes.credal_sets(first)),
         data.draw(shapes.credal_sets(second)),
@@ -37,7 +38,7 @@ def test_products_follow_their_definitions(monkeypatch, data, first, second, lar
     Z, statements = strong.space, []
     for side, (own, other) in enumerate(((M, N), (N, M))):
         for bet, value in product(LowerPrevision.of(own)._assessment.bets, other.space):
-            gamble, condition = [bet._payoff[z[side]] for z in Z], {z for z in Z if z[1 - side] == value}
+            gamble, condition = [payoff_of(bet)[z[side]] for z in Z], {z for z in Z if z[1 - side] == value}
             statements.append(P(gamble, given=condition) >= 0)
     assert independent.lower(f) == LowerPrevision(Z, statements).lower(f) and strong <= independent
 
@@ -52,7 +53,7 @@ def test_the_independent_natural_extension_is_wider():
 
 @given(st.data(), small, st.integers(1, 2))
 def test_marginal_extension_iterates_the_lower_prevision(monkeypatch, data, first, second):
-    monkeypatch.setattr(mixture, "LISTED", data.draw(st.sampled_from([0, 200])))
+    monkeypatch.setattr(thresholds, "SHALLOW", data.draw(st.sampled_from([0, 16])))
     M, f = data.draw(shapes.credal_sets(first)), data.draw(shapes.vectors(first * second))
     conditionals = {x: data.draw(shapes.credal_sets(second)) for x in M.space}
     joint = marginal_extension(M, conditionals)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from imprecise import CredalSet, ImpreciseError, InputError, Model, Space, load, save
-from imprecise.storage import json_format
+from imprecise.storage import json_format, records, step_codecs
 from tests import shapes
 from tests.oracles import subsets
 from tests.storage.examples import EXAMPLES, LABELS, STATED
@@ -46,8 +46,8 @@ def test_version_1_files_open_also_after_a_windows_editor(tmp_path, name):
 
 
 def test_every_kind_of_version_1_has_a_file():
-    joints = {"marginal_extension", "independent_natural_extension", "strong_product"}
-    assert {json.loads(path.read_bytes())["kind"] for path in VERSION_1.iterdir()} == set(json_format.KINDS) - joints
+    alone = {kind for kind, codec in records.BY_KIND.items() if type(codec).__module__ != step_codecs.__name__}
+    assert {json.loads(path.read_bytes())["kind"] for path in VERSION_1.iterdir()} == alone - {"derivation"}
 
 
 def test_labels_and_statements_keep_their_form():

@@ -1,0 +1,55 @@
+"""Reading and printing numbers, sums of radicals, and the bridge to sympy."""
+
+from imprecise.arithmetic import floats, formatting, surds, symbolic, vectors
+from imprecise.arithmetic.floats import Float
+from imprecise.arithmetic.numerals import MAX_DIGITS, NumberLike, as_float
+from imprecise.arithmetic.precision import EXACT, SINGLE, Precision, Rounded, known_to, power_of_two_above, precision_of
+from imprecise.arithmetic.rational import Rational, exact, read_number, read_parameter, read_probability
+from imprecise.arithmetic.surds import Surd
+from imprecise.arithmetic.symbolic import Expression
+from imprecise.arithmetic.vectors import (
+    Numbers,
+    read_amounts,
+    read_masses,
+    read_numbers,
+    read_probabilities,
+    read_row,
+    refuse_small_residue,
+    rescaled_precision,
+    total_precision,
+)
+
+__all__ = [
+    "EXACT",
+    "MAX_DIGITS",
+    "SINGLE",
+    "Expression",
+    "Float",
+    "NumberLike",
+    "Numbers",
+    "Precision",
+    "Rational",
+    "Rounded",
+    "Surd",
+    "as_float",
+    "exact",
+    "floats",
+    "formatting",
+    "known_to",
+    "power_of_two_above",
+    "precision_of",
+    "read_amounts",
+    "read_masses",
+    "read_number",
+    "read_numbers",
+    "read_parameter",
+    "read_probabilities",
+    "read_probability",
+    "read_row",
+    "refuse_small_residue",
+    "rescaled_precision",
+    "surds",
+    "symbolic",
+    "total_precision",
+    "vectors",
+]

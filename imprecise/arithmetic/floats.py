@@ -1,0 +1,222 @@
+"""What a float stands for.
+
+A *typed* float has a short reading, such as 1/10 or 98/99, and is exactly that number. Any other float was
+*computed*: it is read as the decimal that it prints as, and is known only to its precision.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from imprecise.arithmetic.precision import DOUBLE, HALF, SINGLE, TYPED, Precision
+from imprecise.errors import InputError
+
+Float = float | np.floating
+Ratio = tuple[int, int]
+
+FLOATS = (float, np.floating)
+PAYOFF_SIZE = 2.0**16  # of the amounts that a payoff may be the difference of
+LARGEST_TERM = 10**7  # of a ratio that must round to the very float; two such ratios are further apart than floats are
+
+
+class _Format(NamedTuple):
+    precision: Precision
+    digits: int  # up to this many, a float is its decimal
+    noise: float  # what a few operations on numbers near 1 can leave
+    largest_share: float  # of a small float that the noise may be
+    denominator: int  # of the fractions that people type
+
+
+_DOUBLE = _Format(DOUBLE, 12, 2.0**-51, 1e-9, 10**5)
+_NARROW: dict[type, _Format] = {
+    np.float32: _Format(SINGLE, 6, 2.0**-22, 5e-7, 200),
+    np.float16: _Format(HALF, 3, 2.0**-10, 1e-3, 12),
+}
+
+
+def _format_of(value: Float) -> _Format:
+    return _NARROW.get(type(value), _DOUBLE)
+
+
+def _digits(value: Float) -> str:
+    """The significant digits that a float prints with."""
+    return str(value).partition("e")[0].replace(".", "").strip("-0")
+
+
+def _bits(value: Float) -> int:
+    """The length of a float's mantissa, without its trailing zeros."""
+    top = abs(value.as_integer_ratio()[0])
+    return (top // (top & -top)).bit_length() if top else 0
+
+
+def _printed(value: Float) -> Ratio:
+    if not np.isfinite(value) if type(value) is np.longdouble else not math.isfinite(value):
+        raise InputError(f"{value} is not a finite number; replace or remove it.")
+    return Decimal(str(value)).as_integer_ratio()
+
+
+def _is_simple(ratio: Ratio, form: _Format) -> bool:
+    """Whether such fractions lie so far apart that a float is hardly ever near one by chance."""
+    top, bottom = ratio
+    return bottom * max(abs(top), bottom) <= form.denominator**2
+
+
+def _tolerance(value: float, form: _Format) -> float:
+    return min(max(1.0, abs(value)) * form.noise, abs(value) * form.largest_share)
+
+
+def _as_fraction(value: float, form: _Format) -> Ratio | None:
+    """A simple fraction near the float, or a longer one that rounds to it, by continued fractions."""
+    tolerance = _tolerance(value, form)
+    dividend, divisor = value.as_integer_ratio()
+    top, bottom, earlier_top, earlier_bottom = 1, 0, 0, 1
+    while divisor:
+        quotient, remainder = divmod(dividend, divisor)
+        dividend, divisor = divisor, remainder
+        top, earlier_top = quotient * top + earlier_top, top
+        bottom, earlier_bottom = quotient * bottom + earlier_bottom, bottom
+        if bottom > LARGEST_TERM:
+            break
+        distance = abs(top / bottom - value)
+        if distance <= tolerance:
+            is_short = form is _DOUBLE and not distance and abs(top) <= LARGEST_TERM
+            if is_short or _is_simple((top, bottom), form):
+                return top, bottom
+    return None
+
+
+_RUN = re.compile("0{5}|9{5}")
+
+
+def _before_a_run(value: float) -> Ratio | None:
+    """The short decimal in a float like 0.7800000000000011, if rounding can account for what follows the run."""
+    run = _RUN.search(_digits(value))
+    if run is None:
+        return None
+    nearest = float(f"{value:.{max(run.start(), 1)}g}")
+    if _was_single(value):
+        is_rounding = abs(nearest - value) <= abs(value) * 2.0**-24
+    else:
+        # A difference of larger numbers keeps their error, and shows its size in trailing zero bits.
+        last_bit = math.ldexp(1, math.frexp(value)[1] - _bits(value))
+        is_rounding = abs(nearest - value) <= max(4 * last_bit, abs(value) * 1e-13)
+    # To round 1 - 2**-40 up would turn a probability into a certainty.
+    return _printed(nearest) if is_rounding and not value < nearest == 1 else None
+
+
+def _was_single(value: Float) -> bool:
+    """Whether a double looks like a single-precision float after `.tolist()`."""
+    return 12 < _bits(value) <= 24
+
+
+def short_reading(value: Float, prefer_ratio: bool = False) -> Ratio | None:
+    """The shortest decimal or fraction that a float stands for, if there is one."""
+    form, length = _format_of(value), len(_digits(value))
+    if length <= min(form.digits, 9):  # no ratio of short integers rounds to such a decimal by chance
+        return _printed(value)
+    number = float(value)
+    if type(value) is np.longdouble and (number == 0 or math.isinf(number)):
+        return None
+    fraction = _as_fraction(number, form)
+    if length <= form.digits:
+        is_shorter = fraction is not None and (prefer_ratio or len(f"{abs(fraction[0])}{fraction[1]}") < length)
+        return fraction if is_shorter else _printed(value)
+    if fraction is not None:
+        return fraction
+    if number.is_integer() and form is _DOUBLE:
+        return int(number), 1
+    # A narrow float lies near a decimal of its full length more often than not.
+    nearest = float(f"{number:.{form.digits if form is _DOUBLE else form.digits - 2}g}")
+    if abs(nearest - number) <= abs(number) * form.noise:
+        return _printed(nearest)
+    return _before_a_run(number) if form is _DOUBLE else None
+
+
+def float_ratio(value: Float) -> Ratio:
+    """The number that one float is read as."""
+    return short_reading(value) or _printed(value)
+
+
+def is_plainly_typed(value: Float, reading: Ratio) -> bool:
+    """Whether a short reading is too short to have come about by chance."""
+    form = _format_of(value)
+    return _is_simple(reading, form) or (len(_digits(value)) <= form.digits and reading == _printed(value))
+
+
+def is_typed(value: Float) -> bool:
+    reading = short_reading(value)
+    return reading is not None and is_plainly_typed(value, reading)
+
+
+def _precision(value: Float, reading: Ratio | None) -> Precision:
+    form = _format_of(value)
+    if form is not _DOUBLE:
+        return form.precision
+    if reading is not None and is_plainly_typed(value, reading):
+        is_rounded_single = _was_single(value) and reading[0] / reading[1] != value
+        return SINGLE if is_rounded_single else TYPED
+    return SINGLE if _was_single(value) else DOUBLE
+
+
+def read_float(value: Float) -> tuple[Ratio, Precision]:
+    if len(_digits(value)) <= 9:  # the usual case, by a short route
+        return float_ratio(value), _NARROW[type(value)].precision if type(value) in _NARROW else TYPED
+    reading = short_reading(value)
+    return reading or _printed(value), _precision(value, reading)
+
+
+def read_floats(values: Sequence[Float]) -> tuple[list[Ratio], Precision]:
+    """Read floats as a whole: if one of them was computed, all were, and no chance reading adds a denominator."""
+    narrow = [_NARROW[kind].precision for kind in set(map(type, values)) if kind in _NARROW]
+    long = [value for value in values if len(_digits(value)) > _format_of(value).digits]
+    if not long:
+        return list(map(_printed, values)), max([TYPED, *narrow])
+    readings = []
+    for value in values:
+        reading = short_reading(value, prefer_ratio=True)
+        if reading is None:
+            all_single = all(_bits(x) <= 24 for x in long) and any(map(_was_single, long))
+            return list(map(_printed, values)), max([SINGLE if all_single else DOUBLE, *narrow])
+        readings.append(reading)
+    return readings, max(map(_precision, values, readings))
+
+
+def are_printed_singles(probabilities: Sequence[float]) -> bool:
+    """Whether they are what a CSV file keeps of single precision: each prints as one does, and some is not typed."""
+
+    def is_untyped(value: float) -> bool:
+        digits = _digits(value)
+        return len(digits) >= (7 if value > 1e-9 else 4) and not re.search(r"(\d)\1{3}", digits)
+
+    is_single = (0 <= value <= 1 and float(str(np.float32(value))) == value for value in probabilities)
+    return any(map(is_untyped, probabilities)) and all(is_single)
+
+
+def is_residue(value: object, size: float = 1.0) -> bool:
+    """Whether a float may be what is left of numbers of this size that should have cancelled.
+
+    Cancellation leaves a tiny float with few bits, and a true small number such as exp(-40) has many.
+    But 0.5**54 is true, and is the same float as 1 - 0.7 - 0.3.
+    """
+    if not isinstance(value, FLOATS):
+        return False
+    form = _format_of(value)
+    is_tiny = 1e-30 < abs(float(value)) < min(32 * form.noise * size, 2.0**-17)
+    return is_tiny and _bits(value) <= 10 and len(_digits(value)) > form.digits
+
+
+def residue_among(values: Sequence[object], size: float = 1.0) -> list[Float]:
+    """The floats that look like residue, if the others are typed. Among computed floats a tiny one is no surprise."""
+    floats = [value for value in values if isinstance(value, FLOATS)]
+    suspects = [value for value in floats if is_residue(value, size)]
+    if suspects and all(is_residue(value, size) or is_typed(value) for value in floats):
+        return suspects
+    return []
+
+
+def residue_error(value: Float) -> InputError:
+    return InputError(f"{value} looks like rounding residue; write 0, or '{value}' as text if you mean it.")

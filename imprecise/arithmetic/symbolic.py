@@ -1,0 +1,148 @@
+"""The bridge to sympy, which is slow to import and so is loaded on first use."""
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from fractions import Fraction
+from typing import Any, Protocol, TypeGuard
+
+from imprecise.errors import InputError
+
+
+class Expression(Protocol):
+    """A sympy object. sympy declares no types, so any attribute is allowed."""
+
+    @property
+    def free_symbols(self) -> Set[object]: ...
+
+    def __getattr__(self, name: str) -> Any: ...
+    def __float__(self) -> float: ...
+    def __add__(self, other: object, /) -> "Expression": ...
+    def __sub__(self, other: object, /) -> "Expression": ...
+    def __rmul__(self, other: object, /) -> "Expression": ...
+    def __truediv__(self, other: object, /) -> "Expression": ...
+
+
+SIMPLE_ROOT = 12  # the highest root that is simplified; sympy may take for ever over higher ones
+SIMPLIFIED_TERMS = 12  # of a Min; simplifying compares them in pairs, at about a millisecond a pair
+
+
+def is_expression(value: object) -> TypeGuard[Expression]:
+    """Tell whether `value` is a sympy scalar, without importing sympy."""
+    return hasattr(type(value), "as_numer_denom")
+
+
+def has_free_symbols(value: object) -> TypeGuard[Expression]:
+    return is_expression(value) and bool(value.free_symbols)
+
+
+def as_double(value: Any) -> float | None:
+    """The double that a `sympy.Float` of the usual precision equals, if there is one."""
+    if is_expression(value) and value.is_Float and value == value.func(float(value)):
+        return float(value)
+    return None
+
+
+def number(value: Any) -> Expression:
+    """Convert a fraction or an integer; an expression stays as it is."""
+    import sympy
+
+    return value if is_expression(value) else sympy.Rational(value.numerator, value.denominator)
+
+
+def close_fraction(value: Expression) -> Fraction:
+    """A rational sympy number as a fraction, and an irrational one to a thousand digits."""
+    import sympy
+
+    close = value if value.is_Rational else sympy.Rational(value.evalf(1000))
+    return Fraction(int(close.p), int(close.q))
+
+
+def symbol(name: str) -> Expression:
+    import sympy
+
+    return sympy.Symbol(name, positive=True)
+
+
+def interval(lower: Any, upper: Any) -> Expression:
+    import sympy
+
+    return sympy.Interval(number(lower), number(upper))
+
+
+def matrix(rows: Iterable[Iterable[Any]], width: int) -> Expression:
+    import sympy
+
+    cells = [number(value) for row in rows for value in row]
+    return sympy.Matrix(len(cells) // width, width, cells)
+
+
+def without_floats(expression: Expression, read: Callable[[Any], Fraction]) -> Expression:
+    """Replace each float in `expression` by the fraction that `read` makes of it."""
+    import sympy
+
+    if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):
+        raise InputError(f"{expression} is not a finite real payoff.")
+    return expression.xreplace({x: number(read(x)) for x in expression.atoms(sympy.Float)})
+
+
+def lower_envelope(payoffs: Sequence[Fraction | Expression], points: Iterable[Sequence[int]]) -> Expression:
+    """The `Min` of the expectations of `payoffs` under points given up to scale."""
+    import sympy
+
+    terms = [number(payoff) for payoff in payoffs]
+    expectations = {
+        sympy.Add(*(term * sympy.Rational(x, sum(point)) for term, x in zip(terms, point, strict=True)))
+        for point in points
+    }
+    return sympy.Min(*expectations, evaluate=len(expectations) <= SIMPLIFIED_TERMS)
+
+
+def opposite(envelope: Expression) -> Expression:
+    """Minus a lower envelope, written as a `Max`."""
+    import sympy
+
+    if not isinstance(envelope, sympy.Min):
+        return sympy.Mul(-1, envelope)
+    return sympy.Max(*(-term for term in envelope.args), evaluate=len(envelope.args) <= SIMPLIFIED_TERMS)
+
+
+def latex(expression: Expression) -> str:
+    import sympy
+
+    return str(sympy.latex(expression))
+
+
+def least_root(number: int) -> int:
+    """The least integer of which a number above one is a power."""
+    import sympy
+
+    power = sympy.perfect_power(number)
+    return int(power[0]) if power else number
+
+
+def radicals(terms: Iterable[tuple[Iterable[tuple[int, Fraction]], Fraction]]) -> Expression:
+    """A sum of coefficients times powers."""
+    import sympy
+
+    def term(powers: Iterable[tuple[int, Fraction]], coefficient: Fraction) -> Expression:
+        # To simplify, sympy raises each base to its numerator and looks for factors; long ones make that endless.
+        pairs = list(powers)
+        short = all(exponent.denominator <= SIMPLE_ROOT and base < 10**30 for base, exponent in pairs)
+        roots = [sympy.Pow(base, number(exponent), evaluate=short) for base, exponent in pairs]
+        return sympy.Mul(*[number(coefficient)] * (coefficient != 1), *roots, evaluate=short)
+
+    return sympy.Add(*(term(*pair) for pair in terms))
+
+
+def log2_sum(terms: Iterable[tuple[Fraction, Fraction]]) -> Expression:
+    """The sum of factor times log2(argument), over (argument, factor) pairs."""
+    import sympy
+
+    return sympy.Add(*(number(factor) * sympy.log(number(argument), 2) for argument, factor in terms))
+
+
+def quotient(top: Expression, bottom: Expression) -> Expression:
+    import sympy
+
+    if all(power.exp.q <= SIMPLE_ROOT for power in (top.atoms(sympy.Pow) | bottom.atoms(sympy.Pow))):
+        return top / bottom
+    return sympy.Mul(top, sympy.Pow(bottom, -1, evaluate=False), evaluate=False)

@@ -1,1 +1,0 @@
-"""Spaces, events, gambles, pmfs, statements and verdicts, and the queries that every model answers."""

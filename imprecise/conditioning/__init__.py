@@ -1,0 +1,23 @@
+"""Conditioning on events of probability zero, dilation, and the rules compared."""
+
+from imprecise.conditioning.comparison import compare_conditioning, conditioning_is_coherent
+from imprecise.conditioning.conditional import (
+    ConditionalBelief,
+    ConditionalProbability,
+    FullConditionalProbability,
+    conditionals_of,
+)
+from imprecise.conditioning.dilation import dilates
+from imprecise.conditioning.layered import ConditionalEnvelope, layers_of
+
+__all__ = [
+    "ConditionalBelief",
+    "ConditionalEnvelope",
+    "ConditionalProbability",
+    "FullConditionalProbability",
+    "compare_conditioning",
+    "conditionals_of",
+    "conditioning_is_coherent",
+    "dilates",
+    "layers_of",
+]

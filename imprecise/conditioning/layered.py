@@ -1,0 +1,154 @@
+"""Conditional belief functions: layers of masses, each speaking where the earlier ones are silent.
+
+After Coletti, Petturiti and Vantaggi (2016). Given H, the pmfs are those of the first layer that believes
+in H, conditioned on it, mixed with any pmf on the part of H that is *free* there: the outcomes whose
+odds that layer does not control, which include every focal set of the layers before it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from imprecise.arithmetic import EXACT, Rational, precision_of, read_row
+from imprecise.core import (
+    Certificate,
+    Condition,
+    Pmf,
+    PolytopeModel,
+    Space,
+    Value,
+    Vector,
+    attained,
+    expectation,
+    indicator,
+    plain,
+    pmf_from_point,
+)
+from imprecise.display import Block, Reported, Sentence, Table, markup
+from imprecise.evidence import MassFunction
+from imprecise.geometry.linear import Transfer, masked
+from imprecise.geometry.polytopes import Image, IntervalCore, Polytope, union
+from imprecise.spaces import Event, Gamble, event_from_mask, flags_of, mask_of, read_condition, row_of
+from imprecise.support import explains_keywords, lazy
+
+
+class ConditionalEnvelope(PolytopeModel, Reported, Value):
+    """The lower envelope of all coherent extensions of a conditional probability, as `extend` gives it.
+
+    >>> X = Space(["a", "b", "c"])
+    >>> envelope = ConditionalProbability(X, [({"a", "b"}, [1/2, 1/2, 0])]).extend(lambda x: {x}, X)
+    >>> envelope.bounds("a"), envelope.belief("a", given={"a", "b"})
+    ([0, 1/2], 1/2)
+    >>> envelope.plausibility("a", given={"a", "c"})
+    1
+    """
+
+    _title = "Envelope of conditional probabilities"
+
+    def __init__(self, space: Space, layers: Sequence[MassFunction], free: Sequence[int]) -> None:
+        self.space, self._layers, self._free = space, tuple(layers), tuple(free[: len(layers)])
+        self._precision = max((precision_of(layer) for layer in layers), default=EXACT)
+
+    def _value(self) -> Any:
+        return self.space, self._layers, self._free
+
+    @property
+    def _is_conditional(self) -> bool:
+        return len(self._layers) > 1 or any(self._free)
+
+    @explains_keywords
+    def belief(self, event: Any, *, given: Any = None) -> Rational:
+        """The lower conditional probability, in closed form: the generalised Bayesian rule."""
+        given = read_condition(self.space, self.space if given is None else given)
+        wanted, against = given & event, given - event
+        if against.is_empty:
+            return Rational(1)
+        for layer, free in zip(self._layers, self._free, strict=True):
+            if mask_of(against) & free:
+                break
+            sure, doubt = layer.belief(wanted), layer.plausibility(against)
+            if sure or doubt:
+                return sure / (sure + doubt)
+        return Rational(0)
+
+    @explains_keywords
+    def plausibility(self, event: Any, *, given: Any = None) -> Rational:
+        """The upper conditional probability: one minus the belief in the complement."""
+        return 1 - self.belief(~self.space.event(event), given=given)
+
+    def _depth(self, event: Event) -> int:
+        """The first layer that believes in the event; past the last if none does."""
+        return next((depth for depth, layer in enumerate(self._layers) if layer.belief(event)), len(self._layers))
+
+    def _deciding(self, event: Event) -> Polytope:
+        """The pmfs whose conditionals on the event are its natural extension."""
+        depth = self._depth(event)
+        if depth == len(self._layers):
+            return IntervalCore.vacuous(flags_of(event))
+        core, free = self._layers[depth]._polytope, event & event_from_mask(self.space, self._free[depth])
+        return core if free.is_empty else union([core, IntervalCore.vacuous(flags_of(free))])
+
+    @lazy
+    def _polytope(self) -> Polytope:
+        return self._deciding(self.space.event(self.space))
+
+    def _is_regular(self, event: Event, rule: str) -> bool:
+        return rule == "regular" and self.plausibility(event) > 0
+
+    def _given_null(self, event: Event) -> Polytope:
+        return Image(self._deciding(event), Transfer.scaling(flags_of(event)))
+
+    def _certificate(self, gamble: Gamble, condition: Condition) -> Certificate[Pmf]:
+        given, rule = condition
+        event = self.space.event(self.space) if given is None else given
+        if self._is_regular(event, rule):
+            return super()._certificate(gamble, condition)
+        inside, pmf = flags_of(event), partial(pmf_from_point, self.space)
+        best = self._deciding(event).minimum(masked(row_of(gamble), inside), inside)
+        assert best is not None
+        return LayersCertificate(
+            gamble,
+            given,
+            rule,
+            *attained(gamble, inside, best.point, pmf),
+            tuple(pmf(layer._polytope.extreme(inside)) for layer in self._layers[: self._depth(event)]),
+            _is_beyond_zero=given is not None and not self.belief(event),
+            _model=self,
+        )
+
+    def _report(self) -> list[Block]:
+        rows = [(depth, *item) for depth, layer in enumerate(self._layers) for item in layer.items()]
+        title = f"{self._title} on {markup.count(len(self.space), 'outcome')}"
+        return [Sentence(title), Table.of(["layer", "focal set", "mass"], rows)]
+
+
+def layers_of(model: ConditionalEnvelope) -> list[tuple[MassFunction, Event]]:
+    """Each layer's masses, with the event whose odds it leaves free."""
+    return [(layer, event_from_mask(model.space, free)) for layer, free in zip(model._layers, model._free, strict=True)]
+
+
+@dataclass(frozen=True, repr=False)
+class LayersCertificate(Certificate[Pmf]):
+    """A certificate that is checked against the masses of each layer."""
+
+    _model: ConditionalEnvelope = field(kw_only=True, compare=False)
+
+    def _bounds(self, inside: Vector, excess: Vector) -> bool:
+        model, depth = self._model, len(self.zero_layers)
+        event = model.space.event(model.space) if self.given is None else self.given
+        if self.stakes or depth != model._depth(event) or model._is_regular(event, self.rule):
+            return False
+        cores = [layer._polytope for layer in model._layers]
+        if not all(core.contains(read_row(plain(p))[0]) for core, p in zip(cores, self.zero_layers, strict=False)):
+            return False
+        if depth == len(cores):
+            return min(excess) >= 0
+        free = indicator(self.space, event_from_mask(self.space, model._free[depth]))
+        payoffs = dict(zip(self.space, excess, strict=True))
+        choquet = sum(mass * min(map(payoffs.__getitem__, focal)) for focal, mass in model._layers[depth].items())
+        allowed = expectation(plain(self.pmf), free) == 1 or cores[depth].contains(read_row(plain(self.member))[0])
+        return allowed and choquet >= 0 and all(x >= 0 for x, flag in zip(excess, free, strict=True) if flag)
+
+    def _reason(self) -> list[Block]:
+        return [Sentence("No pmf that the remaining layers allow gives less.")]

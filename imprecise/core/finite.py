@@ -1,0 +1,270 @@
+"""Spaces, their pmfs, and the models that are a polytope of pmfs.
+
+These three stand together since each needs the next: a space makes pmfs, a pmf is a model, and a model has a space.
+"""
+
+import itertools
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import partial
+from typing import cast
+
+from imprecise.arithmetic import EXACT, Precision, Rational, symbolic
+from imprecise.core.assessment import Assessment
+from imprecise.core.certificate import SIDES, Certificate, Side, conjugate
+from imprecise.core.envelope_certificate import EnvelopeCertificate
+from imprecise.core.loss import Loss, loss_error
+from imprecise.core.model import UNCONDITIONAL, Condition, ConditioningRule, Model
+from imprecise.core.verdict import Interval
+from imprecise.errors import ConflictError, InputError
+from imprecise.geometry.linear import Optimum, Row, Transfer, integers, matrix
+from imprecise.geometry.polytopes import Hull, Image, IntervalCore, Polytope, lower_variance, upper_variance
+from imprecise.spaces import (
+    Event,
+    EventLike,
+    Gamble,
+    GambleLike,
+    Outcomes,
+    PmfLike,
+    Statement,
+    check_outcomes,
+    event_from_flags,
+    flags_of,
+    has_symbols,
+    mask_of,
+    numeric,
+    read_choice,
+    read_condition,
+    read_gamble,
+    read_point,
+    row_of,
+    same_space,
+    scale_of,
+)
+from imprecise.support import Memo, explains_keywords, lazy
+
+
+class Space(Outcomes):
+    """The possible outcomes: ordered, distinct, hashable labels.
+
+    >>> X = Space(["sun", "rain", "snow"])
+    >>> X.event({"rain", "snow"}), X.gamble({"sun": 2}), X.pmf(lambda outcome: 1 / 3)
+    ({rain, snow}, (2, 0, 0), (1/3, 1/3, 1/3))
+    >>> X.index("rain")
+    1
+    """
+
+    @classmethod
+    def product(cls, *spaces: Outcomes) -> "Space":
+        """The space of tuples with one outcome of each space.
+
+        >>> Space.product(Space(["H", "T"]), Space([1, 2])).outcomes
+        (('H', 1), ('H', 2), ('T', 1), ('T', 2))
+        """
+        check_outcomes(math.prod(len(read_space(space)) for space in spaces))
+        return cls(itertools.product(*spaces))
+
+    def event(self, *outcomes: EventLike) -> Event:
+        """An event, from a set or list of outcomes, a boolean mask, or a predicate on outcomes."""
+        return Event(self, outcomes[0] if len(outcomes) == 1 else cast(EventLike, list(outcomes)))
+
+    def gamble(self, values: GambleLike) -> Gamble:
+        """A gamble, from payoffs in order or by label, or from a function of the outcome."""
+        return Gamble(self, values)
+
+    def pmf(self, values: PmfLike, *, normalise: bool = False) -> "Pmf":
+        """A pmf, from probabilities in order or by label, or from a function of the outcome.
+
+        With `normalise`, they are divided by their total, as counts, percentages and rounded tables need.
+        """
+        if isinstance(values, Pmf):
+            same_space(self, values)
+            return values
+        return Pmf(self, values, normalise=normalise)
+
+
+def read_space(space: object) -> Space:
+    if not isinstance(space, Space):
+        raise InputError(f"Expected a Space, not {space!r:.80}; write Space([...]) with the outcomes.")
+    return space
+
+
+class PolytopeModel(Model):
+    """A model whose pmfs form a polytope. A subclass supplies `_polytope`.
+
+    One made of statements also gives its `_assessment`, whose stakes then prove bounds and losses. One that speaks
+    inside events of probability zero says so in `_is_conditional`, and what it says there in `_given_null`.
+
+    >>> M = CredalSet.from_points(Space(["be", "jp", "p"]), [[1, 0, 0], [0, 1, 0], [1/3, 1/3, 1/3]])
+    >>> M.variance("p"), M.explain([3, 2, 1]).check()
+    ([0, 2/9], True)
+    """
+
+    space: Space
+
+    @property
+    @abstractmethod
+    def _polytope(self) -> Polytope:
+        """The model's unconditional pmfs."""
+
+    @property
+    def _assessment(self) -> Assessment | None:
+        """The bets that the model was given by, where they are few enough for a linear program."""
+        return None
+
+    @property
+    def _is_conditional(self) -> bool:
+        return False
+
+    def _given_null(self, event: Event) -> Polytope:
+        """The conditional pmfs of natural extension, given an event that can have probability zero."""
+        return IntervalCore.vacuous(flags_of(event))
+
+    def _statements(self) -> Sequence[Statement] | None:
+        """Statements that say all that the model says, where it has a short list of them."""
+        return None
+
+    def _loss(self) -> Loss | None:
+        """The bets that lose, if the model is inconsistent."""
+        if not (self._is_stated_conditionally or self._polytope.is_empty):
+            return None
+        assert self._assessment is not None
+        return self._assessment.partial_loss
+
+    # Conditional statements can clash inside an event of probability zero, which leaves the polytope non-empty.
+    _is_stated_conditionally = False
+
+    def _members(self, subject: str = "The model") -> Polytope:
+        """The polytope of a consistent model."""
+        if loss := self._loss():
+            raise loss_error(loss, subject)
+        return self._polytope
+
+    def _least(self, polytope: Polytope, cost: Row) -> Optimum:
+        """A minimum. An empty polytope is found out here, at no extra cost."""
+        optimum = polytope.minimum(cost)
+        if optimum is None:
+            self._members()
+        assert optimum is not None
+        return optimum
+
+    def _is_possible(self, event: Event, rule: ConditioningRule) -> bool:
+        """Whether the rule conditions the model's own pmfs: all give the event some probability, or any does."""
+        inside = flags_of(event)
+        cost = inside if rule == "natural" else [-flag for flag in inside]
+        return bool(self._least(self._given(UNCONDITIONAL), cost).value)
+
+    @lazy
+    def _conditionals(self) -> Memo[Polytope]:
+        return Memo()
+
+    def _given(self, condition: Condition) -> Polytope:
+        """The pmfs over which a query ranges."""
+        event, rule = condition
+        if event is None:
+            return self._members() if self._is_stated_conditionally else self._polytope
+
+        def conditioned() -> Polytope:
+            if self._is_possible(event, rule):
+                return Image(self._polytope, Transfer.scaling(flags_of(event)))
+            return self._given_null(event)
+
+        return self._conditionals.recall((mask_of(event), rule), conditioned)
+
+    def _lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
+        polytope = self._given(condition)
+        if has_symbols(gamble):
+            self._members()
+            return cast(Rational, symbolic.lower_envelope(gamble.values(), polytope.vertices.tolist()))
+        value = self._least(polytope, row_of(gamble)).value
+        return Rational(value.numerator, value.denominator * scale_of(gamble))
+
+    def _lower_expectations(self, gambles: Sequence[Gamble], condition: Condition) -> list[Rational]:
+        if any(map(has_symbols, gambles)):
+            return super()._lower_expectations(gambles, condition)
+        values = self._given(condition).minima(matrix(list(map(row_of, gambles)), len(self.space)))
+        if values is None:
+            self._members()
+        pairs = zip(values or [], gambles, strict=True)
+        return [Rational(value.numerator, value.denominator * scale_of(gamble)) for value, gamble in pairs]
+
+    @explains_keywords
+    def variance(
+        self, x: GambleLike, *, given: EventLike | None = None, rule: ConditioningRule | None = None
+    ) -> Interval:
+        """The exact range of a gamble's variance. The greatest variance need not be at a vertex."""
+        gamble = read_gamble(self.space, x)
+        row, square = row_of(gamble), scale_of(gamble) ** 2
+        self._members()
+        polytope = self._given(self._read_condition(given, rule))
+        return Interval(Rational(side(polytope, row) / square) for side in (lower_variance, upper_variance))
+
+    @explains_keywords
+    def explain(
+        self,
+        x: GambleLike,
+        *,
+        given: EventLike | None = None,
+        rule: ConditioningRule | None = None,
+        side: Side = "lower",
+    ) -> "Certificate[Pmf]":
+        """The certificate of `lower`, or with `side="upper"` that of `upper`."""
+        gamble = numeric(read_gamble(self.space, x))
+        self._members()
+        condition = self._read_condition(given, rule)
+        if read_choice(side, SIDES, "side") == "upper":
+            return conjugate(self._certificate(-gamble, condition))
+        return self._certificate(gamble, condition)
+
+    def _certificate(self, gamble: Gamble, condition: Condition) -> "Certificate[Pmf]":
+        to_pmf = partial(pmf_from_point, self.space, precision=self._precision)
+        if self._assessment is not None:
+            return self._assessment.explain(gamble, condition, to_pmf)
+        event, rule = condition
+        beyond_zero = None if event is None or self._is_possible(event, rule) else self._given(condition)
+        return EnvelopeCertificate.build(self._polytope, beyond_zero, gamble, condition, to_pmf)
+
+
+class Pmf(Gamble, PolytopeModel):
+    """A probability mass function, made by `Space.pmf`. It is indexed like a gamble, and is a precise model.
+
+    >>> p = Space(["a", "b", "c"]).pmf({"a": "1/4", "b": 0.75})
+    >>> p, p["b"], p.support, p.expectation([4, 8, 1])
+    ((1/4, 3/4, 0), 3/4, {a, b}, 7)
+    """
+
+    space: Space
+
+    def __init__(self, space: Space, values: PmfLike, *, normalise: bool = False) -> None:
+        self.space = space
+        self._row, self._scale, self._precision = read_point(space, values, normalise)
+
+    @classmethod
+    def _proportional_to(cls, space: Space, point: Row, precision: Precision) -> "Pmf":
+        return cls._of(space, point, sum(point), precision)
+
+    @lazy
+    def _polytope(self) -> Hull:
+        return Hull(integers([self._row]))
+
+    @property
+    def support(self) -> Event:
+        """The outcomes with positive probability."""
+        return event_from_flags(self.space, self._row)
+
+    @explains_keywords
+    def expectation(self, x: GambleLike, *, given: EventLike | None = None) -> Rational:
+        """The expectation of a gamble, or the probability of an event."""
+        if given is not None:
+            given = read_condition(self.space, given)
+            if (self.support & given).is_empty:
+                raise ConflictError(
+                    f"{given} has probability zero, so the expectation given it is undefined; use bounds."
+                )
+        return self.lower(x, given=given)
+
+
+def pmf_from_point(space: Space, point: Row, precision: Precision = EXACT) -> Pmf:
+    """The pmf proportional to non-negative integers."""
+    return Pmf._proportional_to(space, point, precision)

@@ -1,0 +1,90 @@
+"""Bets that lose: the witness that a model is inconsistent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from imprecise.arithmetic import Rational
+from imprecise.core.checking import Bets, indicator, plain
+from imprecise.display import Block, Reported, Sentence, Table, markup
+from imprecise.errors import SureLossError
+from imprecise.spaces import Event, Gamble, Outcomes, Statement, payoff_of
+
+
+def stakes_table(
+    space: Outcomes, assessments: Sequence[Statement], stakes: Sequence[Rational], *last_rows: Sequence[object]
+) -> Table:
+    """What each bet with a stake pays in each outcome, above some last rows."""
+    used = [(bet, stake) for bet, stake in zip(assessments, stakes, strict=True) if stake]
+
+    def row(index: int) -> Sequence[object]:
+        if index >= len(used):
+            return last_rows[index - len(used)]
+        bet, stake = used[index]
+        return [bet, stake, *payoff_of(bet) * stake]
+
+    return Table(["assessment", "stake", *map(markup.label, space)], len(used) + len(last_rows), row)
+
+
+@dataclass(frozen=True, repr=False)
+class Loss(Reported):
+    """Stakes on the assessments whose total `payoff` is negative throughout `event`, and zero elsewhere.
+
+    The loss is sure when the event is the whole space, and partial otherwise.
+
+    >>> loss = LowerPrevision(Space(["a", "b"]), [P("a") >= 0.6, P("b") >= 0.6]).avoids_sure_loss().witness
+    >>> loss.stakes, loss.payoff, loss.check()
+    ((1, 1), (-1/5, -1/5), True)
+    >>> loss.event, loss.space
+    ({a, b}, Space(['a', 'b']))
+    """
+
+    assessments: tuple[Statement, ...]
+    stakes: tuple[Rational, ...]
+    payoff: Gamble
+    event: Event
+
+    _otherwise = "are called off"
+
+    @property
+    def space(self) -> Outcomes:
+        """The space of outcomes."""
+        return self.event.space
+
+    def check(self) -> bool:
+        """Redo the arithmetic in plain fractions."""
+        bets, inside = Bets(self.space, self.assessments), indicator(self.space, self.event)
+        if not bets.accept(self.stakes) or not any(inside) or bets.total(self.stakes) != plain(self.payoff):
+            return False
+        outcomes = zip(plain(self.payoff), inside, bets.reach(self.stakes), strict=True)
+        return all(payoff < 0 if flag else self._is_neutral(payoff, is_on) for payoff, flag, is_on in outcomes)
+
+    @staticmethod
+    def _is_neutral(payoff: Fraction, is_on: bool) -> bool:
+        return not is_on
+
+    def _report(self) -> list[Block]:
+        where = Sentence("whenever ", self.event, f" occurs, and {self._otherwise} otherwise.")
+        return [
+            Sentence("These bets together lose ", "whatever happens." if self.event.is_sure else where),
+            stakes_table(self.space, self.assessments, self.stakes, ["total", "", *self.payoff]),
+        ]
+
+
+@dataclass(frozen=True, repr=False)
+class PartialLoss(Loss):
+    """A loss of acceptable gambles, which are never called off: outside `event` they merely break even."""
+
+    _otherwise = "break even"
+
+    @staticmethod
+    def _is_neutral(payoff: Fraction, is_on: bool) -> bool:
+        return not payoff
+
+
+def name_of_loss(loss: Loss) -> str:
+    return "sure loss" if loss.event.is_sure else "partial loss"
+
+
+def loss_error(loss: Loss, subject: str = "The model") -> SureLossError:
+    return SureLossError(f"{subject} incurs {name_of_loss(loss)}. {loss}", loss)

@@ -1,0 +1,97 @@
+"""The two kinds of answer besides a number: a verdict and an interval."""
+
+from typing import Any, NoReturn
+
+from imprecise.arithmetic import read_number, symbolic
+from imprecise.display import Block, Formula, Inline, Reported, Sentence, blocks_of, markup
+from imprecise.errors import InputError
+
+
+class Verdict(Reported):
+    """The answer to a yes/no question: true or false in an `if`, with a `witness` that shows why.
+
+    >>> verdict = AcceptableGambles(Space(["be", "jp"]), [[1, -5], [-4, 1]]).avoids_sure_loss()
+    >>> bool(verdict), max(verdict.witness.payoff) < 0
+    (False, True)
+    """
+
+    def __init__(self, holds: bool, witness: Any, *sentence: Any) -> None:
+        self._holds, self.witness, self._sentence = holds, witness, Sentence(*sentence)
+
+    def __bool__(self) -> bool:
+        return self._holds
+
+    def __eq__(self, other: object) -> bool:
+        return self._holds == other if isinstance(other, bool) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._holds)
+
+    def _report(self) -> list[Block]:
+        return [Sentence("Yes: " if self else "No: ", *self._sentence), *self._details()]
+
+    def _details(self) -> list[Block]:
+        return blocks_of(self.witness) if isinstance(self.witness, Reported) else []
+
+
+class Interval(Inline, tuple[Any, Any]):
+    """A closed interval that unpacks to `(lower, upper)`.
+
+    >>> bounds = AcceptableGambles(Space(["be", "jp"]), [[1, -5]]).bounds("be")
+    >>> bounds, bounds.width, 0.9 in bounds
+    ([5/6, 1], 1/6, True)
+    >>> bounds.lower, bounds.upper, f"{bounds:.2f}", bounds.to_sympy()
+    (5/6, 1, '[0.83, 1.00]', Interval(5/6, 1))
+    """
+
+    __slots__ = ()
+
+    @property
+    def lower(self) -> Any:
+        """The left end."""
+        return self[0]
+
+    @property
+    def upper(self) -> Any:
+        """The right end."""
+        return self[1]
+
+    @property
+    def width(self) -> Any:
+        """The imprecision: upper minus lower."""
+        return self.upper - self.lower
+
+    def __contains__(self, value: object) -> bool:
+        number, precision = read_number(value)
+        slack = precision.error * abs(number)
+        return bool(self.lower <= number + slack and number - slack <= self.upper)
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == tuple(other) if isinstance(other, tuple | list) else NotImplemented
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
+
+    def _no_operator(self, other: Any) -> NoReturn:
+        # A tuple's would repeat, concatenate and compare as a dictionary does.
+        raise InputError("Intervals have no order or arithmetic; use .lower and .upper, or bound the new gamble.")
+
+    __lt__ = __le__ = __gt__ = __ge__ = __add__ = __mul__ = __rmul__ = _no_operator
+
+    def __format__(self, specification: str) -> str:
+        if not specification:
+            return repr(self)
+        lower, upper = (markup.formatted_number(end, specification) for end in self)
+        return f"[{lower}, {upper}]"
+
+    def to_sympy(self) -> Any:
+        """The same `sympy.Interval`."""
+        return symbolic.interval(*self)
+
+    def _formula(self) -> Formula:
+        return markup.interval(*self)
+
+    def __repr__(self) -> str:
+        return markup.interval(*self, whole=True).text

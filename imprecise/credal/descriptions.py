@@ -1,0 +1,139 @@
+"""The ways in which a credal set can be given. A description builds the polytope, and is what a file holds."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Self
+
+from imprecise.arithmetic import Precision, Rounded, precision_of
+from imprecise.core import (
+    Assessment,
+    PolytopeModel,
+    Space,
+    all_loosened,
+    assess,
+    own_statements,
+    polytope_of,
+    read_unconditional,
+)
+from imprecise.credal import readable
+from imprecise.geometry.linear import Matrix
+from imprecise.geometry.polytopes import Hull, IntervalCore, Neighbourhood, Polytope
+from imprecise.spaces import Event, Statement, accepted, flags_of, on_space, payoff_of
+from imprecise.support import Cached, lazy
+
+Statements = tuple[Statement, ...]
+
+
+class Description(Cached, Rounded, ABC):
+    """How a credal set on `space` was given. One that was derived from other models has them as its `sources`."""
+
+    space: Space
+    sources: Sequence[PolytopeModel] = ()
+
+    @abstractmethod
+    def _build(self) -> Polytope: ...
+
+    @lazy
+    def polytope(self) -> Polytope:
+        return self._build()
+
+    def statements(self) -> Statements | None:
+        """Unconditional statements with the same pmfs, where it has some of its own."""
+        return None
+
+    @property
+    def stated(self) -> Statements | None:
+        """The statements that the user wrote, if that is how it was given."""
+        return None
+
+    @property
+    def assessment(self) -> Assessment | None:
+        return None
+
+    def widened(self, error: Fraction) -> Polytope:
+        """The polytope, with room for its own rounding and for that relative error in what it is compared with."""
+        error += self._precision.error
+        return self.polytope.widened(error) or Neighbourhood(self.polytope, error)
+
+    def operands(self) -> Sequence[PolytopeModel] | None:
+        """The sets that it is the intersection of, if it is one."""
+        return None
+
+    def with_sources(self, sources: Sequence[PolytopeModel]) -> Self:
+        copied = copy.copy(self)
+        copied.sources = tuple(sources)
+        return copied
+
+    # A joint model also speaks inside events of probability zero; see `PolytopeModel`.
+
+    has_conditionals = False
+
+    @property
+    def is_conditional(self) -> bool:
+        return False
+
+    def given_null(self, event: Event) -> Polytope:
+        return IntervalCore.vacuous(flags_of(event))
+
+    def conditional_statements(self) -> Statements | None:
+        return self.statements()
+
+
+class Stated(Description):
+    """The pmfs that satisfy unconditional statements."""
+
+    def __init__(self, space: Space, statements: Sequence[Statement]) -> None:
+        self.space, self._given, self._precision = space, tuple(statements), precision_of(*statements)
+
+    def _build(self) -> Polytope:
+        return self._assessment.polytope if self._given else IntervalCore.vacuous([1] * len(self.space))
+
+    def statements(self) -> Statements:
+        return self._given
+
+    @property
+    def stated(self) -> Statements:
+        return self._given
+
+    @lazy
+    def _assessment(self) -> Assessment:
+        return assess(self.space, self._given)
+
+    @property
+    def assessment(self) -> Assessment:
+        return self._assessment
+
+    @classmethod
+    def of(cls, space: Space, statements: Sequence[Statement], assessment: Assessment) -> "Stated":
+        """Statements that another model has assessed already, so that the two share their rows and their solver."""
+        if assessment.is_conditional:
+            made = cls(space, [accepted(payoff_of(bet)) if bet.given is not None else bet for bet in assessment.bets])
+            made.polytope = assessment.polytope
+        else:
+            made = cls(space, statements)
+            made._assessment = assessment
+        return made
+
+    def widened(self, error: Fraction) -> Polytope:
+        return Assessment(self.space, all_loosened(self._given, error)).polytope
+
+
+class Points(Description):
+    """The convex hull of some pmfs."""
+
+    def __init__(self, space: Space, points: Matrix, precision: Precision) -> None:
+        self.space, self.points, self._precision = space, points, precision
+
+    def _build(self) -> Polytope:
+        return Hull(self.points)
+
+
+def statements_of(model: PolytopeModel) -> Statements:
+    """Statements that say all that a model says: its own, or else those that describe its polytope."""
+    stated = own_statements(model)
+    if stated is not None:
+        return tuple(on_space(statement, model.space) for statement in stated)
+    polytope = polytope_of(read_unconditional(model, "A list of its facets"))
+    return readable.description(model.space, polytope)

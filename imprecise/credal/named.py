@@ -1,0 +1,63 @@
+"""The description of a named model: a formula, a recipe, and statements that are made only when asked for."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from imprecise.arithmetic import Precision, Rational
+from imprecise.core import Assessment, Pmf, Space
+from imprecise.credal.descriptions import Description, Statements
+from imprecise.geometry.linear import Matrix
+from imprecise.geometry.polytopes import ClosedForm, Polytope
+from imprecise.support import lazy, thresholds
+
+Parameter = Rational | Pmf | tuple[Rational, ...]
+
+
+class Recipe(NamedTuple):
+    """A function of `models` with its arguments, as they were read."""
+
+    name: str
+    parameters: Mapping[str, Parameter]
+    precision: Precision
+
+
+class Named(Description):
+    """A polytope with a formula for its bounds, and the `recipe` that gave it.
+
+    `write` gives its statements, if it has any, and `count` says how many they are. `widen` gives the same model
+    with its parameters moved outwards by a relative error.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        polytope: ClosedForm,
+        recipe: Recipe,
+        write: Callable[[], Statements] | None = None,
+        count: int = 0,
+        widen: Callable[[Fraction], "Named"] | None = None,
+    ) -> None:
+        self.space, self.recipe, self._precision = space, recipe, recipe.precision
+        self._closed_form, self._write, self._widen = polytope, write, widen
+        self._is_short = write is not None and count * len(space) <= thresholds.SHORT_TABLE
+        if write and self._is_short:
+            polytope.describe = partial(_rows, space, write)
+
+    def _build(self) -> Polytope:
+        return self._closed_form
+
+    def statements(self) -> Statements | None:
+        return self._write and self._write()
+
+    @lazy
+    def assessment(self) -> Assessment | None:
+        return Assessment(self.space, self.statements() or ()) if self._is_short else None
+
+    def widened(self, error: Fraction) -> Polytope:
+        return self._widen(error + self._precision.error).polytope if self._widen else super().widened(error)
+
+
+def _rows(space: Space, write: Callable[[], Statements]) -> Matrix:
+    return Assessment(space, write()).layered.rows

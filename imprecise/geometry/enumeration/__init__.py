@@ -1,0 +1,24 @@
+"""Vertices, facets and extreme points, from rows, from points, or from linear minima alone."""
+
+from imprecise.geometry.enumeration import adjacency, conversion, probing
+from imprecise.geometry.enumeration.adjacency import pack
+from imprecise.geometry.enumeration.double_description import cut, incidence
+from imprecise.geometry.enumeration.envelope import Envelope, least_ratio
+from imprecise.geometry.enumeration.extreme import Separator, extreme_points
+from imprecise.geometry.enumeration.probing import always_zero
+from imprecise.geometry.enumeration.redundancy import irredundant
+
+__all__ = [
+    "Envelope",
+    "Separator",
+    "adjacency",
+    "always_zero",
+    "conversion",
+    "cut",
+    "extreme_points",
+    "incidence",
+    "irredundant",
+    "least_ratio",
+    "pack",
+    "probing",
+]

@@ -1,0 +1,90 @@
+"""The edges of a polytope, from which constraints are tight at which vertices.
+
+Products of 0/1 matrices run in float32 for speed. They only count, and counts below 2^24 are exact.
+"""
+
+import numpy as np
+
+from imprecise.geometry.linear import Matrix, blocks
+from imprecise.support import check_enumeration
+
+
+def pack(flags: Matrix) -> Matrix:
+    """Rows of booleans as rows of 64-bit words."""
+    padded = np.zeros((len(flags), max(1, -(-flags.shape[1] // 64)) * 64), dtype=bool)
+    padded[:, : flags.shape[1]] = flags
+    return np.packbits(padded.ravel(), bitorder="little").view("<u8").reshape(len(flags), padded.shape[1] // 64)
+
+
+def unpack(words: Matrix, width: int) -> Matrix:
+    return np.unpackbits(words.view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
+
+
+def facet_columns(tight: Matrix) -> Matrix:
+    """One column for each facet: those with a maximal set of tight vertices, short of all."""
+    proper = np.flatnonzero(tight.any(axis=0) & ~tight.all(axis=0))
+    flags = tight[:, proper].astype(np.float32 if len(tight) < 2**24 else float)
+    sizes = flags.sum(axis=0)
+    order = np.arange(len(proper))
+    covered = np.zeros(len(proper), dtype=bool)
+    for block in blocks(len(proper), len(proper)):
+        inside = flags[:, block].T @ flags == sizes[block, None]
+        covered[block] = (inside & ((sizes > sizes[block, None]) | (order < order[block, None]))).any(axis=1)
+    return proper[~covered]
+
+
+def edges(tight: Matrix, dimension: int) -> Matrix:
+    """The pairs of adjacent vertices, as two rows, of a polytope of the given dimension."""
+    if dimension < 1:
+        return np.empty((2, 0), dtype=np.intp)
+    tight = tight[:, tight.any(axis=0) & ~tight.all(axis=0)]
+    simple = tight.sum(axis=1) == dimension
+    if not simple.all():
+        # Redundant constraints that touch a vertex make it look degenerate.
+        tight = tight[:, facet_columns(tight)]
+        simple = tight.sum(axis=1) == dimension
+    words = pack(tight)
+    found = [_simple_edges(tight, words, np.flatnonzero(simple))]
+    if not simple.all():
+        flags, degenerate, count = tight.astype(np.float32), np.flatnonzero(~simple), 0
+        for block in blocks(len(degenerate), len(tight), 2**21):
+            found.append(_degenerate_edges(flags, words, simple, degenerate[block], dimension))
+            count += found[-1].shape[1]
+            check_enumeration(count // (4 * dimension), dimension + 1)
+    return np.hstack(found)
+
+
+def _simple_edges(tight: Matrix, words: Matrix, vertices: Matrix) -> Matrix:
+    """Two simple vertices are adjacent when their tight sets agree after each drops one member."""
+    places, dropped = np.nonzero(tight[vertices])
+    owners = vertices[places]
+    keys = words[owners] ^ pack(np.eye(tight.shape[1], dtype=bool))[dropped]
+    order = np.argsort(keys[:, 0]) if keys.shape[1] == 1 else np.lexsort(keys.T)
+    keys = keys[order]
+    twins = np.flatnonzero((keys[1:] == keys[:-1]).all(axis=1))
+    return np.array([owners[order[twins]], owners[order[twins + 1]]])
+
+
+def _degenerate_edges(flags: Matrix, words: Matrix, simple: Matrix, vertices: Matrix, dimension: int) -> Matrix:
+    """A neighbour of a vertex is one that shares a maximal set of tight constraints with it."""
+    shared = flags[vertices] @ flags.T
+    shared[np.arange(len(vertices)), vertices] = -1
+    places, others = np.nonzero(shared >= dimension - 1)
+    counts = shared[places, others]
+    order = np.lexsort((-counts, places))
+    owners, others, counts = vertices[places[order]], others[order], counts[order]
+    # The constraints at a simple vertex are independent, so sharing enough of them is proof.
+    adjacent = simple[others]
+    common = words[owners] & words[others]
+    pending = np.flatnonzero(~adjacent)
+    while len(pending):
+        # Each vertex's leading candidate shares most, so it is a neighbour, and rules out those it covers.
+        starts = np.flatnonzero(np.diff(owners[pending], prepend=-1))
+        lengths = np.diff(starts, append=len(pending))
+        leaders = pending[starts]
+        level = np.repeat(counts[leaders] == counts[pending[starts + lengths - 1]], lengths)
+        adjacent[leaders] = adjacent[pending[level]] = True
+        uncovered = (common[pending] & ~common[np.repeat(leaders, lengths)]).any(axis=1)
+        pending = pending[uncovered & ~level]
+    once = adjacent & (simple[others] | (owners < others))
+    return np.array([owners[once], others[once]])

@@ -1,0 +1,70 @@
+"""From inequalities to vertices and back: cddlib for the small cases, cuts for the rest."""
+
+from math import comb
+
+import numpy as np
+
+from imprecise.geometry.enumeration.double_description import cut
+from imprecise.geometry.linear import Matrix, algebra, primitive, product
+from imprecise.geometry.programs import cddlib
+from imprecise.support import check_enumeration, thresholds
+
+
+def most_vertices(facets: int, dimension: int) -> int:
+    """McMullen's upper bound; by duality it also bounds the facets, given the vertices."""
+    if dimension < 1:
+        return 1
+    half = dimension // 2
+    return comb(facets - (dimension - half), half) + comb(facets - half - 1, dimension - half - 1)
+
+
+def orthant(size: int) -> Matrix:
+    """The corners of the simplex, which are also its inequalities."""
+    check_enumeration(size, size)
+    return np.eye(size, dtype=np.int64)
+
+
+def _is_small(rows: Matrix, count: int) -> bool:
+    return most_vertices(count, rows.shape[1] - 1) <= thresholds.CDDLIB_RAYS and cddlib.can_read(rows)
+
+
+def vertices(rows: Matrix) -> Matrix:
+    """The vertices of the part of the simplex that satisfies the rows."""
+    corners = orthant(rows.shape[1])
+    if _is_small(rows, len(rows) + len(corners)):
+        return cddlib.rays(rows, orthant=True)
+    return cut(corners, corners, rows)
+
+
+def facets(points: Matrix, span: Matrix) -> Matrix:
+    """The facets of the hull of the points, whose echelon basis is `span`; they use its pivot columns only."""
+    leading = algebra.pivots(span)
+    rows = points[:, leading]  # by duality the points are the constraints, and the facets the rays
+    if len(span) < 2:
+        rays = rows[:0]
+    elif _is_small(rows, len(rows)):
+        rays = cddlib.rays(rows, orthant=False)
+    else:
+        independent = _independent(rows)
+        start = rows[independent]
+        rays = cut(primitive(algebra.inverse(start).T), start, np.delete(rows, independent, axis=0))
+    return _spread(rays, span)
+
+
+def _independent(rows: Matrix) -> Matrix:
+    """The first rows that form a basis; few are read, unless the early ones are flat."""
+    count = 2 * rows.shape[1]
+    while len(found := algebra.pivots(algebra.echelon(rows[:count].T))) < rows.shape[1]:
+        count *= 8
+    return found
+
+
+def canonical(rows: Matrix, span: Matrix) -> Matrix:
+    """The rows that agree with `rows` on the span, up to scale, and use its pivot columns only."""
+    return _spread(primitive(product(rows, span.T)), span)
+
+
+def _spread(reduced: Matrix, span: Matrix) -> Matrix:
+    rows = np.zeros((len(reduced), span.shape[1]), dtype=reduced.dtype)
+    rows[:, algebra.pivots(span)] = reduced
+    return rows

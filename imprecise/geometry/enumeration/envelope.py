@@ -1,0 +1,94 @@
+"""Lower envelopes over a list of points.
+
+One float product ranks the points. Each float is within `rounding_error` of its true value, so a
+minimiser is within twice that of the least float; only those candidates are compared in integers.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from imprecise.geometry.linear import (
+    Matrix,
+    Optimum,
+    Row,
+    blocks,
+    dot,
+    excess_over,
+    integers,
+    product,
+    rounding_error,
+    times,
+    totals,
+    unit,
+)
+from imprecise.support import track
+
+
+class Envelope:
+    """A non-empty list of points, ready for queries."""
+
+    def __init__(self, points: Matrix) -> None:
+        self.points = points
+        self.floats = unit(points)
+        self.margin = 2 * rounding_error(points.shape[1])
+
+    def least(self, cost: Row) -> int:
+        """The index of the first point with the least expectation of `cost`."""
+        # A constant changes no ranking, but a large one would drown the differences.
+        floor = min(cost)
+        norm = sum(cost) - floor * len(cost) or 1
+        values = self.floats.dot([(c - floor) / norm for c in cost])
+        near = (values <= values[values.argmin()] + self.margin).nonzero()[0]
+        return int(near[0]) if len(near) == 1 else self._settle(integers(cost), near)
+
+    def extreme(self, cost: Row) -> list[int]:
+        return list(self.points[self.least(cost)].tolist())
+
+    def least_of_each(self, costs: Matrix) -> Matrix:
+        """`least` for each row of `costs`."""
+        floats = unit(costs - costs.min(axis=1, keepdims=True))
+        winners = np.empty(len(costs), dtype=np.intp)
+        for block in track(list(blocks(len(costs), len(self.points))), "Envelopes"):
+            values = floats[block] @ self.floats.T
+            lines = np.arange(len(values))
+            best = winners[block] = values.argmin(axis=1)
+            ceilings = values[lines, best] + self.margin
+            values[lines, best] = np.inf
+            for line in np.flatnonzero(values.min(axis=1) <= ceilings):
+                values[line, best[line]] = -np.inf
+                near = np.flatnonzero(values[line] <= ceilings[line])
+                winners[block.start + line] = self._settle(costs[block.start + line], near)
+        return winners
+
+    def minima(self, costs: Matrix) -> list[Fraction]:
+        points = self.points[self.least_of_each(costs)]
+        tops = times(points, costs, costs.shape[1]).sum(axis=1)
+        return list(map(Fraction, tops.tolist(), totals(points).tolist()))
+
+    def _settle(self, cost: Matrix, near: Matrix) -> int:
+        points = self.points[near]
+        tops, bottoms = product(points, cost), totals(points)
+        while True:
+            # Quickselect: a pivot from the middle keeps sorted input from taking quadratic time.
+            pivot = [len(near) // 2]
+            gaps = times(tops, bottoms[pivot]) - times(bottoms, tops[pivot])
+            better = gaps < 0
+            if not better.any():
+                return int(near[(gaps == 0).argmax()])
+            near, tops, bottoms = near[better], tops[better], bottoms[better]
+
+
+def least_ratio(extreme: Callable[[Row], Row], cost: Row, weight: Row) -> Optimum | None:
+    """Minimise cost.x / weight.x by Dinkelbach's iteration, given a minimiser of linear functions."""
+    point = extreme([-w for w in weight])
+    if not dot(weight, point):
+        return None
+    while True:
+        value = Fraction(dot(cost, point), dot(weight, point))
+        excess = excess_over(value, cost, weight)
+        better = extreme(excess)
+        if dot(excess, better) >= 0:
+            return Optimum(value, point)
+        point = better

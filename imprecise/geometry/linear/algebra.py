@@ -1,0 +1,61 @@
+"""Exact linear algebra, through FLINT."""
+
+from typing import Any
+
+import numpy as np
+
+from imprecise.geometry.linear.matrices import Matrix, Row, integers, matrix, primitive
+
+
+def to_flint(rows: Matrix) -> Any:
+    from flint import fmpz_mat
+
+    return fmpz_mat(*rows.shape, rows.ravel().tolist())
+
+
+def column(values: Row) -> Any:
+    from flint import fmpz_mat
+
+    return fmpz_mat(len(values), 1, list(values))
+
+
+def entries(flint_matrix: Any) -> list[int]:
+    return list(map(int, flint_matrix.entries()))
+
+
+def solve(square: Any, right: Row) -> tuple[list[int], int]:
+    """Numerators and a positive denominator; `ZeroDivisionError` if the FLINT matrix is singular."""
+    numerators, denominator = square.solve(column(right)).numer_denom()
+    return entries(numerators), int(denominator)
+
+
+def inverse(square: Matrix) -> Matrix:
+    """A positive multiple of the inverse."""
+    return matrix(entries(to_flint(square).inv().numer_denom()[0]), len(square))
+
+
+def echelon(rows: Matrix) -> Matrix:
+    """A positive multiple of the reduced row echelon form, without its zero rows."""
+    count, size = rows.shape
+    form = to_flint(rows)
+    if count > size:
+        form = form.transpose() * form  # the same row space, and far fewer rows
+    reduced, denominator, rank = form.rref()
+    basis = matrix(entries(reduced), size)[:rank]
+    return -basis if denominator < 0 else basis
+
+
+def pivots(basis: Matrix) -> Matrix:
+    """The leading column of each row of an echelon form."""
+    return np.asarray((basis != 0).argmax(axis=1))
+
+
+def kernel(rows: Matrix) -> Matrix:
+    """A basis of the vectors orthogonal to all rows."""
+    basis = echelon(rows)
+    leading = pivots(basis)
+    free = np.setdiff1d(np.arange(rows.shape[1]), leading)
+    vectors = np.zeros((len(free), rows.shape[1]), dtype=basis.dtype)
+    vectors[np.arange(len(free)), free] = basis[0, leading[0]] if len(basis) else 1
+    vectors[:, leading] = -basis[:, free].T
+    return primitive(integers(vectors))

@@ -1,0 +1,95 @@
+"""Non-negative linear maps. With normalisation they give conditioning, updating, imaging and marginals."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from imprecise.geometry.linear.matrices import Matrix, Row, integers, times
+from imprecise.support import Cached, lazy
+
+
+class Transfer(Cached):
+    """A sparse map that sends `weights[k]` times the mass at `sources[k]` to `targets[k]`."""
+
+    def __init__(self, weights: Mapping[tuple[int, int], int], size: int, target_size: int) -> None:
+        used = {pair: weight for pair, weight in weights.items() if weight}
+        divisor = math.gcd(*used.values())
+        self.sources, self.targets = np.array(list(used), dtype=np.intp).reshape(-1, 2).T
+        self.weights = integers([weight // divisor for weight in used.values()])
+        self.size, self.target_size = size, target_size
+
+    @classmethod
+    def scaling(cls, weights: Row) -> "Transfer":
+        return cls({(j, j): weight for j, weight in enumerate(weights)}, len(weights), len(weights))
+
+    @lazy
+    def keeps_all(self) -> bool:
+        """Whether no point is sent to zero."""
+        return len(set(self.sources.tolist())) == self.size
+
+    @lazy
+    def is_injective(self) -> bool:
+        """A sufficient test: every source has targets of its own."""
+        return self.keeps_all and len(set(self.targets.tolist())) == len(self.targets)
+
+    @property
+    def is_invertible(self) -> bool:
+        """Whether it only rescales and reorders the outcomes."""
+        return self.size == self.target_size and self.is_injective
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether it multiplies the total of every point by the same positive number."""
+        factors = self.pull_row([1] * self.target_size)
+        return min(factors) == max(factors) > 0
+
+    def inverse(self) -> "Transfer":
+        """The inverse of an invertible map, up to scale."""
+        common = math.lcm(*self.weights.tolist())
+        return Transfer({(target, source): common // w for source, target, w in self.entries()}, self.size, self.size)
+
+    def push_point(self, point: Row) -> list[int]:
+        image = [0] * self.target_size
+        for source, target, weight in self._entries:
+            image[target] += weight * point[source]
+        return image
+
+    def pull_row(self, row: Row) -> list[int]:
+        """The row whose value at a point is that of `row` at its image."""
+        pulled = [0] * self.size
+        for source, target, weight in self._entries:
+            pulled[source] += weight * row[target]
+        return pulled
+
+    def push(self, points: Matrix) -> Matrix:
+        return self._move(points, self.sources, self.targets, self.target_size)
+
+    def pull(self, rows: Matrix) -> Matrix:
+        """The rows whose value at a point is that of `rows` at its image."""
+        return self._move(rows, self.targets, self.sources, self.size)
+
+    def _move(self, vectors: Matrix, starts: Matrix, ends: Matrix, size: int) -> Matrix:
+        amounts = times(vectors[:, starts], self.weights, max(self.size, self.target_size))
+        sums = np.zeros((len(vectors), size), dtype=amounts.dtype)
+        np.add.at(sums, (slice(None), ends), amounts)  # type: ignore[arg-type]
+        return sums
+
+    def entries(self) -> list[tuple[int, int, int]]:
+        """Each source with its target and its weight."""
+        return self._entries
+
+    @lazy
+    def _entries(self) -> list[tuple[int, int, int]]:
+        return list(zip(self.sources.tolist(), self.targets.tolist(), self.weights.tolist(), strict=True))
+
+    def then(self, other: "Transfer") -> "Transfer":
+        onward = defaultdict(list)
+        for middle, target, weight in other.entries():
+            onward[middle].append((target, weight))
+        weights: dict[tuple[int, int], int] = defaultdict(int)
+        for source, middle, first in self.entries():
+            for target, second in onward[middle]:
+                weights[source, target] += first * second
+        return Transfer(weights, self.size, other.target_size)

@@ -1,0 +1,157 @@
+"""Polytopes given by inequalities, and polytopes given by points."""
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from imprecise.geometry.enumeration import Separator, conversion, cut
+from imprecise.geometry.linear import Matrix, Optimum, Row, distinct_rays, dot, integers, product
+from imprecise.geometry.polytopes.polytope import Claim, Evidence, Polytope, are_proportional
+from imprecise.geometry.programs import Coordinates, LiftedProgram, Program
+from imprecise.support import lazy, thresholds
+
+CELLS_PER_WORK = 500  # a program with so many coefficients costs about as much as a small polytope's minimum
+
+
+class Halfspaces(Polytope):
+    """The pmfs that satisfy some rows."""
+
+    points_are_extreme = True
+    has_rows = True
+
+    def __init__(self, rows: Matrix) -> None:
+        self.given = rows
+        self.size = rows.shape[1]
+
+    @classmethod
+    def within(cls, outer: Polytope, rows: Matrix) -> "Halfspaces":
+        """The part of `outer` that satisfies `rows`; it cuts the vertices of `outer` if they are known."""
+        part = cls(np.vstack([outer.rows, rows]))
+        if outer.has_vertices:
+            part._head_start = outer.vertices, len(outer.rows)
+        elif isinstance(outer, Halfspaces):
+            part._head_start = outer._head_start
+        return part
+
+    @lazy
+    def program(self) -> Program:
+        return Program(self.given)
+
+    @lazy
+    def _queries(self) -> int:
+        return 0
+
+    @lazy
+    def _head_start(self) -> tuple[Matrix, int] | None:
+        """The vertices under so many of the first rows, where an earlier polytope had listed them."""
+        return None
+
+    @lazy
+    def vertex_bound(self) -> int:
+        return conversion.most_vertices(len(self.given) + self.size, self.size - 1)
+
+    @property
+    def work(self) -> int:
+        return 1 + self.given.size // CELLS_PER_WORK
+
+    def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
+        # Vertices are listed once the programs solved so far have cost as much as the list could.
+        self._queries += 1
+        worth_listing = min(thresholds.FEW_VERTICES, thresholds.VERTICES_PER_PROGRAM * self._queries)
+        if self.vertex_bound <= worth_listing or self.has_points:
+            return self._least_point(cost, weight)
+        if weight is not None:
+            return self.program.minimise(cost, weight) if any(weight) else None
+        optimum = self.program.minimise(cost, [1] * self.size)
+        self.is_empty = optimum is None
+        return optimum
+
+    def _constrain(self) -> Matrix:
+        return self.given
+
+    def _generate(self) -> Matrix:
+        if self._head_start is None:
+            return conversion.vertices(distinct_rays(self.given))
+        vertices, done = self._head_start
+        if not len(vertices):
+            return vertices
+        satisfied = np.vstack([conversion.orthant(self.size), self.given[:done]])
+        return cut(vertices, satisfied, distinct_rays(self.given[done:]))
+
+    def signature(self) -> Hashable:
+        return frozenset(map(tuple, self.given.tolist()))
+
+    def evidence_for(self, row: Row) -> Evidence:
+        optimum = self.program.minimise(row, [1] * self.size)
+        assert optimum is not None
+        return [[optimum.scale], list(optimum.multipliers)]
+
+    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+        """Farkas's lemma: the row is at least a non-negative combination of the given ones."""
+        (scale,), multipliers = evidence
+        combination = product(integers(multipliers), self.given).tolist()
+        holds = all(scale * x >= y for x, y in zip(row, combination, strict=True))
+        return [] if holds and scale > 0 and min(multipliers, default=0) >= 0 else None
+
+    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+        return [] if self.contains(point) else None
+
+    def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
+        program.add_rows(self.given, x)
+        return []
+
+
+class Hull(Polytope):
+    """The mixtures of some points."""
+
+    has_points = True
+
+    def __init__(self, points: Matrix) -> None:
+        self.given = points
+        self.size = points.shape[1]
+
+    @property
+    def vertex_bound(self) -> int:
+        return len(self.given)
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.given)
+
+    def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
+        if len(self.given) != 1:
+            return self._least_point(cost, weight)
+        (point,) = self.given.tolist()
+        mass = sum(point) if weight is None else dot(weight, point)
+        return Optimum(Fraction(dot(cost, point), mass), point) if mass else None
+
+    def _generate(self) -> Matrix:
+        return self.given
+
+    def _find_support(self) -> Matrix:
+        return np.asarray((self.given != 0).any(axis=0))
+
+    @lazy
+    def _separator(self) -> Separator:
+        return Separator(self.given)
+
+    def _holds(self, point: Row) -> bool:
+        return len(self.given) > 0 and self._separator.solve(point)[0]
+
+    def signature(self) -> Hashable:
+        return frozenset(map(tuple, self.given.tolist()))
+
+    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+        return [] if (product(self.given, integers(row)) >= 0).all() else None
+
+    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+        if weights:
+            holds = min(weights) >= 0 and are_proportional(point, product(integers(weights), self.given).tolist())
+        else:
+            holds = any(are_proportional(point, given) for given in self.given.tolist())
+        return [] if holds else None
+
+    def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
+        program.add_mixture(self.given, x)
+        return []

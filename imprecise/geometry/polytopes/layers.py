@@ -1,0 +1,77 @@
+"""Rows that speak only inside an event, and the layers of probability zero that they form."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from imprecise.geometry.enumeration import always_zero
+from imprecise.geometry.linear import Matrix, Row
+from imprecise.geometry.polytopes.described import Halfspaces
+from imprecise.geometry.programs import Program
+from imprecise.support import Cached, Memo, lazy
+
+
+class Descent(NamedTuple):
+    """Points that avoid an event, each satisfying the rows whose events the earlier ones left null."""
+
+    layers: list[Row]
+    levels: list[Matrix]  # the rows that bind each layer, and last those still binding at the end
+
+
+class Layered(Cached):
+    """Each row is zero outside its event, which is a row of booleans."""
+
+    def __init__(self, rows: Matrix, events: Matrix) -> None:
+        self.rows, self.events = rows, events
+        self.size = rows.shape[1]
+
+    @lazy
+    def whole(self) -> Halfspaces:
+        return Halfspaces(self.rows)
+
+    @lazy
+    def _parts(self) -> Memo[Halfspaces]:
+        return Memo()
+
+    def part(self, live: Matrix) -> Halfspaces:
+        """The polytope of the rows with these indices."""
+        if len(live) == len(self.rows):
+            return self.whole
+        return self._parts.recall(live.tobytes(), lambda: Halfspaces(self.rows[live]))
+
+    @lazy
+    def descent(self) -> Descent:
+        """The rows avoid partial loss if this leaves none of them."""
+        return self.descend(np.zeros(self.size, dtype=bool))
+
+    def descend(self, avoided: Matrix) -> Descent:
+        """Go down through the layers for as long as the event `avoided` can stay null."""
+        live = np.arange(len(self.rows))
+        descent = Descent([], [live])
+        while len(live):
+            reach = self.events[live].any(axis=0)
+            if (reach & avoided).any():
+                # The usual end, and found with a solver that is already running.
+                least = self.part(live).minimum((reach & avoided).astype(int).tolist(), reach.astype(int).tolist())
+                if least is None or least.value:
+                    break
+            columns = np.flatnonzero(reach & ~avoided)
+            inside = self.part(live) if len(columns) == self.size else Halfspaces(self.rows[np.ix_(live, columns)])
+            null, member = always_zero(inside.minimum, self.events[np.ix_(live, columns)].astype(np.int64))
+            if member is None:
+                break
+            layer = np.zeros(self.size, dtype=object)
+            layer[columns] = member
+            live = live[null]
+            descent.layers.append(layer.tolist())
+            descent.levels.append(live)
+        return descent
+
+    def refute(self, live: Matrix, avoided: Matrix) -> Row:
+        """Multipliers of the rows that end a descent: they lose throughout those rows' events, less `avoided`."""
+        columns = np.flatnonzero(self.events[live].any(axis=0) & ~avoided)
+        if not len(columns):
+            return [0] * len(live)
+        multipliers = Program(self.rows[np.ix_(live, columns)]).refute([1] * len(columns))
+        assert multipliers is not None
+        return multipliers

@@ -1,0 +1,242 @@
+"""Mixtures of polytopes: linear pools, and marginal extensions."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from itertools import compress, islice
+
+import numpy as np
+
+from imprecise.arithmetic import read_row
+from imprecise.geometry.linear import (
+    Matrix,
+    Row,
+    coprime,
+    distinct_rays,
+    dot,
+    excess_over,
+    integers,
+    matrix,
+    primitive,
+    times,
+    totals,
+)
+from imprecise.geometry.polytopes.derived import Derived, Query, without_blowup
+from imprecise.geometry.polytopes.described import Hull
+from imprecise.geometry.polytopes.polytope import (
+    UNKNOWN,
+    Claim,
+    Evidence,
+    Inclusion,
+    Member,
+    Polytope,
+    Solution,
+    are_proportional,
+)
+from imprecise.geometry.programs import Coordinates, LiftedProgram
+from imprecise.support import Task, check_enumeration, run
+
+MOST_MATCHINGS = 24  # of the components of two mixtures, to try when they are compared
+
+
+class Mixture(Derived):
+    """One member of each non-empty component, mixed by a member of `shares`.
+
+    A search needs the least expectation under each component, and then searches the shares. Where one component
+    is itself a long chain, the *stem*, its least expectation would need an iteration of its own. Instead the other
+    parts say what that expectation must be at least, and the stem is only searched for a member that falls short.
+    """
+
+    def __init__(self, shares: Polytope, components: Sequence[Polytope], size: int | None = None) -> None:
+        self.stem = _stem(shares, components)
+        if self.stem is None:
+            exact = shares.search_is_exact
+        else:
+            exact = shares.vertex_bound == 1 and components[self.stem].search_is_exact
+        bound = math.prod(min(part.vertex_bound, UNKNOWN) for part in (shares, *components))
+        super().__init__([shares, *components], size or components[0].size, bound, exact)
+
+    @property
+    def shares(self) -> Polytope:
+        return self.parts[0]
+
+    @property
+    def components(self) -> Sequence[Polytope]:
+        return self.parts[1:]
+
+    def _place(self, component: int) -> slice:
+        """The outcomes on which a component lives."""
+        return slice(0, self.size)
+
+    def _mixed(self, shares: Row, points: Sequence[Row | None]) -> list[int]:
+        used = [
+            (k, share, point) for k, (share, point) in enumerate(zip(shares, points, strict=True)) if share and point
+        ]
+        common = math.lcm(*(sum(point) for _, _, point in used))
+        mixed = [0] * self.size
+        for k, share, point in used:
+            factor, place = share * common // sum(point), self._place(k)
+            mixed[place] = [total + factor * x for total, x in zip(mixed[place], point, strict=True)]
+        return coprime(mixed)
+
+    def _least_members(self, cost: Row, query: Query) -> Task[tuple[list[Fraction], list[Member | None]]]:
+        """The least expectation under each component, and a member that attains it; zero and None for the stem."""
+        values: list[Fraction] = []
+        members: list[Member | None] = []
+        for k, component in enumerate(self.components):
+            solution = None if k == self.stem else (yield query.solve(component, cost[self._place(k)]))
+            values.append(solution.value if solution else Fraction(0))
+            members.append(solution and solution.member)
+        return values, members
+
+    def _worst_shares(self, values: Sequence[Fraction], query: Query) -> Task[tuple[Member, Fraction | None]]:
+        """The shares that demand most of the stem to break even, and the expectation that they demand.
+
+        That is None if they give the stem no share: they then lose whatever it does, or no shares give it any.
+        """
+        row, scale = read_row(values)
+        own = [int(k == self.stem) for k in range(len(row))]
+        worst: Solution = yield query.solve(self.shares, [-flag for flag in own])
+        if not worst.value:
+            return (yield query.solve(self.shares, row)).member, None
+        while share := dot(own, worst.member.point):
+            rate = Fraction(dot(row, worst.member.point), share)
+            worse: Solution = yield query.solve(self.shares, excess_over(rate, row, own))
+            if worse.value >= 0:
+                return worst.member, -rate / scale
+            worst = worse
+        return worst.member, None
+
+    def search(self, cost: Row, query: Query) -> Task[Member | None]:
+        values, members = yield self._least_members(cost, query)
+        if self.stem is None:
+            shares: Member | None = yield query.search(self.shares, read_row(values)[0])
+        else:
+            shares, demanded = yield self._worst_shares(values, query)
+            if demanded is not None:
+                own = cost[self._place(self.stem)]
+                shortfall = excess_over(demanded, own, [1] * len(own))
+                members[self.stem] = yield query.search(self.components[self.stem], shortfall)
+                if members[self.stem] is None:
+                    return None
+        if shares is None:
+            return None
+        used = [member if share else None for member, share in zip(members, shares.point, strict=True)]
+        return Member(self._mixed(shares.point, [member and member.point for member in used]), [shares, *used])
+
+    def candidate_count(self) -> int:
+        counts = [len(component.vertices) for component in self.components]
+        return sum(math.prod(compress(counts, shares)) for shares in self.shares.vertices.tolist())
+
+    def _combine_points(self) -> Matrix:
+        check_enumeration(self.candidate_count(), self.size)
+        return distinct_rays(np.vstack([self._all_mixtures(shares) for shares in self.shares.vertices.tolist()]))
+
+    def _all_mixtures(self, shares: Row) -> Matrix:
+        """Each choice of one vertex from each component, mixed by these shares."""
+        points, mixed = np.zeros((1, self.size), dtype=np.int64), 0
+        for k, (share, component) in enumerate(zip(shares, self.components, strict=True)):
+            if share:
+                vertices = np.zeros((len(component.vertices), self.size), dtype=component.vertices.dtype)
+                vertices[:, self._place(k)] = component.vertices
+                # Both sides are scaled to the same total, and then by their shares.
+                old = times(points[:, None], times(totals(vertices), integers([mixed]))[None, :, None])
+                new = times(vertices[None], times(np.maximum(totals(points), 1), integers([share]))[:, None, None])
+                points, mixed = primitive((old + new).reshape(-1, self.size)), mixed + share
+        return points
+
+    def _combine_supports(self) -> Matrix:
+        support = np.zeros(self.size, dtype=bool)
+        for k in np.flatnonzero(self.shares.support).tolist():
+            support[self._place(k)] |= self.components[k].support
+        return support
+
+    def signature(self) -> Hashable:
+        return self.size
+
+    def ways_into(self, outer: Polytope) -> Iterable[list[Inclusion]]:
+        yield from super().ways_into(outer)
+        if self.size != self.components[0].size:
+            return
+        yield [(component, outer) for component in self.components]  # since `outer` is convex
+        if type(outer) is Mixture and self.shares.vertex_bound == 1 == outer.shares.vertex_bound:
+            own, theirs = (side.shares.points[0].tolist() for side in (self, outer))
+            for order in islice(itertools.permutations(range(len(theirs))), MOST_MATCHINGS):
+                if len(own) == len(theirs) and are_proportional(own, [theirs[k] for k in order]):
+                    yield [
+                        (component, outer.components[k]) for component, k in zip(self.components, order, strict=True)
+                    ]
+
+    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+        if self.size == self.components[0].size:
+            yield [(inner, component) for component in self.components]
+
+    def evidence_for(self, row: Row) -> Evidence:
+        """A number for each component: at most its least expectation, and such that no shares average below zero."""
+        query = Query()
+        values, _ = run(self._least_members(row, query), "Proof")
+        if self.stem is not None:
+            _, demanded = run(self._worst_shares(values, query), "Proof")
+            values[self.stem] = Fraction(min(row)) if demanded is None else demanded
+        numerators, denominator = read_row(values)
+        return [numerators, [denominator]]
+
+    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+        numerators, (denominator,) = evidence
+        claims: list[Claim] = [(self.shares, numerators)]
+        for k, (component, numerator) in enumerate(zip(self.components, numerators, strict=True)):
+            claims.append((component, [denominator * x - numerator for x in row[self._place(k)]]))
+        return claims if denominator > 0 else None
+
+    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+        shares, *points = origin
+        if shares is None or None in compress(points, shares):
+            return None
+        return self.parts if are_proportional(point, self._mixed(shares, points)) else None
+
+    def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
+        summands = [program.fresh(component.size) for component in self.components]
+        arriving: list[list[tuple[int, list[int]]]] = [[] for _ in x]
+        for k, summand in enumerate(summands):
+            for pairs, columns in zip(arriving[self._place(k)], summand, strict=True):
+                pairs.append((1, columns))
+        for entry, pairs in zip(x, arriving, strict=True):
+            program.add_equation(entry, pairs)
+        shares = [[column for (column,) in summand] for summand in summands]  # each summand's total
+        return list(zip(self.parts, [shares, *summands], strict=True))
+
+
+class BlockMixture(Mixture):
+    """A mixture whose components, all of one size, live on consecutive blocks of outcomes: a marginal extension."""
+
+    points_are_extreme = True
+
+    def __init__(self, shares: Polytope, components: Sequence[Polytope]) -> None:
+        super().__init__(shares, components, len(components) * components[0].size)
+
+    def _place(self, component: int) -> slice:
+        width = self.parts[1].size
+        return slice(component * width, (component + 1) * width)
+
+
+def _stem(shares: Polytope, components: Sequence[Polytope]) -> int | None:
+    """The component, if any, whose least expectation is better not asked for."""
+    works = [component.work for component in components]
+    heaviest = works.index(max(works))
+    if not components[heaviest].parts or works[heaviest] < shares.work:
+        return None
+    dominates = works[heaviest] > 2 * (shares.work + sum(works) - works[heaviest])
+    return heaviest if dominates or not components[heaviest].search_is_exact else None
+
+
+def average(weights: Row, parts: Sequence[Polytope]) -> Polytope:
+    """The weighted average of non-empty polytopes. A convex set mixed with itself is itself, so repeats merge."""
+    merged: dict[Polytope, int] = defaultdict(int)
+    for part, weight in zip(parts, weights, strict=True):
+        if weight:
+            merged[part] += weight
+    if len(merged) == 1:
+        return next(iter(merged))
+    return without_blowup(Mixture(Hull(matrix(list(merged.values()), len(merged))), list(merged)))

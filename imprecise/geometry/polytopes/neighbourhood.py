@@ -1,0 +1,80 @@
+"""The pmfs that are within a relative error of a polytope's members."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from imprecise.geometry.enumeration import conversion, probing
+from imprecise.geometry.linear import Matrix, Row, integers, times
+from imprecise.geometry.polytopes.derived import Derived, Query
+from imprecise.geometry.polytopes.polytope import UNKNOWN, Claim, Evidence, Inclusion, Member, Polytope
+from imprecise.geometry.programs import Coordinates, LiftedProgram
+from imprecise.support import Task, lazy
+
+
+class Neighbourhood(Derived):
+    """The members of `source`, with each mass scaled by a factor between 1 - error and 1 + error, and normalised."""
+
+    def __init__(self, source: Polytope, error: Fraction) -> None:
+        self.less, self.more = error.denominator - error.numerator, error.denominator + error.numerator
+        super().__init__([source], source.size, UNKNOWN, search_is_exact=False)
+
+    @property
+    def source(self) -> Polytope:
+        return self.parts[0]
+
+    @lazy
+    def is_empty(self) -> bool:
+        return self.source.is_empty
+
+    def _at_its_worst(self, vector: Row, cost: Row) -> list[int]:
+        """A vector scaled up where the cost is negative, and down elsewhere."""
+        return [x * (self.more if c < 0 else self.less) for x, c in zip(vector, cost, strict=True)]
+
+    def search(self, cost: Row, query: Query) -> Task[Member | None]:
+        member: Member | None = yield query.search(self.source, self._at_its_worst(cost, cost))
+        return member and Member(self._at_its_worst(member.point, cost), [member])
+
+    @property
+    def _is_probed(self) -> bool:
+        return True
+
+    def _combine_points(self) -> Matrix:
+        return probing.generating_points(self.minimum, self.size)
+
+    def _combine_supports(self) -> Matrix:
+        return self.source.support
+
+    def _holds(self, point: Row) -> bool:
+        """Whether some member x has less * x <= point <= more * x, where both are normalised."""
+        middle, total = (self.less + self.more) // 2, sum(point)
+        masses = integers([middle * x for x in point])[:, None]
+        corners = conversion.orthant(self.size)
+        not_too_large = masses - times(corners, integers([self.less * total]))
+        not_too_small = times(corners, integers([self.more * total])) - masses
+        rows = np.vstack([not_too_large, not_too_small])
+        return self.source.restricted_minimum(rows, [0] * self.size, [1] * self.size) is not None
+
+    def signature(self) -> Hashable:
+        return self.less, self.more
+
+    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+        yield [(inner, self.source)]
+
+    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+        return [(self.source, self._at_its_worst(row, row))]
+
+    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+        (near,) = origin
+        if near is None or list(map(bool, near)) != list(map(bool, point)):
+            return None
+        factors = [Fraction(x, y) for x, y in zip(point, near, strict=True) if y]
+        return self.parts if max(factors) * self.less <= min(factors) * self.more else None
+
+    def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
+        near, middle = program.fresh(self.size), (self.less + self.more) // 2
+        for entry, own in zip(x, near, strict=True):
+            program.add_row((middle, entry), (-self.less, own))
+            program.add_row((self.more, own), (-middle, entry))
+        return [(self.source, near)]

@@ -1,0 +1,133 @@
+"""Exact bases of a linear program: the proof that one is optimal, and the pivots that repair one that is not.
+
+The constraints are numbered: first x_j >= 0 for each column, then the rows. A basis makes all but one
+degree of freedom tight, and weight.x = 1 fixes the last.
+"""
+
+import itertools
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, dot, integers
+from imprecise.support import lazy, track
+
+
+class System:
+    """The rows of a program, with the FLINT copies that multiply long integers quickly."""
+
+    def __init__(self, rows: Matrix) -> None:
+        self.rows = rows
+        self.count, self.size = rows.shape
+        self.flint = algebra.to_flint(rows)
+        self.transposed = self.flint.transpose()
+
+    def constraint(self, index: int) -> list[int]:
+        if index < self.size:
+            return [int(j == index) for j in range(self.size)]
+        return list(self.rows[index - self.size].tolist())
+
+
+class Basis:
+    """A vertex, feasible or not, named by its basic columns and its tight rows."""
+
+    def __init__(self, system: System, weight: Row, columns: list[int], tight: list[int]) -> None:
+        self.system, self.weight, self.columns, self.tight = system, weight, columns, tight
+        scaling = integers([[weight[j] for j in columns]])
+        self.square = algebra.to_flint(np.vstack([system.rows[np.ix_(tight, columns)], scaling]))
+
+    def _slacks(self, right: Row, entering: int | None = None) -> list[Any]:
+        """Every constraint's value, up to scale, at the solution of the basic equations."""
+        values, denominator = algebra.solve(self.square, right)
+        point = [0] * self.system.size
+        for place, value in zip(self.columns, values, strict=True):
+            point[place] = value
+        if entering is not None:
+            point[entering] = denominator
+        return [*point, *(self.system.flint * algebra.column(point)).entries()]
+
+    @lazy
+    def slacks(self) -> list[Any]:
+        return self._slacks([0] * len(self.tight) + [1])
+
+    def edge(self, released: int) -> list[Any]:
+        """How the slacks change as one tight constraint is let go."""
+        size = self.system.size
+        if released >= size:
+            return self._slacks([int(i == released - size) for i in self.tight] + [0])
+        entries = [*self.system.rows[self.tight, released].tolist(), self.weight[released]]
+        return self._slacks([-entry for entry in entries], entering=released)
+
+    def multipliers(self, target: Row) -> tuple[list[int], int]:
+        """Write `target` as a multiple of the weight plus multiples of the tight constraints."""
+        values, scale = algebra.solve(self.square.transpose(), [target[j] for j in self.columns])
+        on_rows = [0] * self.system.count
+        for place, value in zip(self.tight, values, strict=False):
+            on_rows[place] = value
+        used = algebra.entries(self.system.transposed * algebra.column(on_rows))
+        rest = [scale * t - values[-1] * w - u for t, w, u in zip(target, self.weight, used, strict=True)]
+        return rest + on_rows, scale
+
+    def optimum(self, cost: Row) -> Optimum | None:
+        """The optimum, if this basis is both primal and dual feasible."""
+        if min(self.slacks) < 0:
+            return None
+        multipliers, scale = self.multipliers(cost)
+        if min(multipliers) < 0:
+            return None
+        point = self.slacks[: self.system.size]
+        value = Fraction(dot(cost, point), dot(self.weight, point))
+        return Optimum(value, point, multipliers[self.system.size :], scale)
+
+    def exchanged(self, released: int, tightened: int) -> "Basis":
+        size = self.system.size
+        columns = set(self.columns) ^ {index for index in (released, tightened) if index < size}
+        tight = set(self.tight) ^ {index - size for index in (released, tightened) if index >= size}
+        return Basis(self.system, self.weight, sorted(columns), sorted(tight))
+
+
+def corner(system: System, cost: Row, weight: Row) -> Basis:
+    """The best corner of the simplex: a dual feasible basis to start from when none was proposed."""
+    best = min((j for j, w in enumerate(weight) if w), key=lambda j: Fraction(cost[j], weight[j]))
+    return Basis(system, weight, [best], [])
+
+
+def repair(basis: Basis, cost: Row) -> Optimum | None:
+    """Pivot from any basis to the optimum; None if the program is infeasible."""
+    # Shifting the cost makes the basis dual feasible; dual pivots then make it primal feasible.
+    multipliers, scale = basis.multipliers(cost)
+    shifted = [scale * c for c in cost]
+    for index, multiplier in enumerate(multipliers):
+        if multiplier < 0:
+            row = basis.system.constraint(index)
+            shifted = [s - 2 * multiplier * g for s, g in zip(shifted, row, strict=True)]
+    feasible = _pivot(basis, shifted, dual=True)
+    optimal = feasible and _pivot(feasible, cost, dual=False)
+    return optimal.optimum(cost) if optimal else None
+
+
+def _pivot(basis: Basis, cost: Row, dual: bool) -> Basis | None:
+    """The dual or the primal simplex method: they differ in which side is mended and which is kept."""
+    stalled = 0
+    for _ in track(itertools.count(), "Exact pivots"):
+        multipliers = basis.multipliers(cost)[0]
+        mended, kept = (basis.slacks, multipliers) if dual else (multipliers, basis.slacks)
+        wrong = [index for index, value in enumerate(mended) if value < 0]
+        if not wrong:
+            break
+        # Bland's rule cannot cycle but is slow, so it serves only a run of degenerate pivots.
+        chosen = wrong[0] if stalled > 10 else min(wrong, key=mended.__getitem__)
+        if dual:
+            rates = basis.multipliers(basis.system.constraint(chosen))[0]
+        else:
+            rates = [-rate for rate in basis.edge(chosen)]
+        other = None
+        for index, rate in enumerate(rates):
+            if rate > 0 and (other is None or kept[index] * rates[other] < kept[other] * rate):
+                other = index
+        if other is None:
+            return None
+        stalled = 0 if kept[other] else stalled + 1
+        basis = basis.exchanged(other, chosen) if dual else basis.exchanged(chosen, other)
+    return basis

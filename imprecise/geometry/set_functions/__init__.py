@@ -1,0 +1,5 @@
+"""Functions of subsets, as tables indexed by bit masks."""
+
+from imprecise.geometry.set_functions import subsets
+
+__all__ = ["subsets"]

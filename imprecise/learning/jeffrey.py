@@ -1,0 +1,114 @@
+"""What Jeffrey's rule makes of a credal set. It bends straight lines, so the result need not be convex."""
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import NoReturn
+
+import numpy as np
+
+from imprecise.arithmetic import EXACT, Precision, Rational, Rounded, read_row
+from imprecise.core import NotConvex, Pmf, Value, pmf_from_point, polytope_of
+from imprecise.credal import Averaged, CredalSet, Points, bounds_table
+from imprecise.display import Block, Reported, Sentence, markup
+from imprecise.geometry.enumeration import always_zero
+from imprecise.geometry.linear import Row, dot, matrix
+from imprecise.spaces import Event, PmfLike, flags_of, read_point
+from imprecise.support import Cached, lazy
+
+Cells = Sequence[tuple[Event, Rational]]
+
+
+def jeffrey_point(point: Row, cells: Cells) -> list[int] | None:
+    """The update of one point; None if it gives a weighted cell probability zero."""
+    updated = [Fraction(0)] * len(point)
+    for cell, weight in cells:
+        places = np.flatnonzero(flags_of(cell)).tolist()
+        mass = sum(point[j] for j in places)
+        if not mass:
+            return None
+        for j in places:
+            updated[j] = Fraction(point[j] * weight.numerator, mass * weight.denominator)
+    return read_row(updated)[0]
+
+
+class JeffreyImage(NotConvex, Cached, Rounded, Reported, Value):
+    """The Jeffrey updates of all members of a credal set. `q in image` is exact.
+
+    >>> X = Space(["a", "b", "c", "d"])
+    >>> M = CredalSet.from_points(X, [[1/4, 1/4, 1/4, 1/4], [1/8, 1/2, 1/4, 1/8]])
+    >>> image = update(M, Jeffrey([({"a", "b"}, 2/3), ({"c", "d"}, 1/3)]))
+    >>> q = [2/9, 4/9, 4/21, 1/7]
+    >>> q in image, q in image.inner, q in image.outer
+    (True, False, True)
+    >>> image.preimage(q)
+    (3/16, 3/8, 1/4, 3/16)
+    """
+
+    def __init__(self, prior: CredalSet, cells: Cells, precision: Precision) -> None:
+        self._precision = precision
+        self.space, self.prior, self._cells = prior.space, prior, cells
+
+    def _value(self) -> Hashable:
+        return self.space, self.prior, frozenset(self._cells)
+
+    @lazy
+    def inner(self) -> CredalSet:
+        """The hull of the updates of those vertices that can be updated.
+
+        It lies within the image's convex hull, though not always within the image, and may be empty.
+        """
+        points = (jeffrey_point(point, self._cells) for point in polytope_of(self.prior).vertices.tolist())
+        return CredalSet(Points(self.space, matrix(list(filter(None, points)), len(self.space)), self._precision))
+
+    @lazy
+    def outer(self) -> CredalSet:
+        """The mixtures, with the new weights, of each cell's regular extension. It contains the image."""
+        weights, _ = read_row([weight for _, weight in self._cells])
+        conditionals = [self.prior.condition(cell, rule="regular") for cell, _ in self._cells]
+        return CredalSet(Averaged(conditionals, weights, self._precision))
+
+    def preimage(self, pmf: PmfLike) -> Pmf | None:
+        """A member of the prior set whose update is `pmf`, or None if there is none."""
+        point, _, precision = read_point(self.space, pmf)
+        precision = max(precision, self._precision)
+        member = self._preimage(point, EXACT)
+        return self._preimage(point, precision) if member is None and precision.is_computed else member
+
+    def _preimage(self, point: Row, precision: Precision) -> Pmf | None:
+        size = len(self.space)
+        more, whole = (1 + 2 * precision.error).as_integer_ratio()
+        flags = matrix([flags_of(cell) for cell, _ in self._cells], size)
+        rows = []
+        for inside, (_, weight) in zip(flags.tolist(), self._cells, strict=True):
+            mass = dot(point, inside)
+            if not precision.agree(mass, weight * sum(point)):
+                return None
+            # Within the cell, no outcome's conditional probability may exceed the pmf's.
+            rows += [
+                [more * point[j] * flag - whole * mass * (i == j) for i, flag in enumerate(inside)]
+                for j in range(size)
+                if inside[j]
+            ]
+        if any(mass and not covered for mass, covered in zip(point, flags.sum(axis=0), strict=True)):
+            return None
+        matching = matrix(rows, size)
+        null, member = always_zero(
+            lambda cost: polytope_of(self.prior).restricted_minimum(matching, cost, [1] * size), flags
+        )
+        return None if member is None or null.any() else pmf_from_point(self.space, member, precision)
+
+    def __contains__(self, pmf: PmfLike) -> bool:
+        return self.preimage(pmf) is not None
+
+    def __getattr__(self, name: str) -> NoReturn:
+        hint = " It need not be convex; use its .inner or .outer." * hasattr(CredalSet, name)
+        raise AttributeError(f"A Jeffrey image has no {name!r}.{hint}")
+
+    def _report(self) -> list[Block]:
+        title = f"Jeffrey image of a credal set on {markup.count(len(self.space), 'outcome')}; it need not be convex"
+        return [Sentence(title), bounds_table(self.outer)]
+
+
+def cells_of(image: JeffreyImage) -> Cells:
+    """The cells that got a positive probability, with that probability."""
+    return image._cells

@@ -1,0 +1,94 @@
+"""Pmfs with radicals in them, which geometric pooling can give."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+
+from imprecise.arithmetic import EXACT, Expression, Precision, Surd, read_row, surds, symbolic
+from imprecise.core import Pmf, Space, pmf_from_point
+from imprecise.display import Formula, Inline, markup
+from imprecise.spaces import GambleLike, numeric
+from imprecise.support import Cached, lazy
+
+
+class RadicalPmf(Cached, Inline):
+    """An irrational pmf. Its values are exact sympy numbers; `update` and `commutes` accept it, and `==` is exact.
+
+    >>> X = Space(["a", "b"])
+    >>> p = geometric_pool(X.pmf([0.5, 0.5]), X.pmf([2/3, 1/3]))
+    >>> p["b"], p.expectation([0, 2]), round(float(p["b"]), 4)
+    (1/(1 + sqrt(2)), 2/(1 + sqrt(2)), 0.4142)
+    >>> p.keys(), p.items()[1], p.to_sympy().shape
+    (('a', 'b'), ('b', 1/(1 + sqrt(2))), (2, 1))
+    """
+
+    def __init__(self, space: Space, masses: Sequence[Surd]) -> None:
+        self.space, self._masses = space, masses
+
+    @lazy
+    def _total(self) -> Expression:
+        return symbolic.radicals(surds.combine((mass, 1) for mass in self._masses).items())
+
+    def _share(self, mass: Surd) -> Expression:
+        return symbolic.quotient(symbolic.radicals(mass.items()), self._total)
+
+    def __iter__(self) -> Iterator[Expression]:
+        return map(self._share, self._masses)
+
+    def __len__(self) -> int:
+        return len(self.space)
+
+    def __getitem__(self, outcome: Hashable) -> Expression:
+        return self._share(self._masses[self.space.index(outcome)])
+
+    def keys(self) -> tuple[Hashable, ...]:
+        """The outcomes."""
+        return self.space.outcomes
+
+    def items(self) -> list[tuple[Hashable, Expression]]:
+        """Each outcome with its probability."""
+        return list(zip(self.space, self, strict=True))
+
+    def expectation(self, x: GambleLike) -> Expression:
+        """The expectation of a gamble, or the probability of an event."""
+        return self._share(surds.combine(zip(self._masses, map(Fraction, numeric(self.space.gamble(x))), strict=True)))
+
+    def to_sympy(self) -> Expression:
+        """The probabilities as a sympy column vector."""
+        return symbolic.matrix([self], 1)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, RadicalPmf) or self.space != other.space:
+            return False
+        both = surds.canonical([*self._masses, *other._masses])
+        pairs = list(zip(both[: len(self)], both[len(self) :], strict=True))
+        mine, theirs = min((pair for pair in pairs if any(pair)), key=lambda pair: sum(map(len, pair)))
+        return bool(mine and theirs) and all(surds.multiply(a, theirs) == surds.multiply(b, mine) for a, b in pairs)
+
+    def __hash__(self) -> int:
+        return hash((self.space, tuple(map(bool, self._masses))))
+
+    def __format__(self, specification: str) -> str:
+        return markup.formatted_vector(self, specification) if specification else repr(self)
+
+    def _formula(self) -> Formula:
+        if sum(map(len, self._masses)) <= 6:
+            return markup.vector(self)
+        # Each value would repeat the long total.
+        masses = markup.vector(symbolic.radicals(mass.items()) for mass in self._masses)
+        return markup.join("proportional to %s", masses, latex=r"\propto %s")
+
+
+def normalised(space: Space, masses: Sequence[Surd], precision: Precision = EXACT) -> Pmf | RadicalPmf:
+    """The pmf proportional to masses that are not all zero."""
+    masses = surds.canonical(masses)
+    simplest = min(filter(None, masses), key=lambda mass: (len(mass), sum(map(len, mass))))
+    radical, coefficient = next(iter(simplest.items()))
+    ratios = [mass.get(radical, 0) / coefficient for mass in masses]
+    if all(mass == surds.combine([(simplest, ratio)]) for mass, ratio in zip(masses, ratios, strict=True)):
+        return pmf_from_point(space, read_row(ratios)[0], precision)
+    return RadicalPmf(space, [surds.combine([(mass, 1 / coefficient)]) for mass in masses])
+
+
+def radical_masses(pmf: RadicalPmf) -> Sequence[Surd]:
+    """Its probabilities up to scale."""
+    return pmf._masses

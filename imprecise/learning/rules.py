@@ -1,0 +1,220 @@
+"""The ways to learn from evidence."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from imprecise.arithmetic import EXACT, NumberLike, Rational, Surd, floats, read_masses, read_row, surds, vectors
+from imprecise.core import Pmf, PolytopeModel, Space, pmf_from_point
+from imprecise.credal import CredalSet
+from imprecise.errors import ConflictError, InputError
+from imprecise.geometry.linear import Transfer
+from imprecise.learning.jeffrey import Cells, JeffreyImage, jeffrey_point
+from imprecise.learning.radical import RadicalPmf, normalised, radical_masses
+from imprecise.learning.rule import LinearMap, LinearRule, Rule, impossible
+from imprecise.spaces import (
+    ByOutcome,
+    Event,
+    EventLike,
+    Label,
+    Pairs,
+    PmfLike,
+    Unlabelled,
+    flags_of,
+    has_row_labels,
+    is_default_index,
+    is_frame,
+    named,
+    read_condition,
+    read_list,
+    read_pairs,
+    read_partition,
+    read_point,
+    read_table,
+    read_values,
+    row_of,
+    snapshot,
+)
+from imprecise.support import explains_keywords
+
+
+class Bayes(LinearRule):
+    """Learn that an event occurred.
+
+    >>> update(Space(["a", "b", "c"]).pmf([0.5, 0.25, 0.25]), Bayes({"a", "b"}))
+    (2/3, 1/3, 0)
+    """
+
+    @explains_keywords
+    def __init__(self, event: EventLike) -> None:
+        self._evidence: EventLike = snapshot(event)
+
+    def _map(self, space: Space) -> LinearMap:
+        return LinearMap(Transfer.scaling(flags_of(read_condition(space, self._evidence))))
+
+
+class Likelihood(LinearRule):
+    """Multiply by a non-negative likelihood for each outcome.
+
+    >>> update(Space(["ill", "well"]).pmf([0.01, 0.99]), Likelihood({"ill": 0.9, "well": 0.1}))
+    (1/12, 11/12)
+    """
+
+    def __init__(self, values: ByOutcome[NumberLike]) -> None:
+        self._evidence = snapshot(values)
+
+    def _map(self, space: Space) -> LinearMap:
+        values = read_values(space, self._evidence, complete="likelihood")
+        weights = vectors.read_amounts(values, lambda place: f"The likelihood of {space.outcomes[place]!r}", "it")
+        suspects = floats.residue_among(values, weights.size) if weights.precision.is_computed else []
+        residue = {place: x for place, x in enumerate(values) if suspects and x in suspects and weights.row[place]}
+        return LinearMap(Transfer.scaling(weights.row), weights.known_as(self._evidence).precision, residue)
+
+
+def _cells_and_numbers(pairs: Pairs[NumberLike]) -> tuple[list[EventLike], list[NumberLike]]:
+    read = read_pairs(pairs)
+    return [snapshot(cell) for cell, _ in read], [number for _, number in read]
+
+
+class BayesFactors(LinearRule):
+    """Wagner's form of Jeffrey's rule: multiply each cell of a partition by its factor, given as (cell, factor).
+
+    >>> update(Space(["a", "b", "c"]).pmf([0.5, 0.25, 0.25]), BayesFactors([("a", 1), ({"b", "c"}, 3)]))
+    (1/4, 3/8, 3/8)
+    >>> BayesFactors({"a": 1, "b": 0.5}).factors
+    (1, 1/2)
+    """
+
+    def __init__(self, pairs: Pairs[NumberLike]) -> None:
+        self._cells, self._given = _cells_and_numbers(pairs)
+        self._factors = vectors.read_amounts(self._given, lambda place: f"The factor of {self._cells[place]}", "it")
+        self._evidence = list(zip(self._cells, self.factors, strict=True))
+
+    @classmethod
+    def from_posterior(cls, prior: Pmf, posterior: PmfLike, partition: Iterable[EventLike]) -> "BayesFactors":
+        """The factors by which the odds of each cell, against the first, went from `prior` to `posterior`.
+
+        >>> X = Space(["a", "b"])
+        >>> BayesFactors.from_posterior(X.pmf([0.5, 0.5]), X.pmf([0.25, 0.75]), ["a", "b"])
+        BayesFactors([({a}, 1), ({b}, 3)])
+        """
+        if not isinstance(prior, Pmf):
+            raise InputError(f"The prior is a {type(prior).__name__}; give a pmf, made by X.pmf(...).")
+        cells, after = read_partition(prior.space, read_list(partition, "cells")), prior.space.pmf(posterior)
+        for cell in cells:
+            if not prior.expectation(cell):
+                raise ConflictError(f"The prior gives {cell} probability zero, so it has no Bayes factor.")
+        ratios = [after.expectation(cell) / prior.expectation(cell) for cell in cells]
+        unit = next(ratio for ratio in ratios if ratio)
+        return cls([(cell, ratio / unit) for cell, ratio in zip(cells, ratios, strict=True)])
+
+    @property
+    def factors(self) -> tuple[Rational, ...]:
+        """The factors, in the order of the cells."""
+        return tuple(self._factors.fractions())
+
+    def _map(self, space: Space) -> LinearMap:
+        cells = read_partition(space, self._cells)
+        factor_of = {outcome: factor for cell, factor in zip(cells, self._given, strict=True) for outcome in cell}
+        return Likelihood(factor_of)._map(space)
+
+
+class Imaging(LinearRule):
+    """General imaging: each outcome's probability moves as its row says, `{source: {target: weight}}`.
+
+    With `normalise`, each row is divided by its total.
+
+    >>> X = Space(["a", "b", "c"])
+    >>> update(X.pmf([0.5, 0, 0.5]), Imaging({"a": {"a": 1}, "b": {"b": 1}, "c": {"a": 0.2, "b": 0.8}}))
+    (3/5, 2/5, 0)
+    """
+
+    def __init__(self, transfer: Iterable[PmfLike] | Mapping[Any, PmfLike], *, normalise: bool = False) -> None:
+        self._normalise = normalise
+        if isinstance(transfer, Mapping):
+            self._evidence = {source: snapshot(row) for source, row in transfer.items()}
+            return
+        rows = list(map(snapshot, read_table(transfer, "rows", ordered=True)))
+        if not is_frame(transfer):
+            self._evidence = rows
+        elif has_row_labels(transfer) and not is_default_index(transfer.index):
+            self._evidence = dict(zip(transfer.index, rows, strict=True))
+        else:
+            self._evidence = Unlabelled(rows)
+
+    @classmethod
+    def nearest(cls, worlds: Mapping[Any, Label]) -> "Imaging":
+        """Lewis's imaging, from each world's nearest one; a world that is another's nearest stays put unless listed.
+
+        >>> update(Space(["a", "b", "c"]).pmf([0.25, 0.25, 0.5]), Imaging.nearest({"a": "a", "c": "b"}))
+        (1/4, 3/4, 0)
+        """
+        moves = dict(read_pairs(worlds, "(world, nearest)"))
+        for source, target in moves.items():
+            if not isinstance(target, Hashable):
+                raise InputError(
+                    f"{source!r} has {target!r} as its nearest; to share its mass, use Imaging with weights."
+                )
+        staying = {target: target for target in moves.values()}
+        return cls({source: {target: 1} for source, target in (staying | moves).items()})
+
+    def _map(self, space: Space) -> LinearMap:
+        shares: dict[tuple[int, int], Fraction] = {}
+        precision = EXACT
+        for source, row in enumerate(read_values(space, self._evidence, complete="imaging row")):
+            point = named(f"The imaging row of {space.outcomes[source]!r}", read_point, space, row, self._normalise)
+            shares |= {(source, target): Fraction(x, point.scale) for target, x in enumerate(point.row) if x}
+            precision = max(precision, point.precision)
+        weights, _ = read_row(list(shares.values()))
+        return LinearMap(Transfer(dict(zip(shares, weights, strict=True)), len(space), len(space)), precision)
+
+
+class Jeffrey(Rule):
+    """Give each cell of a partition a new probability, as (cell, probability), and keep the odds inside it.
+
+    With `normalise`, the new probabilities are divided by their total.
+
+    >>> update(Space(["a", "b", "c"]).pmf([0.5, 0.25, 0.25]), Jeffrey([("a", 0.2), ({"b", "c"}, 0.8)]))
+    (1/5, 2/5, 2/5)
+    """
+
+    def __init__(self, pairs: Pairs[NumberLike], *, normalise: bool = False) -> None:
+        self._cells, numbers = _cells_and_numbers(pairs)
+        self._weights = read_masses(numbers, lambda place: f"The weight of {self._cells[place]}", "weights", normalise)
+        self._evidence = list(zip(self._cells, self._weights.fractions(), strict=True))
+
+    def _weighted_cells(self, space: Space, has_mass: Callable[[Event], object]) -> Cells:
+        """The cells that get a positive weight, each of which must have had some mass."""
+        pairs = zip(read_partition(space, self._cells), self._weights.fractions(), strict=True)
+        cells = [(cell, weight) for cell, weight in pairs if weight]
+        for cell, _ in cells:
+            if not has_mass(cell):
+                raise impossible(f"The cell {cell}")
+        return cells
+
+    def _update_pmf(self, pmf: Pmf) -> Pmf:
+        point = jeffrey_point(row_of(pmf), self._weighted_cells(pmf.space, pmf.expectation))
+        assert point is not None
+        return pmf_from_point(pmf.space, point, self._weights.known_as(pmf).precision)
+
+    def _update_radicals(self, pmf: RadicalPmf) -> Pmf | RadicalPmf:
+        before = radical_masses(pmf)
+
+        def total(cell: Event) -> Surd:
+            return surds.combine(zip(before, flags_of(cell), strict=True))
+
+        cells = self._weighted_cells(pmf.space, total)
+        totals = [total(cell) for cell, _ in cells]
+        after: list[Surd] = [{} for _ in before]
+        for k, (cell, weight) in enumerate(cells):
+            # To divide by a cell's total is, up to scale, to multiply by the totals of the others.
+            factor: Surd = {(): Fraction(weight)}
+            for other in totals[:k] + totals[k + 1 :]:
+                factor = surds.multiply(factor, other)
+            for place in map(pmf.space.index, cell):
+                after[place] = surds.multiply(before[place], factor)
+        return normalised(pmf.space, after)
+
+    def _update_set(self, model: PolytopeModel) -> JeffreyImage:
+        cells = self._weighted_cells(model.space, model.upper)
+        return JeffreyImage(CredalSet.of(model), cells, self._weights.known_as(model).precision)

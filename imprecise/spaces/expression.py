@@ -1,0 +1,134 @@
+"""`P`, with which users write statements."""
+
+import copy
+from collections.abc import Set
+from typing import NoReturn
+
+from imprecise.arithmetic import EXACT, Float, NumberLike, Precision, Rational, as_float, read_number, read_parameter
+from imprecise.display import Formula, Inline, markup
+from imprecise.errors import InputError
+from imprecise.spaces.event import Event
+from imprecise.spaces.inputs import EventLike, GambleLike
+from imprecise.spaces.reading import snapshot
+from imprecise.spaces.statement import Statement
+from imprecise.spaces.terms import ONE, ZERO, Term, mixed_conditions, written_sum
+from imprecise.support import explains_keywords
+
+
+class P(Inline):
+    """The probability of an event, or the prevision of a gamble, to be compared in a statement.
+
+    >>> P("rain") >= "1/3"
+    P(rain) >= 1/3
+    >>> P({"a", "b"}) >= 2 * P("c")
+    P({a, b}) >= 2 P(c)
+    >>> P("a", given={"a", "b"}).between(0.25, 0.5)
+    1/4 <= P(a | {a, b}) <= 1/2
+    """
+
+    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
+    __hash__ = None  # type: ignore[assignment]
+    _op_priority = 100.0  # and so do sympy's
+
+    @explains_keywords
+    def __init__(self, x: GambleLike, *, given: EventLike | None = None) -> None:
+        self._terms: tuple[Term, ...] = (Term(ONE, snapshot(x), None if given is None else snapshot(given)),)
+        self._constant = ZERO
+        self._precision = EXACT
+
+    def _changed(self, terms: tuple[Term, ...], constant: Rational, precision: Precision) -> "P":
+        result = copy.copy(self)
+        result._terms, result._constant, result._precision = terms, constant, max(self._precision, precision)
+        return result
+
+    def _scaled(self, factor: Rational, precision: Precision) -> "P":
+        terms = tuple(term._replace(factor=term.factor * factor) for term in self._terms)
+        return self._changed(terms, self._constant * factor, precision)
+
+    def __add__(self, other: "P | NumberLike") -> "P":
+        if not isinstance(other, P):
+            constant, precision = read_parameter(other)
+            return self._changed(self._terms, self._constant + constant, precision)
+        givens = [self._terms[0].given, other._terms[0].given]
+        sets = {frozenset(given) for given in givens if isinstance(given, Set | Event)}
+        if (givens[0] is None) != (givens[1] is None) or len(sets) > 1:
+            raise mixed_conditions()
+        return self._changed(self._terms + other._terms, self._constant + other._constant, other._precision)
+
+    def __mul__(self, other: NumberLike) -> "P":
+        if isinstance(other, P):
+            self._not_linear()
+        return self._scaled(*read_number(other))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "P":
+        return self * -1
+
+    def __sub__(self, other: "P | NumberLike") -> "P":
+        return self + -other if isinstance(other, P) else -(-self + other)
+
+    def __rsub__(self, other: NumberLike) -> "P":
+        return -self + other
+
+    def __truediv__(self, other: NumberLike) -> "P":
+        if isinstance(other, P):
+            self._not_linear()
+        divisor, precision = read_number(other)
+        if not divisor:
+            raise InputError(f"{self} is divided by zero.")
+        return self._scaled(1 / divisor, precision)
+
+    def _not_linear(self, other: object = None) -> NoReturn:
+        raise InputError("Statements must be linear. For a ratio write P(A) >= 2 * P(B), or P(A, given=B) >= 1/2.")
+
+    __rtruediv__ = __pow__ = __abs__ = _not_linear
+
+    def __or__(self, other: object) -> NoReturn:
+        raise InputError("To condition, write P(A, given=B); for a union, P(A.union(B)).")
+
+    def __bool__(self) -> NoReturn:
+        raise InputError(f"{self} has no truth value; join events inside P, as in P(A.union(B)) or P(A & B).")
+
+    def _strict(self, other: object) -> NoReturn:
+        raise InputError("Credal sets are closed, so a statement cannot be strict; write >=, <= or ==.")
+
+    __lt__ = __gt__ = __ne__ = _strict
+
+    def _compare(self, other: "P | NumberLike", is_lower: bool, is_upper: bool) -> Statement:
+        if isinstance(other, P):
+            return (self - other)._compare(0, is_lower, is_upper)
+        bound, precision = read_number(other)
+        if self._constant:
+            bound -= self._constant
+        lower, upper = bound if is_lower else None, bound if is_upper else None
+        return Statement(self._terms, lower, upper, None, max(self._precision, precision), _floats(precision, other))
+
+    def __ge__(self, other: "P | NumberLike") -> Statement:
+        return self._compare(other, is_lower=True, is_upper=False)
+
+    def __le__(self, other: "P | NumberLike") -> Statement:
+        return self._compare(other, is_lower=False, is_upper=True)
+
+    def __eq__(self, other: "P | NumberLike") -> Statement:  # type: ignore[override]
+        return self._compare(other, is_lower=True, is_upper=True)
+
+    def between(self, lower: NumberLike, upper: NumberLike) -> Statement:
+        """The statement that the value lies in this closed interval."""
+        (low, low_precision), (high, high_precision) = read_number(lower), read_number(upper)
+        precision = max(self._precision, low_precision, high_precision)
+        if low > high:
+            if not precision.agree(low, high):
+                raise InputError(f"The lower bound {low} of {self} is above its upper bound {high}; swap them.")
+            low, high = high, low
+        if self._constant:
+            low, high = low - self._constant, high - self._constant
+        return Statement(self._terms, low, high, None, precision, _floats(precision, lower, upper))
+
+    def _formula(self) -> Formula:
+        total = written_sum(self._terms)
+        return markup.join("%s + %s", total, markup.number(self._constant)) if self._constant else total
+
+
+def _floats(precision: Precision, *bounds: NumberLike) -> tuple[Float, ...]:
+    return tuple(value for value in map(as_float, bounds) if value is not None) if precision.from_floats else ()

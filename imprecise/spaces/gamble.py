@@ -1,0 +1,290 @@
+"""Gambles: a payoff for each outcome."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from numbers import Number
+from typing import NoReturn, Self, cast
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from imprecise.arithmetic import EXACT, Expression, NumberLike, Precision, Rational, exact, symbolic, vectors
+from imprecise.display import Formula, markup
+from imprecise.errors import InputError
+from imprecise.geometry.linear import Matrix, integers, matrix, times
+from imprecise.spaces.inputs import GambleLike, Subject
+from imprecise.spaces.labels import Label
+from imprecise.spaces.outcomes import Outcomes
+from imprecise.spaces.reading import Generated, flags_from_mask, mask_if_event, read_each, read_generated, read_values
+from imprecise.spaces.tables import read_table
+
+Operand = NumberLike | GambleLike
+
+
+class Gamble(Subject):
+    """A payoff for each outcome, made by `Space.gamble`.
+
+    It iterates over its values and is indexed by outcome. Arithmetic is pointwise, and `f >= g`
+    means everywhere. The payoffs may hold sympy symbols.
+
+    >>> f = Space(["be", "jp"]).gamble({"be": 1, "jp": -5})
+    >>> f / 2 + 1, f["jp"], f >= -5
+    ((3/2, -3/2), -5, True)
+    >>> f.keys(), f.values(), f.items(), f.to_sympy().shape
+    (('be', 'jp'), (1, -5), [('be', 1), ('jp', -5)], (2, 1))
+    """
+
+    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
+    __pandas_priority__ = 5000
+    _op_priority = 100.0  # and so do sympy's
+
+    _row: Sequence[int]  # the payoffs times `_scale`; sympy expressions if it has symbols
+    _scale: int
+    _has_symbols = False
+
+    def __init__(self, space: Outcomes, values: GambleLike) -> None:
+        if isinstance(values, tuple) and len(values) == len(space) and values not in space:
+            values = list(values)  # no event is meant where a gamble is asked for
+        read = read_gamble(space, values)
+        self.space, self._row, self._scale = space, read._row, read._scale
+        self._precision, self._has_symbols = read._precision, read._has_symbols
+
+    @classmethod
+    def _of(cls, space: Outcomes, row: Sequence[int], scale: int = 1, precision: Precision = EXACT) -> Self:
+        made = cls.__new__(cls)
+        made.space, made._row, made._scale, made._precision = space, row, scale, precision
+        return made
+
+    def _as_mask(self) -> None:
+        return None
+
+    def _as_values(self) -> tuple[Rational, ...]:
+        return self.values()
+
+    def _value(self, entry: int) -> Rational:
+        return cast(Rational, entry) if self._has_symbols else Rational(entry, self._scale)
+
+    def __iter__(self) -> Iterator[Rational]:
+        return map(self._value, self._row)
+
+    def __len__(self) -> int:
+        return len(self._row)
+
+    def __getitem__(self, outcome: Label) -> Rational:
+        return self._value(self._row[self.space.index(outcome)])
+
+    def __contains__(self, value: object) -> bool:
+        if not isinstance(value, Number) and value in self.space:
+            raise InputError(
+                f"`in` looks among the values; for the outcome {value!r}, use .keys() or a pmf's .support."
+            )
+        return any(own == value for own in self)
+
+    def __reversed__(self) -> Iterator[Rational]:
+        return reversed(self.values())
+
+    def keys(self) -> tuple[Label, ...]:
+        """The outcomes."""
+        return self.space.outcomes
+
+    def values(self) -> tuple[Rational, ...]:
+        """The values, in the order of the outcomes."""
+        return tuple(self)
+
+    def items(self) -> list[tuple[Label, Rational]]:
+        """Each outcome with its value."""
+        return list(zip(self.space, self, strict=True))
+
+    def _operand(self, other: Operand) -> "Gamble":
+        if isinstance(other, str) and other in self.space:
+            raise InputError(f"{other!r} is ambiguous in arithmetic; write {{{other!r}}} for the event, or a number.")
+        if isinstance(other, Number | str) or symbolic.is_expression(other):
+            constant = _from_payoffs(self.space, [other])
+            constant._row = list(constant._row) * len(self)
+            return constant
+        return Gamble(self.space, cast(GambleLike, other))
+
+    def __add__(self, other: Operand) -> "Gamble":
+        return _pointwise(operator.add, self, self._operand(other))
+
+    def __sub__(self, other: Operand) -> "Gamble":
+        return _pointwise(operator.sub, self, self._operand(other))
+
+    def __rsub__(self, other: Operand) -> "Gamble":
+        return _pointwise(operator.sub, self._operand(other), self)
+
+    def __mul__(self, other: Operand) -> "Gamble":
+        return _pointwise(operator.mul, self, self._operand(other))
+
+    def __truediv__(self, other: Operand) -> "Gamble":
+        return _pointwise(operator.truediv, self, self._operand(other))
+
+    def __rtruediv__(self, other: Operand) -> "Gamble":
+        return _pointwise(operator.truediv, self._operand(other), self)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def _with_row(self, row: Sequence[int]) -> "Gamble":
+        made = Gamble._of(self.space, row, self._scale, self._precision)
+        made._has_symbols = self._has_symbols
+        return made
+
+    def __neg__(self) -> "Gamble":
+        return self._with_row([-x for x in self._row])
+
+    def __abs__(self) -> "Gamble":
+        return self._with_row([abs(x) for x in self._row])
+
+    def __pow__(self, exponent: NumberLike) -> "Gamble":
+        power = exact(exponent)
+        if power.denominator != 1:
+            raise InputError(f"The power {power} of a gamble need not be rational; use a whole exponent.")
+        base = self if power >= 0 else 1 / self
+        return _from_payoffs(self.space, [value ** abs(power.numerator) for value in base], self._precision)
+
+    def __ge__(self, other: Operand) -> bool:
+        return min(row_of(self - other)) >= 0
+
+    def __le__(self, other: Operand) -> bool:
+        if hasattr(type(other), "vertices"):
+            return NotImplemented  # a pmf inside a credal set, which that class decides
+        return max(row_of(self - other)) <= 0
+
+    def __gt__(self, other: object) -> NoReturn:
+        raise InputError(
+            "A strict comparison of gambles has two readings; write min(f - g) > 0, or f >= g and f != g. "
+            "To sort gambles or pmfs, pass key=tuple."
+        )
+
+    __lt__ = __gt__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Gamble):
+            return self.space == other.space and self.values() == other.values()
+        if isinstance(other, Number):
+            return all(value == other for value in self)
+        return self.values() == tuple(other) if isinstance(other, tuple | list) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.values())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
+        return np.array(self.values(), dtype=dtype or object)
+
+    def to_sympy(self) -> Expression:
+        """The values as a sympy column vector."""
+        return symbolic.matrix([self], 1)
+
+    def _formula(self) -> Formula:
+        return markup.vector(self)
+
+    def __format__(self, specification: str) -> str:
+        return markup.formatted_vector(self, specification) if specification else repr(self)
+
+    def __repr__(self) -> str:
+        return markup.vector(self, whole=True).text
+
+
+def _pointwise(operation: Callable[..., int], first: Gamble, second: Gamble) -> Gamble:
+    space, precision = first.space, max(first._precision, second._precision)
+    if operation is operator.truediv and 0 in second._row:
+        raise InputError(f"Cannot divide by {second}, which is zero somewhere.")
+    if first._has_symbols or second._has_symbols:
+        pairs = zip(map(symbolic.number, first), map(symbolic.number, second), strict=True)
+        return _from_payoffs(space, [operation(x, y) for x, y in pairs], precision)
+    if operation is operator.truediv:
+        return _from_payoffs(space, [Fraction(x) / Fraction(y) for x, y in zip(first, second, strict=True)], precision)
+    if operation is operator.mul:
+        row = [x * y for x, y in zip(first._row, second._row, strict=True)]
+    else:
+        row = [operation(x * second._scale, y * first._scale) for x, y in zip(first._row, second._row, strict=True)]
+    scale = first._scale * second._scale
+    divisor = math.gcd(scale, *row)
+    return Gamble._of(space, [x // divisor for x in row], scale // divisor, precision)
+
+
+def _from_payoffs(space: Outcomes, payoffs: Sequence[object], precision: Precision = EXACT) -> Gamble:
+    try:
+        numbers = vectors.read_numbers(payoffs)
+    except InputError:
+        if not any(map(symbolic.has_free_symbols, payoffs)):
+            raise
+    else:
+        return Gamble._of(space, numbers.row, numbers.scale, max(numbers.precision, precision))
+    read = [
+        symbolic.without_floats(x, exact) if symbolic.has_free_symbols(x) else symbolic.number(exact(x))
+        for x in payoffs
+    ]
+    gamble = Gamble._of(space, cast(list[int], read))
+    gamble._has_symbols = True
+    return gamble
+
+
+def read_gamble(space: Outcomes, item: GambleLike, assessed: bool = False) -> Gamble:
+    """A gamble, or an event as its indicator. The payoffs of an `assessed` one decide verdicts, and must be numbers."""
+    mask = mask_if_event(space, item)
+    if mask is not None:
+        return Gamble._of(space, flags_from_mask(mask, len(space)))
+    if type(item) is not list:
+        if isinstance(item, Gamble):
+            return numeric(item) if assessed else item
+        if isinstance(item, Iterator | Generated):
+            item = read_generated(space, item)
+    try:
+        payoffs = read_values(space, item)
+        gamble = _from_payoffs(space, payoffs)
+    except InputError as error:
+        if isinstance(item, list) and all(label in space for label in item):
+            raise InputError(f"A list is a gamble. {error} For the event, write set({item!r:.80}).") from None
+        raise
+    if assessed and numeric(gamble)._precision.is_computed:
+        vectors.refuse_residue(payoffs)
+    return gamble
+
+
+def read_gambles(space: Outcomes, table: Iterable[GambleLike]) -> list[Gamble]:
+    return read_each("Gamble", partial(read_gamble, space), read_table(table, "gambles", ordered=True))
+
+
+# What other packages see of a gamble. These are functions, so that they stay out of users' tab completion.
+
+
+def gamble_from_row(space: Outcomes, row: Sequence[int], scale: int = 1, precision: Precision = EXACT) -> Gamble:
+    """The gamble that pays `row[j] / scale` in outcome j."""
+    return Gamble._of(space, row, scale, precision)
+
+
+def has_symbols(gamble: Gamble) -> bool:
+    return gamble._has_symbols
+
+
+def numeric(gamble: Gamble) -> Gamble:
+    """The gamble itself, unless it holds symbols."""
+    if gamble._has_symbols:
+        raise InputError(f"{gamble} holds symbols, which only lower, upper and bounds accept; substitute numbers.")
+    return gamble
+
+
+def row_of(gamble: Gamble) -> Sequence[int]:
+    """The payoffs of a numeric gamble, times `scale_of(gamble)`."""
+    return numeric(gamble)._row if gamble._has_symbols else gamble._row
+
+
+def scale_of(gamble: Gamble) -> int:
+    return gamble._scale
+
+
+def stack(space: Outcomes, gambles: Sequence[Gamble]) -> tuple[Matrix, int]:
+    """Numeric gambles as the rows of a matrix, over one denominator."""
+    scale = math.lcm(*{gamble._scale for gamble in gambles})
+    factors = integers([scale // gamble._scale for gamble in gambles])
+    return times(matrix(list(map(row_of, gambles)), len(space)), factors[:, None], 4), scale
+
+
+def size_at(gamble: Gamble, expectation: Fraction) -> Fraction:
+    """A bound on the expectation of a gamble's absolute value, under any pmf that gives it this expectation."""
+    cancelling = max(min(max(gamble._row), -min(gamble._row)), 0)
+    return abs(expectation) + Fraction(2 * cancelling, gamble._scale)

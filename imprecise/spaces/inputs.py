@@ -1,0 +1,40 @@
+"""The ways to write an event, a gamble or a table, as types. docs/input.md says how each is read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import Any, TypeVar
+
+from imprecise.arithmetic import NumberLike, Rounded
+from imprecise.display import Inline
+from imprecise.spaces.labels import Label
+from imprecise.spaces.outcomes import Outcomes
+
+T = TypeVar("T")
+
+
+class Subject(Inline, Rounded, ABC):
+    """What has a probability or a prevision, once it has been read: an `Event` or a `Gamble`."""
+
+    __slots__ = ()
+
+    space: Outcomes
+
+    @abstractmethod
+    def _as_mask(self) -> int | None:
+        """The bit mask of an event; None for a gamble."""
+
+    @abstractmethod
+    def _as_values(self) -> Sequence[NumberLike] | None:
+        """The payoffs of a gamble; None for an event."""
+
+
+# One value for each outcome: in order, by label, or as a function of the outcome. A Series or an array will do too.
+ByOutcome = Iterable[T] | Mapping[Any, T] | Callable[[Any], T]
+
+# An event is a set of labels or one label that is no number; where no gamble can stand, also a list, mask or predicate.
+EventLike = Subject | Outcomes | Set[Label] | Label | ByOutcome[bool] | Iterable[Label]
+GambleLike = EventLike | ByOutcome[NumberLike]
+PmfLike = ByOutcome[NumberLike]
+
+# Events with a value each, such as masses: a dict, or a list of pairs.
+Pairs = Mapping[Any, T] | Iterable[tuple[EventLike, T]]

@@ -1,0 +1,76 @@
+"""The labels of outcomes, as their author would have typed them."""
+
+import itertools
+import math
+import unicodedata
+from collections.abc import Hashable, Iterable, Sequence
+
+import numpy as np
+
+from imprecise.arithmetic import exact, floats
+from imprecise.errors import InputError
+from imprecise.spaces.tables import read_list
+
+Label = Hashable
+
+
+def without_numpy(label: Label) -> Label:
+    """The label without numpy's types."""
+    if isinstance(label, np.number | np.str_ | np.bool_):
+        return label.item()
+    return tuple(map(without_numpy, label)) if type(label) is tuple else label
+
+
+def _as_typed(label: Label) -> Label:
+    """A plain label in which 3 * 0.1 has become 0.3, so that `x <= 0.3` holds of it."""
+    if isinstance(label, floats.FLOATS) and math.isfinite(label):
+        reading = floats.short_reading(label)
+        if reading is not None and floats.is_plainly_typed(label, reading):
+            return reading[0] / reading[1]
+    return tuple(map(_as_typed, label)) if type(label) is tuple else without_numpy(label)
+
+
+def spelling(label: Label) -> Label:
+    """One form for labels that look the same: 0.3 and 3 * 0.1, or an accent stored as one character or two."""
+    if isinstance(label, tuple):
+        return tuple(map(spelling, label))
+    if isinstance(label, floats.FLOATS) and math.isfinite(label):
+        return exact(label)
+    return unicodedata.normalize("NFC", label) if isinstance(label, str) else label
+
+
+def read_labels(outcomes: Iterable[Label], most: int) -> tuple[Label, ...]:
+    """At most so many labels, from any iterable of them."""
+    if isinstance(outcomes, str):
+        raise InputError(f"The text {outcomes!r} is ambiguous; write {[outcomes]} or {list(outcomes)}.")
+    if isinstance(outcomes, set | frozenset):
+        raise InputError("A set has no order; give the outcomes as a list, such as sorted(outcomes).")
+    if not isinstance(outcomes, Iterable):
+        raise InputError(f"Expected the outcomes, not {outcomes!r}; write Space(['a', 'b']) or Space(range(3)).")
+    if str(getattr(outcomes, "dtype", "")).lower() == "float32":  # a column would widen them as it is iterated
+        outcomes = read_list(outcomes, "outcomes")
+    given = list(itertools.islice(outcomes, most))
+    labels = list(map(_as_typed, given))
+    for label in itertools.filterfalse(_is_label, labels):
+        raise InputError(f"{label!r} cannot label an outcome; use text, a number or a tuple of them.")
+    if given and isinstance(given[0], floats.FLOATS) and (place := _place_of_zero(given)) is not None:
+        labels[place] = 0.0
+    # Labels that differ only in their last bits stay as they are, and distinct.
+    return tuple(labels if len(set(labels)) == len(labels) else map(without_numpy, given))
+
+
+def _place_of_zero(labels: Sequence[Label]) -> int | None:
+    """Where a grid such as `np.arange(-1, 1, 0.1)` has rounding residue for zero."""
+    for place in range(1, len(labels) - 1):
+        if floats.is_residue(labels[place], floats.PAYOFF_SIZE):
+            before, after = labels[place - 1], labels[place + 1]
+            if isinstance(after, floats.FLOATS) and spelling(before) == spelling(-after):
+                return place
+    return None
+
+
+def _is_label(label: object) -> bool:
+    try:
+        return label in {label} and bool(label == label)  # NaN could never be looked up
+    except TypeError:
+        return False

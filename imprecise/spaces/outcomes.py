@@ -1,0 +1,105 @@
+"""The ordered outcomes of a finite space, and what lives on them."""
+
+import difflib
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, Protocol
+
+from imprecise.arithmetic import floats
+from imprecise.display import markup
+from imprecise.errors import InputError, TooLargeError
+from imprecise.spaces.labels import Label, read_labels, spelling, without_numpy
+from imprecise.support import Cached, lazy
+
+MAX_OUTCOMES = 1_000_000
+
+
+def check_outcomes(count: int) -> None:
+    if count > MAX_OUTCOMES:
+        raise TooLargeError(f"A space has at most {MAX_OUTCOMES:,} outcomes; merge some.")
+
+
+class Outcomes(Cached):
+    """Ordered, distinct, hashable labels: the part of a `Space` that events and gambles need."""
+
+    def __init__(self, outcomes: Iterable[Label]) -> None:
+        is_plain = type(outcomes) is list and {str, int}.issuperset(map(type, outcomes))
+        self.outcomes: tuple[Label, ...] = tuple(outcomes) if is_plain else read_labels(outcomes, MAX_OUTCOMES + 1)
+        check_outcomes(len(self.outcomes))
+        self._index = {label: place for place, label in enumerate(self.outcomes)}
+        if len(self._index) < len(self.outcomes):
+            raise InputError(f"The outcome {Counter(self.outcomes).most_common(1)[0][0]!r} is listed twice; keep one.")
+        if not self.outcomes:
+            raise InputError("A space needs at least one outcome.")
+
+    def index(self, outcome: Label) -> int:
+        """The position of an outcome."""
+        place = self._find(outcome)
+        if place is not None:
+            return place
+        names = {markup.label(label).casefold(): label for label in self.outcomes[:2000]}
+        typed = markup.label(outcome).casefold().strip()[:100]
+        (nearest,) = difflib.get_close_matches(typed, names, n=1, cutoff=0)
+        raise InputError(
+            f"{without_numpy(outcome)!r:.80} is not an outcome of {self}. The nearest is {names[nearest]!r}."
+        )
+
+    def _mask(self, outcomes: Collection[Label]) -> int:
+        """The integer whose bit j is set if outcome j is among these."""
+        index, mask = self._index, 0
+        try:
+            for outcome in outcomes:
+                mask |= 1 << index[outcome]
+        except (KeyError, TypeError):  # one is spelt another way, or is no outcome
+            return self._mask([self.outcomes[self.index(outcome)] for outcome in outcomes])
+        return mask
+
+    @lazy
+    def _spellings(self) -> dict[Label, int | None]:
+        """The place of each spelling; None where two outcomes share one."""
+        places: dict[Label, int | None] = {}
+        for place, label in enumerate(map(spelling, self.outcomes)):
+            places[label] = None if label in places else place
+        return places
+
+    def _find(self, outcome: object) -> int | None:
+        try:
+            if outcome in self._index:
+                return self._index[outcome]
+            return self._spellings.get(0 if floats.is_residue(outcome, floats.PAYOFF_SIZE) else spelling(outcome))
+        except TypeError:  # it is not hashable
+            return None
+
+    def __contains__(self, outcome: object) -> bool:
+        return self._find(outcome) is not None
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.outcomes)
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Outcomes) and self.outcomes == other.outcomes)
+
+    def __hash__(self) -> int:
+        return hash(self.outcomes)
+
+    def __repr__(self) -> str:
+        shown = list(map(repr, self.outcomes[: markup.MOST_ITEMS]))
+        if len(self) > len(shown):
+            shown.append("...")
+        return f"Space([{', '.join(shown)}])"
+
+
+class OnSpace(Protocol):
+    """Anything that belongs to a space."""
+
+    @property
+    def space(self) -> Outcomes | None: ...
+
+
+def same_space(space: Outcomes, item: OnSpace, what: str | None = None) -> None:
+    if item.space is not space and item.space != space:
+        what = what or f"This {type(item).__name__}"
+        raise InputError(f"{what} is on {item.space}, not on {space}. Rebuild it there, or use map.")

@@ -1,0 +1,244 @@
+"""What users write for an event or for one value per outcome, read as a bit mask or as a list."""
+
+import copy
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
+from numbers import Number
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from imprecise.arithmetic import Numbers, symbolic, vectors
+from imprecise.errors import InputError
+from imprecise.spaces.inputs import ByOutcome, EventLike, GambleLike, PmfLike, Subject
+from imprecise.spaces.labels import Label
+from imprecise.spaces.outcomes import Outcomes, same_space
+from imprecise.spaces.tables import Unlabelled, is_default_index, is_frame, is_series, read_list, read_pairs
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+Choice = TypeVar("Choice", bound=str)
+
+_BOOLEANS = (bool, np.bool_)
+
+
+class Generated(list[object]):
+    """What an iterator gave. Unlike a list, which is a gamble, it could be payoffs or outcomes."""
+
+
+def named(name: object, read: Callable[..., T], *arguments: object) -> T:
+    """Read one of several items, and say in an error which it was."""
+    try:
+        return read(*arguments)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def read_each(noun: str, read: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
+    """Read several items; an error counts to the culprit from one."""
+    results: list[T] = []
+    try:
+        for item in items:
+            results.append(read(item))
+    except InputError as error:
+        raise InputError(f"{noun} {len(results) + 1}: {error}") from None
+    return results
+
+
+def read_choice(value: object, options: Iterable[Choice], what: str) -> Choice:
+    if isinstance(value, str):
+        for option in options:
+            if value == option:
+                return option
+    raise InputError(f"Unknown {what} {value!r}; choose one of {', '.join(map(repr, options))}.")
+
+
+def snapshot(item: T) -> T:
+    """A copy of input that will be read later, when the space is known."""
+    if isinstance(item, Subject):
+        return item
+    if callable(item) and not symbolic.is_expression(item):
+        # Called later, a lambda made in a loop would see only the loop's last value.
+        raise InputError("A function cannot stand here, with no space yet; write X.event(...) or X.gamble(...).")
+    if isinstance(item, Set):
+        return item if isinstance(item, frozenset) else cast(T, set(item))
+    return cast(T, Generated(item)) if isinstance(item, Iterator) else copy.copy(item)
+
+
+def read_values(space: Outcomes, values: object, complete: str | None = None) -> Sequence[Any]:
+    """One raw value for each outcome. A label left out is 0, or an error if `complete` names the values."""
+    listed: Sequence[object]
+    if type(values) is list:
+        listed = values
+    elif isinstance(values, Subject) and (payoffs := values._as_values()) is not None:
+        same_space(space, values)
+        listed = payoffs
+    elif isinstance(values, Unlabelled) or (is_series(values) and is_default_index(values.index)):
+        listed = read_list(values, "one value for each outcome")
+        _check_default_index(space, len(listed))
+    elif isinstance(values, Mapping) or is_series(values):
+        return _by_label(space, read_pairs(values), complete)
+    elif callable(values) and not symbolic.is_expression(values):
+        listed = list(map(values, space))
+    elif isinstance(values, Set | Subject) or is_frame(values) or getattr(values, "ndim", 1) > 1:
+        raise InputError(f"Expected one value for each outcome, as a list or a dict, not a {type(values).__name__}.")
+    else:
+        listed = read_list(values, "one value for each outcome")
+    if len(listed) != len(space):
+        raise InputError(f"Got {len(listed)} values for the {len(space)} outcomes of {space}; give one for each.")
+    return listed
+
+
+def _check_default_index(space: Outcomes, length: int) -> None:
+    is_own = space.outcomes == tuple(range(length)) and not any(isinstance(label, bool) for label in space)
+    if not is_own:
+        raise InputError(
+            f"The default index 0, 1, ... of {length} values is not the outcomes of {space}. "
+            "Use .to_numpy() to go by position, or .to_dict() if the index does name outcomes."
+        )
+
+
+def _by_label(space: Outcomes, pairs: Sequence[tuple[Label, object]], complete: str | None) -> list[object]:
+    labels = [label for label, _ in pairs]
+    if labels == list(range(len(pairs))) and not all(label in space for label in labels):
+        raise InputError(
+            f"The labels 0, 1, ... are not the outcomes of {space}; relabel, or use .to_numpy() to go by position."
+        )
+    found = {space.index(label): value for label, value in pairs}
+    if len(found) < len(pairs):
+        twice = Counter(map(space.index, labels)).most_common(1)[0][0]
+        raise InputError(f"The outcome {space.outcomes[twice]!r} is given twice; keep one.")
+    if complete and len(found) < len(space):
+        missing = next(label for place, label in enumerate(space) if place not in found)
+        raise InputError(f"No {complete} is given for {missing!r}; give one for each outcome.")
+    return [found.get(place, 0) for place in range(len(space))]
+
+
+def read_map(space: Outcomes, function: ByOutcome[Label], target: Outcomes) -> list[int]:
+    """The place in `target` of each outcome's image."""
+    images = read_values(space, function, complete="image")
+    return [named(f"The image of {x!r}", target.index, image) for x, image in zip(space, images, strict=True)]
+
+
+def read_bounds(space: Outcomes, lists: Mapping[str, PmfLike], are_probabilities: bool = True) -> Numbers:
+    """Named lists with a non-negative number for each outcome, one after another. Their floats are read as a whole."""
+    names, size = list(lists), len(space)
+    values = [value for what, given in lists.items() for value in read_values(space, given, complete=what)]
+
+    def describe(place: int) -> str:
+        return f"The {names[place // size]} of {space.outcomes[place % size]!r}"
+
+    if are_probabilities:
+        bounds = vectors.read_probabilities(values, describe)
+    else:
+        bounds = vectors.read_amounts(values, describe, "it")
+        if bounds.precision.is_computed:
+            vectors.refuse_small_residue(values, describe, bounds.size)
+    return bounds.known_as(*lists.values())
+
+
+def read_point(space: Outcomes, values: PmfLike, normalise: bool = False) -> Numbers:
+    """A pmf, as coprime integers."""
+
+    def describe(place: int) -> str:
+        return f"The probability of {space.outcomes[place]!r}"
+
+    return vectors.read_masses(read_values(space, values), describe, normalise=normalise).known_as(values)
+
+
+def _unambiguous_mask(space: Outcomes, item: object) -> int | None:
+    """The event, if `item` is one wherever it stands."""
+    if isinstance(item, Subject):
+        same_space(space, item)
+        return item._as_mask()
+    if isinstance(item, set | frozenset | Set):
+        is_label = isinstance(item, frozenset) and item in space
+        if is_label and all(label in space for label in item):
+            raise InputError(f"{item!r} is both an outcome and a set of outcomes; write {{{item!r}}} or set({item!r}).")
+        return space._mask([item] if is_label else item)
+    if isinstance(item, Outcomes):
+        if item != space:
+            raise InputError(f"{item} is not {space}; give a set of outcomes.")
+        return (1 << len(space)) - 1
+    if isinstance(item, Number) or symbolic.is_expression(item):
+        raise InputError(
+            f"The bare number {item} is ambiguous; for the event write {{{item}}}, or ({item},) as a key of a dict."
+        )
+    if isinstance(item, tuple) and item not in space:
+        return None
+    is_label = isinstance(item, str | bytes | tuple) or not (isinstance(item, Iterable | Sized) or callable(item))
+    return space._mask([item]) if is_label else None
+
+
+def read_mask(space: Outcomes, item: EventLike) -> int:
+    """Read `item` where only an event can stand."""
+    if type(item) is set or (type(item) is frozenset and item not in space._index):  # the usual spellings come first
+        return space._mask(item)
+    if type(item) is str:
+        return space._mask((item,))
+    mask = _unambiguous_mask(space, item)
+    if mask is not None:
+        return mask
+    if callable(item):
+        return space._mask(list(filter(item, space)))
+    return _listed_mask(space, item)
+
+
+def _listed_mask(space: Outcomes, item: object) -> int:
+    """An event given as a list of outcomes, or as a truth value for each."""
+    is_gamble = isinstance(item, Subject | Mapping)
+    listed = [] if is_gamble else read_list(item, "outcomes")
+    if is_series(item) and any(isinstance(flag, _BOOLEANS) for flag in listed):
+        for label, flag in read_pairs(item):
+            if not isinstance(flag, _BOOLEANS):
+                raise InputError(f"The mask has {flag!r} at {label!r}; make it True or False.")
+        return mask_from_flags(read_values(space, item))
+    if is_gamble or ((is_series(item) or isinstance(item, np.ndarray)) and any(map(_is_payoff, listed))):
+        raise InputError(f"Only an event can stand here, and {item!r:.80} is a gamble; give a set of outcomes.")
+    if listed and all(isinstance(flag, _BOOLEANS) for flag in listed):
+        if not isinstance(item, np.ndarray) and any(isinstance(label, _BOOLEANS) for label in space):
+            raise InputError(f"{listed} could be outcomes or a mask; write a set, or a numpy array.")
+        return mask_from_flags(read_values(space, listed))
+    mask = space._mask(listed)
+    if mask.bit_count() < len(listed):
+        raise InputError(f"{item!r:.80} repeats an outcome, as a gamble might; give the event as a set.")
+    return mask
+
+
+def _is_payoff(value: object) -> bool:
+    return isinstance(value, Number) and not isinstance(value, bool)
+
+
+def mask_from_flags(flags: Iterable[object]) -> int:
+    return int("".join("1" if flag else "0" for flag in flags)[::-1], 2)
+
+
+_BITS = bytes.maketrans(b"01", b"\0\1")
+
+
+def flags_from_mask(mask: int, size: int) -> list[int]:
+    return list(format(mask, f"0{size}b").encode().translate(_BITS)[::-1])
+
+
+def mask_if_event(space: Outcomes, item: GambleLike) -> int | None:
+    """Read `item` where an event or a gamble can stand: the mask of an event, or None for a gamble."""
+    if type(item) is list or type(item) is np.ndarray:
+        return None
+    mask = _unambiguous_mask(space, item)
+    if mask is None and isinstance(item, tuple):
+        if item and all(label in space for label in item):
+            raise InputError(f"{item!r} is ambiguous; write {set(item)!r} for the event, or {list(item)!r}.")
+        if any(isinstance(label, tuple) and len(label) == len(item) for label in space):
+            space.index(item)  # a misspelt outcome of a product
+    return mask
+
+
+def read_generated(space: Outcomes, items: Iterable[object]) -> list[object]:
+    """The payoffs that an iterator gives, unless they could as well be the outcomes of an event."""
+    listed = list(items)
+    if listed and all(label in space for label in listed) and len(set(listed)) == len(listed):
+        raise InputError(
+            f"The generated values {listed!r:.80} are outcomes; write set(...) for the event, "
+            "or list(...) for the gamble."
+        )
+    return listed

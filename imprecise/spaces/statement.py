@@ -1,0 +1,220 @@
+"""Statements: bounds on a linear expression in previsions, and the bets that they stand for."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NoReturn, cast
+
+from imprecise.arithmetic import EXACT, SINGLE, Float, Precision, Rational, Rounded, exact, floats, precision_of
+from imprecise.display import Formula, Inline, markup
+from imprecise.errors import InputError
+from imprecise.geometry.linear import masked
+from imprecise.spaces.event import Event, flags_of, read_condition, read_subject
+from imprecise.spaces.gamble import Gamble, gamble_from_row, read_gamble, size_at
+from imprecise.spaces.outcomes import Outcomes, same_space
+from imprecise.spaces.reading import read_each
+from imprecise.spaces.tables import read_list
+from imprecise.spaces.terms import ONE, ZERO, Term, content, mixed_conditions, written_sum
+from imprecise.support import Cached, lazy
+
+
+class Statement(Cached, Inline, Rounded):
+    """A bound on a linear expression in `P`. Inside a model it has a `space`, a `gamble` and a `given` event.
+
+    >>> X = Space(["a", "b"])
+    >>> statement = LowerPrevision(X, [P("a") >= 2 * P("b")]).statements[0]
+    >>> statement.gamble, statement.lower, statement.upper
+    ((1, -2), 0, None)
+    >>> LowerPrevision(X, [P("a", given="a") >= 1]).statements[0].given
+    {a}
+    """
+
+    def __init__(
+        self,
+        terms: tuple[Term, ...],
+        lower: Rational | None,
+        upper: Rational | None,
+        space: Outcomes | None = None,
+        precision: Precision = EXACT,
+        floats: tuple[Float, ...] = (),
+    ) -> None:
+        self._terms, self.lower, self.upper, self.space = terms, lower, upper, space
+        self._precision = precision
+        self._floats = floats  # the bounds as they came, to be judged together with those of the other statements
+
+    @property
+    def given(self) -> Event | None:
+        """The conditioning event, or None."""
+        return cast(Event | None, self._terms[0].given)
+
+    @lazy
+    def gamble(self) -> Gamble:
+        """The gamble whose prevision is bounded."""
+        if self.space is None:
+            raise InputError(f"{self} has no space yet; take it from a model's .statements.")
+        gambles = []
+        for factor, subject, _ in self._terms:
+            gamble = read_gamble(self.space, subject)
+            gambles.append(gamble if factor is ONE else gamble * factor)
+        return sum(gambles[1:], gambles[0])
+
+    @lazy
+    def _payoff(self) -> Gamble:
+        gamble, price = price_of(self)
+        scale = math.lcm(gamble._scale, price.denominator)
+        factor, cost = scale // gamble._scale, price.numerator * (scale // price.denominator)
+        row = [x * factor - cost for x in gamble._row]
+        if self.given is not None:
+            row = masked(row, flags_of(self.given))
+        return gamble_from_row(gamble.space, row, scale, self._precision)
+
+    def __and__(self, other: object) -> NoReturn:
+        raise InputError("Statements do not combine with & or |; list them one by one, or write P(A).between(l, u).")
+
+    __or__ = __and__
+
+    def __bool__(self) -> NoReturn:
+        raise InputError(
+            f"The statement {self} has no truth value, and a chain like 0.2 <= P(A) <= 0.5 would lose a bound. "
+            "Write P(A).between(0.2, 0.5), or list the statements one by one."
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Statement):
+            return NotImplemented
+        if (self.lower, self.upper) != (other.lower, other.upper):
+            return False
+        space = self.space or other.space
+        if space is None:
+            return content(self._terms) == content(other._terms)
+        try:
+            first, second = on_space(self, space), on_space(other, space)
+        except InputError:
+            return False
+        return first.given == second.given and first.gamble == second.gamble
+
+    def __hash__(self) -> int:
+        return hash((self.lower, self.upper))
+
+    def _formula(self) -> Formula:
+        lower, upper = self.lower, self.upper
+        if lower is not None and upper is not None and lower != upper:
+            parts = markup.number(lower), written_sum(self._terms), markup.number(upper)
+            return markup.join("%s <= %s <= %s", *parts, latex=r"%s \le %s \le %s")
+        bound = upper if lower is None else lower
+        left, right = written_sum(self._terms), markup.number(bound or ZERO)
+        gains = [term for term in self._terms if term.factor > 0]
+        losses = [term._replace(factor=-term.factor) for term in self._terms if term.factor <= 0]
+        if not bound and gains and losses:  # P(a) >= P(b) reads better than P(a) - P(b) >= 0
+            left, right = written_sum(gains), written_sum(losses)
+        if lower is not None and upper is not None:
+            return markup.join("%s == %s", left, right, latex="%s = %s")
+        if upper is None:
+            return markup.join("%s >= %s", left, right, latex=r"%s \ge %s")
+        return markup.join("%s <= %s", left, right, latex=r"%s \le %s")
+
+
+# What other packages see of a statement. These are functions, so that they stay out of users' tab completion.
+
+
+def event_bound(
+    event: Event, lower: Rational | None, upper: Rational | None, precision: Precision = EXACT
+) -> Statement:
+    """Bounds on the probability of an event, where both have been read already."""
+    return Statement((Term(ONE, event, None),), lower, upper, event.space, precision)
+
+
+def accepted(gamble: Gamble) -> Statement:
+    """The statement that a numeric gamble is acceptable."""
+    return Statement((Term(ONE, gamble, None),), ZERO, None, gamble.space, gamble._precision)
+
+
+def on_space(statement: Statement, space: Outcomes) -> Statement:
+    """The statement, with its events and gambles read on a space."""
+    if statement.space is not None:
+        same_space(space, statement)
+        return statement
+    terms = [
+        Term(factor, read_subject(space, subject, True), None if given is None else read_condition(space, given))
+        for factor, subject, given in statement._terms
+    ]
+    given = terms[0].given
+    if any(term.given != given for term in terms[1:]):
+        raise mixed_conditions()
+    if isinstance(given, Event) and given.is_sure:
+        terms = [term._replace(given=None) for term in terms]
+    precision = precision_of(statement, *(term.subject for term in terms))
+    return Statement(tuple(terms), statement.lower, statement.upper, space, precision, statement._floats)
+
+
+def terms_of(statement: Statement) -> tuple[Term, ...]:
+    return statement._terms
+
+
+def with_bounds(statement: Statement, lower: Rational | None, upper: Rational | None) -> Statement:
+    return Statement(statement._terms, lower, upper, statement.space, statement._precision)
+
+
+def with_precision(statement: Statement, precision: Precision) -> Statement:
+    return Statement(statement._terms, statement.lower, statement.upper, statement.space, precision)
+
+
+def bets_of(statement: Statement) -> list[Statement]:
+    """The statement as one or two one-sided ones, each of which accepts a bet."""
+    if statement.lower is None or statement.upper is None:
+        return [statement]
+    return [with_bounds(statement, statement.lower, None), with_bounds(statement, None, statement.upper)]
+
+
+def price_of(bet: Statement) -> tuple[Gamble, Rational]:
+    """A one-sided statement as a gamble with its buying price: to sell f is to buy -f."""
+    if bet.lower is not None:
+        return bet.gamble, bet.lower
+    assert bet.upper is not None
+    return -bet.gamble, -bet.upper
+
+
+def payoff_of(bet: Statement) -> Gamble:
+    """What a one-sided statement accepts: the gamble less its price, called off outside the condition."""
+    return bet._payoff
+
+
+def loosened(statement: Statement, error: Fraction) -> Statement:
+    """With each bound moved outwards by as much as a relative error in its numbers can account for."""
+    if not error:
+        return statement
+    lower, upper = statement.lower, statement.upper
+    return with_bounds(
+        statement,
+        None if lower is None else lower - error * size_at(statement.gamble, lower),
+        None if upper is None else upper + error * size_at(statement.gamble, upper),
+    )
+
+
+def read_statements(space: Outcomes, statements: Statement | Iterable[Statement]) -> tuple[Statement, ...]:
+    """Read statements on a space. Their floats are judged together, as those of a vector are."""
+
+    def read_one(statement: object) -> Statement:
+        if not isinstance(statement, Statement):
+            raise InputError(f"{statement!r:.80} is not a statement; write one like P(A) >= 1/3.")
+        return on_space(statement, space)
+
+    listed = [statements] if isinstance(statements, Statement) else read_list(statements, "statements")
+    read = read_each("Statement", read_one, listed)
+    bounds, precision = [bound for statement in read for bound in statement._floats], precision_of(*read)
+    if bounds and precision < SINGLE and floats.are_printed_singles([float(exact(bound)) for bound in bounds]):
+        return tuple(with_precision(statement, SINGLE) if statement._floats else statement for statement in read)
+    if not precision.is_computed:
+        return tuple(read)
+    if not precision_of(*(statement.gamble for statement in read)).is_computed:
+        for residue in floats.residue_among(bounds):
+            raise floats.residue_error(residue)
+    return tuple(map(_without_negative_residue, read))
+
+
+def _without_negative_residue(statement: Statement) -> Statement:
+    """A probability computed as one minus the rest can come out just below zero."""
+    if not any(bound < 0 and floats.is_residue(bound) for bound in statement._floats) or min(statement.gamble) < 0:
+        return statement
+    lower, upper = (None if bound is None else max(bound, ZERO) for bound in (statement.lower, statement.upper))
+    return with_bounds(statement, lower, upper)

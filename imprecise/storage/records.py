@@ -1,0 +1,130 @@
+"""Any object as a JSON record, by the codec of its kind. A derived set is a flat list of steps."""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any, cast
+
+from imprecise.arithmetic import known_to, precision_of
+from imprecise.core import PolytopeModel, Space, read_model, read_polytope_model
+from imprecise.credal import CredalSet, description_of, sources_of
+from imprecise.errors import InputError
+from imprecise.learning import Jeffrey, JeffreyImage, cells_of, update
+from imprecise.spaces import Outcomes, read_each
+from imprecise.storage import codecs, step_codecs
+from imprecise.storage.codec import Codec, Context, Savable
+from imprecise.storage.values import (
+    Json,
+    Record,
+    fields,
+    listed,
+    read_label,
+    read_precision,
+    write_event,
+    write_number,
+    write_pairs,
+)
+from imprecise.support import numbered, track
+
+
+class DerivationCodec(Codec[PolytopeModel]):
+    """Steps, of which the last is the result. Each names its `sources` by their positions, and any other `outcomes`."""
+
+    kind, fields, saves, has_precision = "derivation", ("steps",), None, False
+
+    def write(self, item: PolytopeModel) -> Sequence[Json]:
+        steps: list[Json] = []
+        for model, positions in track(numbered(item, sources_of), "Saving"):
+            step = _record(model)
+            if model.space != item.space:
+                step["outcomes"] = write_event(model.space)
+            steps.append(step | {"sources": list(positions)} if positions else step)
+        return [steps]
+
+    def read(self, context: Context, values: Sequence[Json]) -> PolytopeModel:
+        built: list[PolytopeModel] = []
+
+        def read_step(step: Json) -> None:
+            record = dict(cast(Record, step))
+            space = read_outcomes(record.pop("outcomes")) if "outcomes" in record else context.space
+            positions = listed(record.pop("sources", []))
+            if not all(type(position) is int and 0 <= position < len(built) for position in positions):
+                raise InputError(f"The sources {positions} are not the positions of earlier steps, counted from 0.")
+            built.append(read_polytope_model(read_record(space, record, [built[k] for k in positions])))
+
+        read_each("Step", read_step, track(listed(*values), "Loading"))
+        return built[-1]
+
+
+class JeffreyImageCodec(Codec[JeffreyImage]):
+    kind, fields, saves = "jeffrey_image", ("prior", "cells"), JeffreyImage
+
+    def write(self, item: JeffreyImage) -> Sequence[Json]:
+        return [write_record(item.prior), write_pairs(cells_of(item))]
+
+    def read(self, context: Context, values: Sequence[Json]) -> JeffreyImage:
+        prior, cells = read_model(read_record(context.space, cast(Record, values[0]))), context.pairs(values[1])
+        rest = ~context.event([]).union(*(cell for cell, _ in cells))
+        rule = Jeffrey(cells if rest.is_empty else [*cells, (rest, "0")])
+        return known_to(update(CredalSet.of(prior), rule), context.precision)
+
+
+DERIVATION = DerivationCodec()
+CODECS: list[Codec[Any]] = [
+    DERIVATION,
+    JeffreyImageCodec(),
+    *(
+        codec()
+        for module in (codecs, step_codecs)
+        for codec in vars(module).values()
+        if isinstance(codec, type) and issubclass(codec, Codec) and not inspect.isabstract(codec)
+    ),
+]
+BY_KIND = {codec.kind: codec for codec in CODECS}
+BY_TYPE = {codec.saves: codec for codec in CODECS}
+
+
+def _codec_for(subject: object) -> Codec[Any]:
+    for kind in type(subject).__mro__:
+        if kind in BY_TYPE:
+            return BY_TYPE[kind]
+    raise InputError(f"Cannot save a {type(subject).__name__}; save takes a model, a gamble, an event or a space.")
+
+
+def space_of(item: Savable) -> Outcomes:
+    if not isinstance(item, CredalSet):
+        _codec_for(item)
+    return item if isinstance(item, Space) else item.space
+
+
+def _written(codec: Codec[Any], subject: object) -> Record:
+    record: Record = {"kind": codec.kind, **dict(zip(codec.fields, codec.write(subject), strict=True))}
+    precision = precision_of(subject)
+    if codec.has_precision and precision.is_computed:
+        record["precision"] = write_number(precision.error)
+    return record
+
+
+def _record(item: Savable) -> Record:
+    """The record of an object, or of the last step that derived it."""
+    subject = description_of(item) if isinstance(item, CredalSet) else item
+    return _written(_codec_for(subject), subject)
+
+
+def write_record(item: Savable) -> Record:
+    return _written(DERIVATION, item) if isinstance(item, CredalSet) and sources_of(item) else _record(item)
+
+
+def read_outcomes(labels: Json) -> Space:
+    return Space(list(map(read_label, listed(labels))))
+
+
+def read_record(space: Space, record: Record, sources: Sequence[PolytopeModel] = ()) -> Savable:
+    kind = record.get("kind")
+    if not isinstance(kind, str) or kind not in BY_KIND:
+        raise InputError(f"The kind {kind!r} is not known; expected one of {', '.join(BY_KIND)}.")
+    codec = BY_KIND[kind]
+    _, *values, precision = fields(record, ["kind", *codec.fields], ["precision"])
+    item = codec.read(Context(space, read_precision(precision), sources), values)
+    if space_of(item) != space:
+        raise InputError("The outcomes are not those that the rest of the record gives.")
+    return item

@@ -1,0 +1,34 @@
+"""Limits, progress, caching and size thresholds: what every layer needs, and no mathematics."""
+
+from imprecise.support import thresholds
+from imprecise.support.caching import Cached, Memo, lazy
+from imprecise.support.graphs import Task, numbered, post_order, run
+from imprecise.support.keywords import explains_keywords
+from imprecise.support.progress import track
+from imprecise.support.size_limits import (
+    check_enumeration,
+    check_focal_sets,
+    check_subsets,
+    check_table,
+    check_visits,
+    limits,
+)
+
+__all__ = [
+    "Cached",
+    "Memo",
+    "Task",
+    "check_enumeration",
+    "check_focal_sets",
+    "check_subsets",
+    "check_table",
+    "check_visits",
+    "explains_keywords",
+    "lazy",
+    "limits",
+    "numbered",
+    "post_order",
+    "run",
+    "thresholds",
+    "track",
+]

@@ -1,0 +1,65 @@
+"""Limits on long work."""
+
+from dataclasses import dataclass
+
+from imprecise.errors import TooLargeError
+
+
+@dataclass(slots=True)
+class Limits:
+    """The sizes past which work is refused. Assign to an attribute to change it.
+
+    `enumeration` caps the numbers in a list of vertices or facets: its length times the outcomes.
+    `subsets` caps the events in a table of a set function, and the focal sets of a combination.
+
+    >>> limits
+    Limits(enumeration=5000000, subsets=4194304)
+    """
+
+    enumeration: int = 5_000_000
+    subsets: int = 2**22
+
+
+limits = Limits()
+
+
+def check_enumeration(count: int, size: int) -> None:
+    if count * size > limits.enumeration:
+        raise TooLargeError(
+            f"Listing the vertices or facets passed the limit of {limits.enumeration // size:,} on {size} outcomes. "
+            "Bounds need no vertices: lower, upper and bounds still answer for numeric gambles. "
+            "To list them all the same, raise imprecise.limits.enumeration."
+        )
+
+
+def check_visits(count: int) -> None:
+    """Refuse a query to a derived set that keeps branching."""
+    if count > limits.enumeration // 10:
+        raise TooLargeError(
+            f"One bound passed the limit of {limits.enumeration // 10:,} visits to the steps of a derivation. The work "
+            "doubles with each step that uses the same set twice; replace such a set by models.outer_intervals(M), "
+            "or raise imprecise.limits.enumeration."
+        )
+
+
+def check_table(count: int, size: int) -> None:
+    if count * size > 4 * limits.enumeration:
+        raise TooLargeError(
+            f"{count:,} statements on {size:,} outcomes pass the limit of {4 * limits.enumeration:,} coefficients. "
+            "A named model needs no such table; to build it all the same, raise imprecise.limits.enumeration."
+        )
+
+
+def check_subsets(size: int, bits: int = 64) -> None:
+    """Refuse a table over all events of `size` outcomes whose entries have so many bits."""
+    if (1 << size) * max(bits, 512) > 512 * limits.subsets:
+        long = f", of numbers with {bits:,} bits," if bits > 512 else ""
+        raise TooLargeError(
+            f"A table over all 2^{size} events{long} passes the limit of {limits.subsets:,} entries. Bounds on single "
+            "events and gambles need no table; to build it all the same, raise imprecise.limits.subsets."
+        )
+
+
+def check_focal_sets(count: int, what: str = "focal sets") -> None:
+    if count > limits.subsets:
+        raise TooLargeError(f"The work passes the limit of {limits.subsets:,} {what}; raise imprecise.limits.subsets.")
