@@ -1,31 +1,56 @@
 """The confidence interval.
 
 Each replication's least mean is biased down, and the optimal member's mean on fresh replications is biased up.
-The interval takes the outer Student-t limits of the two.
+The interval takes the outer Student-t limits of the two, and widens them for what the samples cannot have seen.
 """
 
 import math
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
-from imprecise.montecarlo.sampling import REPLICATIONS, Means
+from imprecise.montecarlo.minimisation import Minimum
+from imprecise.montecarlo.sampling import REPLICATIONS
 
 
-def confidence_limits(
-    tried: list[Means], best: Means, fresh: Means, level: float, span: float | None
-) -> tuple[float, float, float]:
-    """The estimate and the ends of its interval; `span` is that of the function's values, if it is known."""
+def confidence_limits(minimum: Minimum, level: float, span: float | None) -> tuple[float, float]:
+    """The ends of the interval; `span` is that of the function's values, if it is known."""
+    best, fresh = minimum.tried[minimum.optimum], minimum.fresh
     tail = (1 - level) / 2
-    reach = stats.t.isf(tail, REPLICATIONS - 1) / math.sqrt(REPLICATIONS)
-    minima, value = np.min([means.replications for means in tried], axis=0), best.replications.mean()
+    reach = -special.stdtrit(REPLICATIONS - 1, tail) / math.sqrt(REPLICATIONS)
     # Replications can all agree by missing the same rare draws; about -log(tail) of those go unseen by chance.
-    resolution = max(best.resolution, fresh.resolution)
+    unseen = -math.log(tail) * _resolution(minimum, span)
+    below, above = _beyond_the_sample(minimum)
+
+    minima = np.min([means.replications for means in minimum.tried.values()], axis=0)
+    low = minima.mean() - reach * max(minima.std(ddof=1), best.replications.std(ddof=1)) - unseen - below
+    high = fresh.mean + reach * fresh.replications.std(ddof=1) + unseen + above
+    return float(low), float(max(high, best.mean))
+
+
+def _resolution(minimum: Minimum, span: float | None) -> float:
+    """How far one unseen draw could move the optimal member's mean."""
+    best = minimum.tried[minimum.optimum]
+    resolution = max(best.resolution, minimum.fresh.resolution)
     if best.is_indicator:
         span = 1
     elif span is None and not resolution:
-        span = max(means.span for means in tried) or math.inf  # a constant sample says nothing of what else occurs
-    unseen = -math.log(tail) * max(resolution, (span or 0) / best.effective_size)
-    low = minima.mean() - reach * max(minima.std(ddof=1), best.replications.std(ddof=1)) - unseen
-    high = fresh.replications.mean() + reach * fresh.replications.std(ddof=1) + unseen
-    return float(value), float(low), float(max(high, value))
+        # A constant sample says nothing of what else occurs.
+        span = max(means.span for means in minimum.tried.values()) or math.inf
+    return max(resolution, (span or 0) / best.effective_size)
+
+
+def _beyond_the_sample(minimum: Minimum) -> tuple[float, float]:
+    """How far the unsampled tails could lower the least mean, which any member can do, and raise the optimal one."""
+    best = minimum.tried[minimum.optimum]
+    below = above = 0.0
+    for vector, remainder in minimum.remainders.items():
+        handicap = minimum.tried[vector].mean - best.mean
+        below = max(below, remainder.below - handicap)
+        if vector == minimum.optimum:
+            above = remainder.above
+    if any(-math.inf in means.infinities for means in [*minimum.tried.values(), minimum.fresh]):
+        below = math.inf
+    if math.inf in best.infinities | minimum.fresh.infinities:
+        above = math.inf
+    return below, above

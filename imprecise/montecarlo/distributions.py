@@ -1,6 +1,8 @@
 """One view of scipy's distributions: how to draw from one, its density, and its quantile transform."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +10,13 @@ from numpy.typing import NDArray
 from scipy import special, stats
 
 from imprecise.errors import InputError
-from imprecise.support import lazy
+from imprecise.geometry.lazy import lazy
+from imprecise.montecarlo.summation import summed_quantile
 
 Array = NDArray[Any]
+QuantileMemo = dict[Any, Any]
+
+TINY = 1e-300
 
 __all__ = ["Array", "Distribution", "Finite", "Independent", "Univariate", "read_distribution", "stats"]
 
@@ -19,21 +25,34 @@ class Distribution:
     """A sample has one row for each draw."""
 
     width = 0  # the uniform numbers that the quantile transform takes for one draw; zero if there is none
-    is_discrete: Any = False
+    discrete: tuple[bool, ...] = (False,)  # for each of those numbers, or for the whole draw if there are none
 
     def quantile(self, uniforms: Array) -> Array:
         raise NotImplementedError
 
-    def shared_quantile(self, uniforms: Array, memo: dict[Any, Any]) -> Array:
+    def shared_quantile(self, uniforms: Array, memo: QuantileMemo) -> Array:
         """`quantile`, reusing what other members left in `memo` for the same uniforms."""
         return self.quantile(uniforms)
 
     def draw(self, uniforms: Array, rng: np.random.Generator) -> Array:
         """One draw for each row of uniforms, which a distribution with no quantile transform only counts."""
-        return self.quantile(uniforms)
+        return self.quantile(uniforms[:, : self.width])
+
+    def univariates(self) -> list["Distribution"]:
+        """The inputs that take their density and quantiles from one of scipy's univariate distributions."""
+        return []
+
+    def has_the_kind_of(self, other: "Distribution") -> bool:
+        """Whether the same inputs are discrete, so that the ratio of the densities means something."""
+        return self.discrete == other.discrete or len({*self.discrete, *other.discrete}) == 1
 
     def log_density(self, sample: Array) -> Array:
         raise NotImplementedError
+
+    @lazy
+    def shape(self) -> tuple[int, ...]:
+        """That of one draw."""
+        return ()
 
     @lazy
     def support(self) -> Array:
@@ -52,24 +71,50 @@ class Univariate(Distribution):
 
     def __init__(self, distribution: Any, **arguments: Any) -> None:
         self.distribution, self.arguments = distribution, arguments
-        kind = type(getattr(distribution, "dist", distribution))
-        self.is_discrete = any(base.__name__ in ("rv_discrete", "DiscreteDistribution") for base in kind.__mro__)
+        self.generic = getattr(distribution, "dist", distribution)
+        bases = {base.__name__ for base in type(self.generic).__mro__}
+        self.discrete = (bool(bases & {"rv_discrete", "DiscreteDistribution"}),)
 
     def quantile(self, uniforms: Array) -> Array:
-        return np.asarray(_method(self.distribution, "ppf", "icdf")(uniforms[:, 0], **self.arguments))
+        return self._inside(self._raw_quantile(uniforms[:, 0], self.arguments))
 
-    def shared_quantile(self, uniforms: Array, memo: dict[Any, Any]) -> Array:
+    def _raw_quantile(self, levels: Array, arguments: dict[str, Any]) -> Array:
+        low, high = self.support[0]
+        # `_ppf` is the hook by which a subclass of `rv_discrete` supplies a formula.
+        if getattr(type(self.generic), "_ppf", None) is stats.rv_discrete._ppf and -np.inf < low < high == np.inf:
+            first = low - self.arguments.get("loc", 0) + arguments.get("loc", 0)
+            summed = summed_quantile(partial(self.distribution.pmf, **arguments), first, levels)
+            if summed is not None:
+                return summed
+        return _where_defined(partial(_method(self.distribution, "ppf", "icdf"), **arguments), levels)
+
+    def _inside(self, draws: Array) -> Array:
+        """A far quantile can round to an end of the support, where a logarithm or the density is infinite."""
+        low, high = self.support[0].tolist()
+        if self.discrete[0] or (low == -math.inf and high == math.inf):
+            return draws
+        if math.isfinite(low):
+            low += max(4 * math.ulp(low), TINY)
+        if math.isfinite(high):
+            high -= max(4 * math.ulp(high), TINY)
+        return np.clip(draws, low, high)
+
+    def shared_quantile(self, uniforms: Array, memo: QuantileMemo) -> Array:
         shapes = {name: value for name, value in self.arguments.items() if name not in ("loc", "scale")}
         if memo.get("key") != (self.distribution, shapes):
-            memo.update(
-                key=(self.distribution, shapes), standard=Univariate(self.distribution, **shapes).quantile(uniforms)
-            )
-        return memo["standard"] * self.arguments.get("scale", 1) + self.arguments.get("loc", 0)
+            memo.update(key=(self.distribution, shapes), standard=self._raw_quantile(uniforms[:, 0], shapes))
+        return self._inside(memo["standard"] * self.arguments.get("scale", 1) + self.arguments.get("loc", 0))
 
     def log_density(self, sample: Array) -> Array:
-        return np.asarray(
-            (self.distribution.logpmf if self.is_discrete else self.distribution.logpdf)(sample, **self.arguments)
-        )
+        if self.distribution is stats.norm:  # the commonest family; scipy's checks cost more than the formula
+            scale = self.arguments.get("scale", 1)
+            scores = (sample - self.arguments.get("loc", 0)) / scale
+            return -0.5 * scores * scores - math.log(scale * math.sqrt(2 * math.pi))
+        log_density = self.distribution.logpmf if self.discrete[0] else self.distribution.logpdf
+        return _where_defined(partial(log_density, **self.arguments), sample)
+
+    def univariates(self) -> list[Distribution]:
+        return [self]
 
     @lazy
     def support(self) -> Array:
@@ -81,46 +126,81 @@ class Univariate(Distribution):
         return ends
 
 
+def _where_defined(method: Callable[[Array], Array], points: Array) -> Array:
+    """scipy's numerical methods can fail far out in a tail. Those points get NaN, and the others their values."""
+    try:
+        with np.errstate(all="ignore"):
+            return np.asarray(method(points))
+    except (ArithmeticError, RuntimeError, ValueError):
+        if len(points) <= 1:
+            return np.full(len(points), np.nan)
+        return np.concatenate([_where_defined(method, half) for half in np.array_split(points, 2)])
+
+
 class Multivariate(Distribution):
     def __init__(self, frozen: Any) -> None:
-        self.frozen, self.is_discrete = frozen, hasattr(frozen, "logpmf")
+        self.frozen, self.discrete = frozen, (hasattr(frozen, "logpmf"),)
 
     def draw(self, uniforms: Array, rng: np.random.Generator) -> Array:
         if self.width:
-            return self.quantile(uniforms)
+            return super().draw(uniforms, rng)
         # scipy drops the first axis of a single draw.
         return np.asarray(self.frozen.rvs(size=len(uniforms) + 2, random_state=rng))[: len(uniforms)]
 
     def log_density(self, sample: Array) -> Array:
-        if not hasattr(self.frozen, "logpdf") and not self.is_discrete:
+        if not hasattr(self.frozen, "logpdf") and not self.discrete[0]:
             return np.full(len(sample), np.nan)
         # scipy's matrix distributions want the draws along the last axis.
         ordered = np.moveaxis(sample, 0, -1) if hasattr(self.frozen, "C") else sample
         return np.atleast_1d(_method(self.frozen, "logpmf", "logpdf")(ordered))
 
+    @lazy
+    def shape(self) -> tuple[int, ...]:
+        return self.draw(np.full((1, self.width), 0.5), np.random.default_rng(0)).shape[1:]
+
 
 class Normal(Multivariate):
     def __init__(self, frozen: Any) -> None:
         super().__init__(frozen)
-        self.width = frozen.dim
+        self.width, self.discrete = frozen.dim, (False,) * frozen.dim
 
     def quantile(self, uniforms: Array) -> Array:
-        # The symmetric root changes smoothly with the covariance, as a shared sample needs.
-        variances, axes = np.linalg.eigh(self.frozen.cov)
-        return self.frozen.mean + special.ndtri(uniforms) @ (axes * np.sqrt(np.maximum(variances, 0)) @ axes.T)
+        return self.frozen.mean + special.ndtri(uniforms) @ _root(self.frozen.cov)
+
+
+class Student(Multivariate):
+    """A normal vector over the root of a chi-square variable, which takes the last uniform number."""
+
+    def __init__(self, frozen: Any) -> None:
+        super().__init__(frozen)
+        self.width, self.discrete = frozen.dim + 1, (False,) * (frozen.dim + 1)
+
+    def quantile(self, uniforms: Array) -> Array:
+        df = self.frozen.df
+        normal = special.ndtri(uniforms[:, :-1]) @ _root(self.frozen.shape)
+        chi_square = np.maximum(2 * special.gammaincinv(df / 2, uniforms[:, -1:]), TINY)
+        draws = self.frozen.loc + normal * np.sqrt(df / chi_square)
+        return draws[:, 0] if self.frozen.dim == 1 else draws
+
+
+def _root(covariance: Array) -> Array:
+    """The symmetric root, which changes smoothly with the covariance, as a shared sample needs."""
+    variances, axes = np.linalg.eigh(covariance)
+    return axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
 
 
 class Dirichlet(Multivariate):
     def __init__(self, frozen: Any) -> None:
         super().__init__(frozen)
         self.alpha, self.width = frozen.alpha, len(frozen.alpha)
+        self.discrete = (False,) * self.width
 
     def quantile(self, uniforms: Array) -> Array:
         # A gamma variable with a small shape underflows, so it is taken in logarithms where it is tiny.
         with np.errstate(divide="ignore"):
             logs = np.log(special.gammaincinv(self.alpha, uniforms))
         tiny = (np.log(uniforms) + special.gammaln(self.alpha + 1)) / self.alpha
-        return special.softmax(np.where(logs < -100, tiny, logs), axis=1)
+        return np.clip(special.softmax(np.where(logs < -100, tiny, logs), axis=1), TINY, 1 - 2.0**-53)
 
     def log_density(self, sample: Array) -> Array:
         constant = special.gammaln(self.alpha.sum()) - special.gammaln(self.alpha).sum()
@@ -130,7 +210,7 @@ class Dirichlet(Multivariate):
 class Finite(Distribution):
     """A pmf on the places 0, 1, ..."""
 
-    width, is_discrete = 1, True
+    width, discrete = 1, (True,)
 
     def __init__(self, masses: Array) -> None:
         self.masses = masses
@@ -147,7 +227,7 @@ class Independent(Distribution):
     """The parts' draws side by side, as columns."""
 
     def __init__(self, parts: Sequence[Distribution]) -> None:
-        self.parts, self.is_discrete = parts, [part.is_discrete for part in parts]
+        self.parts, self.discrete = parts, tuple(flag for part in parts for flag in part.discrete)
         widths = [part.width for part in parts]
         self.width = sum(widths) if all(widths) else 0
         self._starts = np.cumsum(widths)[:-1]
@@ -155,24 +235,29 @@ class Independent(Distribution):
     def quantile(self, uniforms: Array) -> Array:
         return self.shared_quantile(uniforms, {})
 
-    def shared_quantile(self, uniforms: Array, memo: dict[Any, Any]) -> Array:
+    def shared_quantile(self, uniforms: Array, memo: QuantileMemo) -> Array:
         shares = enumerate(np.split(uniforms, self._starts, axis=1))
         return np.column_stack([self.parts[k].shared_quantile(share, memo.setdefault(k, {})) for k, share in shares])
 
     def draw(self, uniforms: Array, rng: np.random.Generator) -> Array:
         if self.width:
-            return self.quantile(uniforms)
+            return super().draw(uniforms, rng)
         return np.column_stack([part.draw(stratified(rng, len(uniforms), part.width), rng) for part in self.parts])
 
     def log_density(self, sample: Array) -> Array:
         total, start = np.zeros(len(sample)), 0
         for part in self.parts:
-            count = part.width or part.draw(np.empty((1, 0)), np.random.default_rng(0)).shape[1]
-            total += part.log_density(
-                sample[:, start] if isinstance(part, Univariate) else sample[:, start : start + count]
-            )
+            count = math.prod(part.shape)
+            total += part.log_density(sample[:, start : start + count].reshape(len(sample), *part.shape))
             start += count
         return total
+
+    def univariates(self) -> list[Distribution]:
+        return [each for part in self.parts for each in part.univariates()]
+
+    @lazy
+    def shape(self) -> tuple[int, ...]:
+        return (sum(math.prod(part.shape) for part in self.parts),)
 
     @lazy
     def support(self) -> Array:
@@ -181,8 +266,7 @@ class Independent(Distribution):
 
 def stratified(rng: np.random.Generator, count: int, width: int) -> Array:
     """A Latin hypercube: each row is uniform, and each column has one number in each of `count` equal strata."""
-    strata = rng.permuted(np.repeat(np.arange(count)[:, None], max(width, 1), axis=1), axis=0)
-    return interior((strata + rng.random(strata.shape)) / count)
+    return interior(stats.qmc.LatinHypercube(max(width, 1), rng=rng).random(count))
 
 
 def interior(uniforms: Array) -> Array:
@@ -204,10 +288,10 @@ def read_distribution(item: Any) -> Distribution:
         raise InputError(f"{item!r:.80} is not a distribution; give one like scipy.stats.norm(0, 1).")
     if is_univariate(item):
         return Univariate(item)
-    return (
-        Normal
-        if hasattr(item, "cov_object")
-        else Dirichlet
-        if type(item).__name__ == "dirichlet_frozen"
-        else Multivariate
-    )(item)
+    if hasattr(item, "cov_object"):
+        return Normal(item)
+    if type(item).__name__ == "dirichlet_frozen":
+        return Dirichlet(item)
+    if type(item).__name__ == "multivariate_t_frozen":
+        return Student(item)
+    return Multivariate(item)

@@ -47,7 +47,7 @@ class Estimate(Reported):
             ["method", f"{self.method}, seed {self.seed}"],
         ]
         title = Sentence(f"A Monte Carlo estimate, not an exact value, of the {self.side} expectation")
-        return [title, Table.of(["estimate", f"≈ {self.value:.{places}f}"], rows)]
+        return [title, Table.of(["estimate", f"~ {self.value:.{places}f}"], rows)]
 
 
 def _rounded(parameters: Any) -> str:

@@ -1,26 +1,22 @@
-"""The lower expectation as the least mean on one shared sample, after Decadt, De Cooman and De Bock (2019)."""
+"""Lower and upper expectations: the entry points, and the reading of their arguments."""
 
 import math
-from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from imprecise.arithmetic import exact
-from imprecise.errors import ImpreciseError, InputError, TooLargeError
+from imprecise.basics.reading import read_choice
+from imprecise.errors import InputError, TooLargeError
 from imprecise.montecarlo.confidence import confidence_limits
-from imprecise.montecarlo.distributions import Distribution
+from imprecise.montecarlo.distributions import read_distribution
 from imprecise.montecarlo.estimate import Estimate
-from imprecise.montecarlo.family import Family, Vector
-from imprecise.montecarlo.proposals import samplers
-from imprecise.montecarlo.sampling import REPLICATIONS, DegenerateWeightsError, Means, Transformed, read_function
-from imprecise.montecarlo.search import Objective, is_flat, least, scout, search
-from imprecise.spaces import read_choice
+from imprecise.montecarlo.evaluation import Function
+from imprecise.montecarlo.family import Family
+from imprecise.montecarlo.minimisation import Minimisation
+from imprecise.montecarlo.sampling import REPLICATIONS, Problem
+from imprecise.rational import exact
 
-SCOUT_SIZE, PILOT_SIZE = 32, 100  # draws in each replication, to screen many members and to aim the proposal
 MOST_SAMPLES = 20_000_000
 
 
@@ -39,6 +35,8 @@ def lower_expectation(
     `method` is `"importance"`, which evaluates `f` once on each draw from the `proposal`, or `"quantile"`, which
     evaluates it for each member tried. By default the proposal is a mixture spread over the family; if weights
     degenerate it is moved, and then the quantile transform takes over. The replications run on `executor`.
+
+    Some draws are placed in the far tails, with weights. Where a tail does not settle, the interval is unbounded.
 
     >>> import scipy.stats
     >>> family = montecarlo.Family(scipy.stats.norm, loc=(-7, 7), scale=2)
@@ -67,6 +65,16 @@ def upper_expectation(
     (3.0, 1)
     """
     return _estimate(-1, f, family, samples, seed, method, proposal, confidence, executor)
+
+
+def read_function(f: Any, family: Family) -> Function:
+    if not isinstance(family, Family):
+        raise InputError(f"{family!r:.80} is not a Family; wrap it in montecarlo.Family.")
+    if family.model is not None:
+        return np.array(family.model.space.gamble(f)._numeric(), dtype=float).take
+    if not callable(f):
+        raise InputError(f"{f!r:.80} is not a function; give one that maps an array of draws to their values.")
+    return f
 
 
 def read_count(value: Any, name: str, least: int) -> int:
@@ -104,64 +112,26 @@ def _estimate(
     if method is not None:
         read_choice(method, ("importance", "quantile"), "method")
 
-    def sample(sampler: Callable[..., Any], size: int) -> Objective:
-        """A new sample, on which an upper expectation is a lower one with the sign changed."""
-        drawn = sampler(function, family, size, root.spawn(1)[0], executor)
-        return lambda vectors: [m._replace(replications=sign * m.replications) for m in drawn.means(vectors)]
+    given = None if proposal is None else read_distribution(proposal)
+    minimum = Minimisation(Problem(function, sign, family, executor), size, root).run(method, given)
 
-    def pilot(sampler: Callable[..., Any]) -> Distribution | None:
-        design = family._parameters.design
-        with suppress(DegenerateWeightsError):
-            means = sample(partial(sampler, dilution=200), min(size, PILOT_SIZE))(design)
-            return family._member(least(dict(zip(design, means, strict=True))))
-        return None
-
-    def optimise(sampler: Callable[..., Any], is_fallback: bool) -> dict[Vector, Means]:
-        objective, parameters = sample(sampler, size), family._parameters
-        tried = search(objective, parameters)
-        best = tried[least(tried)]
-        is_unbeatable = best.is_indicator and best.replications.mean() == min(0, sign)
-        if (
-            sampler is not Transformed
-            or parameters.is_listed
-            or is_unbeatable
-            or not (is_fallback or is_flat(tried, 0.5))
-        ):
-            return tried
-        # Members too narrow to share weights, or a plateau, can hide a basin between the design points.
-        tried = search(objective, parameters, scout(sample(sampler, SCOUT_SIZE), parameters))
-        if is_fallback and is_flat(tried, 1):
-            raise ImpreciseError(
-                "The function was the same on every member tried, and the members are too narrow to rule out "
-                "one that was missed. Narrow the ranges, or accept the risk with method='quantile'."
-            )
-        return tried
-
-    failed: list[Vector] = []
-    for sampler in samplers(family, method, proposal, failed, pilot):
-        try:
-            tried = optimise(sampler, bool(failed))
-            optimum = least(tried)
-            (fresh,) = sample(sampler, size)([optimum])
-        except DegenerateWeightsError as error:
-            failed[:] = error.witness
-            continue
-        best = tried[optimum]
-        span = float(np.ptp(function(np.arange(len(family.model.space))))) if family.model else None
-        limits = sign * np.array(confidence_limits(list(tried.values()), best, fresh, level, span)) + 0.0
-        value, *ends = (limits.clip(0, 1) if best.is_indicator else limits).tolist()
-        return Estimate(
-            value,
-            (min(ends), max(ends)),
-            family._describe(optimum),
-            float(best.effective_size),
-            size * REPLICATIONS,
-            level,
-            "the quantile transform" if sampler is Transformed else "importance sampling",
-            root.entropy,
-            "lower" if sign > 0 else "upper",
-        )
-    raise ImpreciseError(
-        f"The importance weights degenerate at {family._describe(failed[0])}, so no interval could be trusted. "
-        "Take more samples, narrow the family, or leave method= and proposal= to their defaults."
+    best = minimum.tried[minimum.optimum]
+    span = None
+    if family.model is not None:
+        span = float(np.ptp(function(np.arange(len(family.model.space)))))
+    # Adding zero turns a negative zero into a plain one.
+    figures = sign * np.array([best.mean, *confidence_limits(minimum, level, span)]) + 0.0
+    if best.is_indicator:
+        figures = figures.clip(0, 1)
+    value, *ends = figures.tolist()
+    return Estimate(
+        value=value,
+        interval=(min(ends), max(ends)),
+        parameters=family._describe(minimum.optimum),
+        effective_sample_size=best.effective_size,
+        samples=size * REPLICATIONS,
+        confidence=level,
+        method=minimum.method,
+        seed=root.entropy,
+        side="lower" if sign > 0 else "upper",
     )

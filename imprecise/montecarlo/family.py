@@ -83,6 +83,7 @@ class Family:
 
     def _start(self, parameters: Parameters) -> None:
         self._parameters = parameters
+        self._design_members: dict[Vector, Distribution | None] = dict.fromkeys(parameters.design[:1024])
         for vector in parameters.design[:16]:
             self._member(vector)
 
@@ -106,6 +107,9 @@ class Family:
         return joint
 
     def _member(self, vector: Vector) -> Distribution:
+        vector = tuple(vector)
+        if known := self._design_members.get(vector):
+            return known
         parameters = self._describe(vector)
         try:
             member = read_distribution(self._build(parameters))
@@ -116,6 +120,8 @@ class Family:
         except (TypeError, ValueError) as error:
             cure = "Check their names and ranges; for whole numbers write range(low, high + 1)."
             raise InputError(f"The distribution rejects the parameters {parameters}: {error}. {cure}") from error
+        if vector in self._design_members:
+            self._design_members[vector] = member
         return member
 
     def __repr__(self) -> str:

@@ -1,70 +1,55 @@
-"""Which samples to try: a proposal spread over the family, then one moved to where it failed, then quantiles."""
+"""Proposals for importance sampling, and which members they fail to cover."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import compress
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.errors import InputError
-from imprecise.montecarlo.distributions import Distribution, Finite, read_distribution
-from imprecise.montecarlo.family import Family
-from imprecise.montecarlo.sampling import Transformed, Weighted
+from imprecise.montecarlo.distributions import Array, Distribution, Finite
+from imprecise.montecarlo.family import Family, Vector
 
 PROPOSAL_PARTS = 8  # few parts keep each finely stratified
+LISTED_PARTS = 256
 ADDED_PARTS = 96
 
 
-def samplers(
-    family: Family, method: str | None, proposal: Any, failed: list[Any], pilot: Callable[[Any], Any]
-) -> Iterator[Callable[..., Any]]:
-    """The ways to try, in turn. After each, `failed` holds the members whose weights degenerated.
-
-    `pilot` runs a sampler on a few draws, and gives the member that looks best, if it can tell.
-    """
-    design = family._parameters.design
-    members = list(map(family._member, design))
-    if proposal is not None:
-        if method == "quantile" or family.model:
-            raise InputError("A proposal goes with importance sampling on scipy distributions; leave it out here.")
-        parts: list[Distribution] = [read_distribution(proposal)]
-        for vector in compress(design, _uncovered(parts, members)):
-            raise InputError(
-                f"The proposal misses part of the support at {family._describe(vector)}; widen it or leave it out."
-            )
-        yield partial(Weighted, parts=parts, dilution=200)
-        return
-    if method != "quantile":
-        parts = members[: 256 if family._parameters.is_listed else max(PROPOSAL_PARTS, 2 ** min(len(design[0]), 6))]
-        if family.model:
-            parts = [Finite(np.mean([member.masses for member in members], axis=0))]  # type: ignore[attr-defined]
-        for attempt in range(3):
-            failed[:] = compress(design, _uncovered(parts, members))
-            if not failed:
-                even = partial(Weighted, parts=parts, dilution=max(25, 2 * len(parts)))
-                yield partial(even, favourite=None if attempt else pilot(even))
-            wanted = failed if attempt or family._parameters.is_listed else [*design[:ADDED_PARTS], *failed]
-            wanted = list(dict.fromkeys(wanted))
-            parts = parts + list(map(family._member, wanted[:: math.ceil(len(wanted) / ADDED_PARTS)]))
-    if method != "importance" and all(member.width == members[0].width > 0 for member in members):
-        yield Transformed
-    elif method == "quantile":
-        raise InputError("These distributions have no common quantile transform; use method='importance'.")
+def first_parts(family: Family) -> list[Distribution]:
+    """Members spread over the family, the extreme ones first."""
+    parameters = family._parameters
+    if family.model is not None:
+        return [Finite(np.array(family.model.vertices, dtype=float).mean(axis=0))]
+    count = LISTED_PARTS if parameters.is_listed else max(PROPOSAL_PARTS, 2 ** min(len(parameters.ranges), 6))
+    return [family._member(vector) for vector in parameters.design[:count]]
 
 
-def _uncovered(parts: Sequence[Distribution], members: Iterable[Distribution]) -> Iterable[bool]:
-    """For each member, whether it visibly reaches where no part does."""
+def added_parts(family: Family, failed: Sequence[Vector], with_design: bool) -> list[Distribution]:
+    """Members where a proposal failed, and perhaps all over the family, thinned evenly if they are many."""
+    wanted = [*family._parameters.design[:ADDED_PARTS], *failed] if with_design else failed
+    distinct = list(dict.fromkeys(wanted))
+    return [family._member(vector) for vector in distinct[:: math.ceil(len(distinct) / ADDED_PARTS)]]
+
+
+def uncovered(family: Family, parts: Sequence[Distribution]) -> list[Vector]:
+    """The design points whose members visibly reach where no part does."""
     supports = np.array([part.support for part in parts])
-    for member in members:
-        ends = member.support
-        if member.is_discrete != parts[0].is_discrete or ends.shape != supports.shape[1:]:
-            yield True
-        elif len(ends) == 1:
-            step, reached = float(bool(member.is_discrete)), ends[0, 0]
-            for low, high in sorted(supports[:, 0].tolist()):
-                reached = max(reached, high + step) if low <= reached else reached
-            yield reached < ends[0, 1] + step
-        else:
-            yield not ((supports[..., 0] <= ends[:, 0]) & (supports[..., 1] >= ends[:, 1])).all(axis=1).any()
+    found = []
+    for vector in family._parameters.design:
+        member = family._member(vector)
+        if not (member.has_the_kind_of(parts[0]) and _covers(supports, member)):
+            found.append(vector)
+    return found
+
+
+def _covers(supports: Array, member: Distribution) -> bool:
+    ends = member.support
+    if ends.shape != supports.shape[1:]:
+        return False
+    if len(ends) != 1:
+        holds = (supports[..., 0] <= ends[:, 0]) & (supports[..., 1] >= ends[:, 1])
+        return bool(holds.all(axis=1).any())
+    # On a line, several parts can cover a member together.
+    step, reached = float(member.discrete[0]), ends[0, 0]
+    for low, high in sorted(supports[:, 0].tolist()):
+        if low <= reached:
+            reached = max(reached, high + step)
+    return bool(reached >= ends[0, 1] + step)

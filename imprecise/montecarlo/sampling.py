@@ -1,167 +1,282 @@
-"""One shared sample, in independent replications, and the mean of a function on it under any member."""
+"""One shared sample, in independent replications, and the mean of a function on it under any member.
 
-from collections.abc import Callable, Sequence
+Arrays hold the draws block by block, the ordinary block first. Draw k belongs to replication k mod `REPLICATIONS`.
+"""
+
+from collections.abc import Sequence
 from concurrent.futures import Executor
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from imprecise.errors import ImpreciseError, InputError
-from imprecise.montecarlo.distributions import Array, Distribution, interior, stratified
+from imprecise.errors import ImpreciseError
+from imprecise.geometry.effort import track
+from imprecise.montecarlo.distributions import Array, Distribution, QuantileMemo, interior, stratified
+from imprecise.montecarlo.evaluation import Function, evaluate_mixed, replicate
 from imprecise.montecarlo.family import Family, Vector
-from imprecise.spaces import numeric
-from imprecise.support import track
-
-Function = Callable[[Array], Any]
+from imprecise.montecarlo.scores import FARTHEST, Allocation, mixture_weights, to_uniforms
 
 REPLICATIONS = 16
+EDGE = 16 * FARTHEST  # draws at a smaller tail probability are the last that a proposal reaches
 
 
 class DegenerateWeightsError(ImpreciseError):
-    """The proposal does not serve the members in `witness`."""
+    """The proposal does not serve the members at `vectors`; with `only_tails`, it serves all but their far tails."""
+
+    def __init__(self, vectors: list[Vector], only_tails: bool) -> None:
+        super().__init__("The importance weights degenerate.")
+        self.vectors, self.only_tails = vectors, only_tails
 
 
-def read_function(f: Any, family: Family) -> Function:
-    if not isinstance(family, Family):
-        raise InputError(f"{family!r:.80} is not a Family; wrap it in montecarlo.Family.")
-    if family.model is not None:
-        return np.array(numeric(family.model.space.gamble(f)), dtype=float).take
-    if not callable(f):
-        raise InputError(f"{f!r:.80} is not a function; give one that maps an array of draws to their values.")
-    return f
+@dataclass(frozen=True)
+class Problem:
+    """To minimise the expectation of `sign * f` over a family."""
 
-
-def evaluate(f: Function, sample: Array) -> Array:
-    need = (
-        f"It gets an array of shape {sample.shape}, one row for each draw, and must return {len(sample)} real numbers."
-    )
-    try:
-        values = np.asarray(f(sample.copy()))
-        values = values if values.dtype.kind in "bc" else values.astype(float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The function failed: {error}. {need} For a scalar function, use numpy.vectorize.") from error
-    if values.shape != (len(sample),) or np.iscomplexobj(values):
-        raise InputError(f"The function returned {values.dtype} values of shape {values.shape}. {need}")
-    if not np.isfinite(values).all():
-        place = np.isfinite(values).argmin()
-        found = "NaN" if np.isnan(values[place]) else values[place]
-        raise InputError(f"The function returned {found} at {sample[place]}; it must be finite.")
-    return values
-
-
-def replicate(task: Callable[[Any], Any], items: Sequence[Any], executor: Executor | None, label: str) -> list[Any]:
-    """Each item carries its own draws or seed, so where the tasks run makes no difference."""
-    if executor is None:
-        return [task(item) for item in track(items, label)]
-    futures = [executor.submit(task, item) for item in items]
-    try:
-        return [future.result() for future in track(futures, label)]
-    finally:
-        for future in futures:
-            future.cancel()
+    f: Function
+    sign: int
+    family: Family
+    executor: Executor | None
 
 
 class Means(NamedTuple):
-    """What a sample says about one member."""
+    """What a sample says about one member. All of it is about `sign * f`."""
 
     replications: Array
+    mean: float
     effective_size: float
     resolution: float  # how far one more draw, as extreme as any seen, could move the mean
-    span: float  # of the function's values
+    deviation: float  # the mean distance of the values from their centre
+    span: float  # of the finite values
+    infinities: frozenset[float]  # the infinite values that far draws met
     is_indicator: bool
 
 
-def _uniforms(rng: np.random.Generator, size: int, members: Sequence[Distribution]) -> Array:
-    """The replications, one after another."""
-    width = max(member.width for member in members)
-    return np.vstack([stratified(rng, size, width) for _ in range(REPLICATIONS)])
+class Sample(Protocol):
+    def means(self, vectors: Sequence[Vector]) -> list[Means]: ...
 
 
-def _transformed(f: Function, uniforms: Array, memo: dict[Any, Any] | None, member: Distribution) -> Means:
-    values = evaluate(f, member.shared_quantile(uniforms, {} if memo is None else memo))
-    means, span = values.reshape(REPLICATIONS, -1).mean(axis=1), float(values.max()) - float(values.min())
-    return Means(means, len(values), span / len(values), span, values.dtype == bool)
+class Sampler(Protocol):
+    """A way to draw a shared sample."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def width(self) -> int:
+        """The number of scores in a draw; zero if draws do not come from scores."""
+
+    def sample(self, problem: Problem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
+        """A sample with `size` draws in each replication."""
+
+    def favouring(self, member: Distribution) -> "Sampler":
+        """The sampler to use once `member` is thought to be optimal."""
 
 
-class Transformed:
+class Layout(NamedTuple):
+    """The random numbers of a sample, before any distribution turns them into draws."""
+
+    uniforms: Array
+    weights: Array  # undo the excess of far draws
+    picks: Array  # the part of the proposal that makes each draw
+    ordinary: int  # the number of ordinary draws
+
+
+def lay_out(width: int, shares: Array, size: int, allocation: Allocation, rng: np.random.Generator) -> Layout:
+    """A Latin hypercube for each block of each replication, split between parts with the given shares."""
+    blocks, width = allocation.blocks(size), max(width, 1)
+    starts = np.cumsum(shares) - shares
+    all_scores, all_picks = [], []
+    for block in blocks:
+        # The columns of a Latin hypercube are independent, so one wide hypercube holds all the replications.
+        uniforms = stratified(rng, block.size, REPLICATIONS * width).reshape(-1, width)
+        # The first uniform number picks the part, and its remainder is uniform again.
+        picks = np.searchsorted(starts, uniforms[:, 0], side="right") - 1
+        uniforms[:, 0] = interior((uniforms[:, 0] - starts[picks]) / shares[picks])
+        all_scores.append(block.component.scores(uniforms, rng))
+        all_picks.append(picks)
+    scores = np.vstack(all_scores)
+    weights = mixture_weights(blocks, scores)
+    return Layout(to_uniforms(scores), weights, np.concatenate(all_picks), blocks[0].size * REPLICATIONS)
+
+
+class Values:
+    """The signed values of the function, less a centre: a constant has a known mean, and weighting it adds noise.
+
+    Each replication takes its centre from another, which keeps its mean unbiased.
+    """
+
+    def __init__(self, values: Array, sign: int, centres: Array) -> None:
+        self.is_indicator = values.dtype == bool
+        self.centres = sign * np.concatenate([centres[1:], centres[:1]]).astype(float)
+        signed = float(sign) * values
+        self.deviations = (signed.reshape(-1, REPLICATIONS) - self.centres).ravel()
+        self.span = float(signed.max() - signed.min()) if np.isfinite(signed).all() else np.nan
+        self.infinite_at, self.infinite_values = np.empty(0, int), np.empty(0)
+        if np.isnan(self.span):
+            is_finite = np.isfinite(signed)
+            self.span = float(np.ptp(signed[is_finite]))
+            self.infinite_at = np.flatnonzero(np.isinf(signed))
+            self.infinite_values = signed[self.infinite_at]
+            self.deviations[~is_finite] = 0
+
+    def means(self, weights: Array, effective_size: float) -> Means:
+        terms, count = self.deviations * weights, len(weights)
+        rows = terms.reshape(-1, REPLICATIONS)
+        replications = self.centres + np.einsum("ij->j", rows) / len(rows)
+        is_within_reach = weights[self.infinite_at] > FARTHEST
+        return Means(
+            replications=replications,
+            mean=float(replications.sum()) / REPLICATIONS,
+            effective_size=effective_size,
+            resolution=float(terms.max() - terms.min()) / count,
+            deviation=float(abs(terms).sum()) / count,
+            span=self.span,
+            infinities=frozenset(self.infinite_values[is_within_reach].tolist()),
+            is_indicator=self.is_indicator,
+        )
+
+
+def effective_size(weights: Array) -> float:
+    return float(weights.sum() ** 2 / np.einsum("i,i", weights, weights))
+
+
+@dataclass(frozen=True)
+class QuantileSampler:
     """Shared uniform numbers, sent through each member's quantile function."""
 
-    def __init__(self, f: Function, family: Family, size: int, seed: Any, executor: Executor | None) -> None:
-        uniforms = _uniforms(np.random.default_rng(seed), size, [family._member(family._parameters.design[0])])
-        self.family, self.executor = family, executor
-        self.task = partial(_transformed, f, uniforms, None if executor else {})  # workers share no memo
+    width: int
+    name = "the quantile transform"
+
+    def sample(self, problem: Problem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
+        return QuantileSample(problem, lay_out(self.width, np.ones(1), size, allocation, rng))
+
+    def favouring(self, member: Distribution) -> "QuantileSampler":
+        return self
+
+
+class QuantileSample:
+    def __init__(self, problem: Problem, layout: Layout) -> None:
+        self.problem = problem
+        memo: QuantileMemo | None = None if problem.executor else {}  # workers share no memo
+        self.task = partial(_transformed_means, problem.f, problem.sign, layout, effective_size(layout.weights), memo)
 
     def means(self, vectors: Sequence[Vector]) -> list[Means]:
-        return replicate(self.task, list(map(self.family._member, vectors)), self.executor, "Members")
+        members = [self.problem.family._member(vector) for vector in vectors]
+        return replicate(self.task, members, self.problem.executor, "Members")
 
 
-def _draw(parts: Sequence[Distribution], shares: Array, size: int, rng: np.random.Generator) -> Array:
-    """A sample from a mixture of the parts."""
-    uniforms, starts = _uniforms(rng, size, parts), np.cumsum(shares) - shares
-    # The first uniform number picks the part, and its remainder is uniform again.
-    picks = np.searchsorted(starts, uniforms[:, 0], side="right") - 1
-    uniforms[:, 0] = interior((uniforms[:, 0] - starts[picks]) / shares[picks])
-    draws = np.concatenate([parts[k].draw(uniforms[picks == k], rng) for k in np.unique(picks)])
-    sample = np.empty_like(draws)
-    sample[np.argsort(picks, kind="stable")] = draws
-    return sample
+def _transformed_means(
+    f: Function, sign: int, layout: Layout, effective: float, memo: QuantileMemo | None, member: Distribution
+) -> Means:
+    draws = member.shared_quantile(layout.uniforms, {} if memo is None else memo)
+    values = evaluate_mixed(f, layout.ordinary, draws)
+    few = np.sort(values[: layout.ordinary].reshape(-1, REPLICATIONS)[:31], axis=0)
+    medians = few[len(few) // 2]
+    return Values(values, sign, medians).means(layout.weights, effective)
 
 
-class Weighted:
+@dataclass(frozen=True)
+class ImportanceSampler:
     """Draws from a proposal, on which the function is evaluated once, and then weighted for each member.
 
     The proposal mixes the `parts` evenly, after giving half its mass to any `favourite`.
-    Weights count as degenerate if they leave less than one draw in `dilution` effective.
+    Weights count as degenerate if they leave less than one ordinary draw in `dilution` effective.
     """
 
+    parts: Sequence[Distribution]
+    dilution: int
+    favourite: Distribution | None = None
+    is_given: bool = False  # by the user, whose proposal keeps its place
+    name = "importance sampling"
+
+    @property
+    def width(self) -> int:
+        return max(part.width for part in self.parts)
+
+    def sample(self, problem: Problem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
+        parts, dilution = list(self.parts), self.dilution
+        shares = np.full(len(parts), 1 / len(parts))
+        if self.favourite is not None:
+            parts.append(self.favourite)
+            shares, dilution = np.append(shares, 1) / 2, 2 * dilution
+        layout = lay_out(self.width, shares, size, allocation, rng)
+        return ImportanceSample(problem, parts, shares, dilution, layout, rng)
+
+    def favouring(self, member: Distribution) -> "ImportanceSampler":
+        return self if self.is_given else ImportanceSampler(self.parts, self.dilution, member)
+
+
+class ImportanceSample:
     def __init__(
         self,
-        f: Function,
-        family: Family,
-        size: int,
-        seed: Any,
-        executor: Executor | None,
+        problem: Problem,
         parts: Sequence[Distribution],
+        shares: Array,
         dilution: int,
-        favourite: Distribution | None = None,
+        layout: Layout,
+        rng: np.random.Generator,
     ) -> None:
-        shares = np.full(len(parts), 1 / len(parts))
-        if favourite is not None:
-            parts, shares, dilution = [*parts, favourite], np.append(shares, 1) / 2, 2 * dilution
-        self.family, self.sample = family, _draw(parts, shares, size, np.random.default_rng(seed))
-        self.values = np.array(
-            replicate(partial(evaluate, f), np.split(self.sample, REPLICATIONS), executor, "Replications")
-        )
-        self.least_effective = max(len(self.sample) / dilution, min(50, len(self.sample) / 4))
-        self.is_indicator, self.values = self.values.dtype == bool, self.values.astype(float)
-        self.span = float(np.ptp(self.values))
-        # A constant has a known mean, so weighting it would only add noise. Each replication's comes from another.
-        self.centres = np.roll(np.clip(0, self.values.min(axis=1), self.values.max(axis=1)), 1)
-        self.values = self.values - self.centres[:, None]
-        self.log_proposal = np.full(len(self.sample), -np.inf)
+        self.family, self.layout = problem.family, layout
+        self.draws = _draw(parts, layout, rng)
+        self.values = _evaluate_once(problem, self.draws, layout.ordinary)
+        self.log_proposal = np.full(len(self.draws), -np.inf)
         with np.errstate(all="ignore"):
             for part, share in zip(track(parts, "Proposal"), shares, strict=True):
-                self.log_proposal = np.logaddexp(self.log_proposal, part.log_density(self.sample) + np.log(share))
+                self.log_proposal = np.logaddexp(self.log_proposal, part.log_density(self.draws) + np.log(share))
+        self.least_effective = max(layout.ordinary / dilution, min(50, layout.ordinary / 4))
+        self.at_edge = np.flatnonzero(np.minimum(layout.uniforms, 1 - layout.uniforms).min(axis=1) < EDGE)
+        self.largest_ratio = 2 / shares.min()  # twice what a part of the proposal can have
 
     def means(self, vectors: Sequence[Vector]) -> list[Means]:
-        found = [self._mean(vector) for vector in track(vectors, "Weighting")]
-        if failed := [vector for vector, means in zip(vectors, found, strict=True) if means is None]:
-            raise DegenerateWeightsError(f"The weights degenerate at {self.family._describe(failed[0])}.", failed)
-        return [means for means in found if means]
+        found, degenerate, out_of_reach = [], [], []
+        for vector in track(vectors, "Weighting"):
+            with np.errstate(all="ignore"):
+                ratios = np.exp(self.family._member(vector).log_density(self.draws) - self.log_proposal)
+                far = ratios[self.layout.ordinary :]
+                far[~np.isfinite(far)] = 0  # a density can overflow or underflow out there
+                weights = ratios * self.layout.weights
+                effective = effective_size(weights)
+                is_sound = effective >= self.least_effective and _average_one(weights, effective)
+            if not is_sound:
+                degenerate.append(vector)
+            elif self._outreaches(ratios, weights):
+                out_of_reach.append(vector)
+            else:
+                found.append(self.values.means(weights, effective))
+        if degenerate or out_of_reach:
+            raise DegenerateWeightsError(degenerate + out_of_reach, only_tails=not degenerate)
+        return found
 
-    def _mean(self, vector: Vector) -> Means | None:
-        with np.errstate(all="ignore"):
-            weights = np.exp(self.family._member(vector).log_density(self.sample) - self.log_proposal)
-            effective, totals = (
-                weights.sum() ** 2 / (weights @ weights),
-                weights.reshape(self.values.shape).mean(axis=1),
-            )
-            # Weights average one, unless the sample has missed part of the member's mass.
-            complete = abs(totals.mean() - 1) <= 6 * totals.std(ddof=1) / len(totals) ** 0.5 + 4 / effective
-        if not (complete and effective >= self.least_effective):
-            return None
-        terms = self.values * weights.reshape(self.values.shape)
-        return Means(
-            self.centres + terms.mean(axis=1), effective, np.ptp(terms) / len(weights), self.span, self.is_indicator
-        )
+    def _outreaches(self, ratios: Array, weights: Array) -> bool:
+        """Whether the member has much more mass than the proposal where the sample ends, and so has more beyond."""
+        expected = 2 * EDGE * self.layout.uniforms.shape[1]
+        mass = weights[self.at_edge].sum() / len(weights)
+        return bool(mass > 4 * expected and ratios[self.at_edge].max() > self.largest_ratio)
+
+
+def _draw(parts: Sequence[Distribution], layout: Layout, rng: np.random.Generator) -> Array:
+    by_part = [parts[k].draw(layout.uniforms[layout.picks == k], rng) for k in np.unique(layout.picks)]
+    grouped = np.concatenate(by_part)
+    draws = np.empty_like(grouped)
+    draws[np.argsort(layout.picks, kind="stable")] = grouped
+    return draws
+
+
+def _evaluate_once(problem: Problem, draws: Array, ordinary: int) -> Values:
+    count = ordinary // REPLICATIONS
+    batches = [draws[k::REPLICATIONS] for k in range(REPLICATIONS)]
+    task = partial(evaluate_mixed, problem.f, count)
+    values = np.column_stack(replicate(task, batches, problem.executor, "Replications"))
+    # One centre serves every member, so it is the value nearest zero rather than any member's median.
+    centres = np.clip(0, values[:count].min(axis=0), values[:count].max(axis=0))
+    return Values(values.ravel(), problem.sign, centres)
+
+
+def _average_one(weights: Array, effective: float) -> bool:
+    """Weights average one, unless the sample has missed part of the member's mass."""
+    rows = weights.reshape(-1, REPLICATIONS)
+    averages = np.einsum("ij->j", rows) / len(rows)
+    standard_error = averages.std(ddof=1) / REPLICATIONS**0.5
+    return bool(abs(averages.mean() - 1) <= 6 * standard_error + 4 / effective)

@@ -1,30 +1,27 @@
 """A global search for the member with the least sample mean. It uses no gradients, as a step function has none."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from imprecise.montecarlo.family import Vector
 from imprecise.montecarlo.parameters import Parameters
-from imprecise.montecarlo.sampling import Means
-from imprecise.support import track
+from imprecise.montecarlo.sampling import Means, Sample
 
 STARTS = 4  # local searches, from the best design points that lie well apart
 FINEST = 1e-12  # step, as a share of each range
 MOST_ROUNDS = 120
 
-Objective = Callable[[Sequence[Vector]], list[Means]]
 
-
-def search(means: Objective, parameters: Parameters, starts: Sequence[Vector] = ()) -> dict[Vector, Means]:
+def search(sample: Sample, parameters: Parameters, starts: Sequence[Vector] = ()) -> dict[Vector, Means]:
     """Every vector tried, with what the sample says of it. `starts` join the design."""
     tried: dict[Vector, Means] = {}
     value: dict[Vector, float] = {}
 
     def best(vectors: Sequence[Vector]) -> Vector:
         if fresh := [vector for vector in vectors if vector not in tried]:
-            tried.update(zip(fresh, means(fresh), strict=True))
-            value.update((vector, tried[vector].replications.mean()) for vector in fresh)
+            tried.update(zip(fresh, sample.means(fresh), strict=True))
+            value.update((vector, tried[vector].mean) for vector in fresh)
         return min(vectors, key=value.__getitem__)
 
     design = [*parameters.design, *starts]
@@ -64,17 +61,17 @@ def search(means: Objective, parameters: Parameters, starts: Sequence[Vector] = 
 
 
 def least(tried: dict[Vector, Means]) -> Vector:
-    return min(tried, key=lambda vector: tried[vector].replications.mean())
+    return min(tried, key=lambda vector: tried[vector].mean)
 
 
 def is_flat(tried: dict[Vector, Means], share: float) -> bool:
     """Whether that share of the members tie for the least mean."""
-    values = np.array([means.replications.mean() for means in tried.values()])
+    values = np.array([means.mean for means in tried.values()])
     return bool((values == values.min()).mean() >= share)
 
 
-def scout(means: Objective, parameters: Parameters) -> list[Vector]:
+def scout(sample: Sample, parameters: Parameters) -> list[Vector]:
     """The most promising of many more members than the design has."""
     vectors = parameters.spread(10 if len(parameters.ranges) == 1 else 12)
-    values = [found.replications.mean() for found in means(vectors)]
+    values = [found.mean for found in sample.means(vectors)]
     return [vectors[k] for k in np.argsort(values, kind="stable")[:16]]

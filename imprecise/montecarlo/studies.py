@@ -11,11 +11,9 @@ import numpy as np
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.errors import InputError
 from imprecise.montecarlo.distributions import Array, Distribution, interior
-from imprecise.montecarlo.estimators import read_count, read_seed
+from imprecise.montecarlo.estimators import read_count, read_function, read_seed
+from imprecise.montecarlo.evaluation import Function, evaluate, replicate
 from imprecise.montecarlo.family import Family
-from imprecise.montecarlo.sampling import Function, evaluate, read_function, replicate
-from imprecise.spaces import read_list
-from imprecise.support import track
 
 
 def _members(family: Family, vectors: Any) -> list[Distribution]:

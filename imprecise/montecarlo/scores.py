@@ -1,0 +1,122 @@
+"""Where the shared sample falls, in normal scores: mostly where chance puts it, and partly in the far tails.
+
+A member turns scores z into a draw by its quantile transform at Phi(z), so standard normal scores give the member
+itself. Here they come from a mixture with fixed counts, and each is weighted by the normal density over the mixture's.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from scipy import special
+
+from imprecise.montecarlo.distributions import Array, interior
+
+NEAREST, FARTHEST = 2.0**-7, 2.0**-44  # the tail probabilities, on each side, between which far draws are spread
+WIDE = 3.5  # with this deviation, 3% of draws reach a half-space of probability 1e-11, in any dimension
+
+
+class Component(Protocol):
+    """A distribution of scores."""
+
+    def scores(self, uniforms: Array, rng: np.random.Generator) -> Array: ...
+
+    def log_ratio(self, scores: Array) -> Array:
+        """The logarithm of its density over the standard normal one."""
+
+
+@dataclass(frozen=True)
+class Centred:
+    """Independent normal scores."""
+
+    deviation: float
+
+    def scores(self, uniforms: Array, rng: np.random.Generator) -> Array:
+        return self.deviation * special.ndtri(uniforms)
+
+    def log_ratio(self, scores: Array) -> Array:
+        squares = np.square(scores).sum(axis=1)
+        return squares * (1 - self.deviation**-2) / 2 - scores.shape[1] * math.log(self.deviation)
+
+
+class OneTail:
+    """One coordinate lies in either tail, with a log-uniform tail probability. The others are standard normal."""
+
+    def scores(self, uniforms: Array, rng: np.random.Generator) -> Array:
+        scores = special.ndtri(uniforms)
+        rows, axes = np.arange(len(scores)), rng.integers(scores.shape[1], size=len(scores))
+        signed = 2 * uniforms[rows, axes] - 1
+        tail = NEAREST * (FARTHEST / NEAREST) ** abs(signed)
+        scores[rows, axes] = np.copysign(special.ndtri(tail), signed)
+        return scores
+
+    def log_ratio(self, scores: Array) -> Array:
+        tail = special.ndtr(-abs(scores))
+        is_reached = (tail >= FARTHEST) & (tail <= NEAREST)
+        ratios = is_reached / (2 * math.log(NEAREST / FARTHEST) * np.maximum(tail, FARTHEST))
+        with np.errstate(divide="ignore"):
+            return np.log(ratios.mean(axis=1))
+
+
+@dataclass(frozen=True)
+class Shifted:
+    """An even mixture of standard normals, moved to the rows of `centres`."""
+
+    centres: Array
+
+    def scores(self, uniforms: Array, rng: np.random.Generator) -> Array:
+        return special.ndtri(uniforms) + rng.choice(self.centres, len(uniforms))
+
+    def log_ratio(self, scores: Array) -> Array:
+        total = np.full(len(scores), -np.inf)
+        for centre in self.centres:
+            total = np.logaddexp(total, scores @ centre - centre @ centre / 2)
+        return total - math.log(len(self.centres))
+
+
+class Block(NamedTuple):
+    """The draws that one component gives to each replication."""
+
+    component: Component
+    size: int
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """The share of the sample that each far component gets. The rest are ordinary draws."""
+
+    far: tuple[tuple[Component, float], ...] = ()
+
+    @classmethod
+    def exploring(cls, width: int) -> "Allocation":
+        """An eighth of the draws go to the tails. Several inputs can also be extreme together."""
+        if width == 1:
+            return cls(((OneTail(), 1 / 8),))
+        return cls(((OneTail(), 1 / 16), (Centred(WIDE), 1 / 16)))
+
+    @classmethod
+    def aimed(cls, width: int, centres: list[Array]) -> "Allocation":
+        """For a function whose tails matter. With one input, `OneTail` already stratifies all of them."""
+        if width == 1:
+            return cls(((OneTail(), 1 / 2),))
+        return cls(((OneTail(), 1 / 8), (Centred(WIDE), 1 / 16), (Shifted(np.vstack(centres)), 3 / 8)))
+
+    def blocks(self, size: int) -> list[Block]:
+        """The blocks of a replication of `size` draws, the ordinary one first."""
+        far = [Block(component, max(int(share * size), 1)) for component, share in self.far]
+        return [Block(Centred(1), size - sum(block.size for block in far)), *far]
+
+
+def mixture_weights(blocks: list[Block], scores: Array) -> Array:
+    """The standard normal density over that of all the blocks together. The ordinary block bounds it."""
+    size = sum(block.size for block in blocks)
+    ratio = np.zeros(len(scores))
+    with np.errstate(over="ignore"):
+        for block in blocks:
+            ratio += block.size / size * np.exp(block.component.log_ratio(scores))
+    return 1 / ratio
+
+
+def to_uniforms(scores: Array) -> Array:
+    return interior(special.ndtr(scores))
