@@ -75,6 +75,13 @@ def coverage_table(seed: int, runs: int = 200) -> None:
             Family(stats.norm, loc=(0, 1)),
             stats.norm.sf(4),
         ),
+        "A penalty of 1e6 at probability 1e-5": (
+            upper_expectation,
+            lambda x: x + 1e6 * (x > 5.2),
+            Family(stats.norm, loc=(0, 1)),
+            1 + 1e6 * stats.norm.sf(4.2),
+        ),
+        "Heavy: a Pareto mean, shape 1.16": (upper_expectation, lambda x: x, Family(stats.pareto, b=(1.16, 3)), 7.25),
     }
     print(f"| Problem | 95% intervals that hold the true value, of {runs} | Mean width | Method |\n" + "|---" * 4 + "|")
     for name, (estimator, f, family, truth) in problems.items():
