@@ -2,23 +2,30 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special, stats
 
 from imprecise.errors import InputError
 from imprecise.geometry.lazy import lazy
+from imprecise.montecarlo.protocols import Array, Frozen, FrozenDirichlet, FrozenNormal, FrozenStudent, ScipyUnivariate
 from imprecise.montecarlo.summation import summed_quantile
-
-Array = NDArray[Any]
-QuantileMemo = dict[Any, Any]
 
 TINY = 1e-300
 
 __all__ = ["Array", "Distribution", "Finite", "Independent", "Univariate", "read_distribution", "stats"]
+
+
+@dataclass
+class QuantileMemo:
+    """Quantiles of fixed uniform numbers, which members that differ only in location and scale can share."""
+
+    key: object = None  # the distribution and the shape parameters that `standard` belongs to
+    standard: Array = field(default_factory=lambda: np.empty(0))
+    parts: dict[int, "QuantileMemo"] = field(default_factory=dict)  # one for each independent input
 
 
 class Distribution:
@@ -60,7 +67,8 @@ class Distribution:
         return np.empty((0, 2))
 
 
-def _method(distribution: Any, *names: str) -> Any:
+def _method(distribution: object, *names: str) -> Callable[..., Array]:
+    """The first of the named methods that the distribution has."""
     return getattr(distribution, next(name for name in names if hasattr(distribution, name)))
 
 
@@ -69,7 +77,7 @@ class Univariate(Distribution):
 
     width = 1
 
-    def __init__(self, distribution: Any, **arguments: Any) -> None:
+    def __init__(self, distribution: ScipyUnivariate, **arguments: float) -> None:
         self.distribution, self.arguments = distribution, arguments
         self.generic = getattr(distribution, "dist", distribution)
         bases = {base.__name__ for base in type(self.generic).__mro__}
@@ -78,12 +86,13 @@ class Univariate(Distribution):
     def quantile(self, uniforms: Array) -> Array:
         return self._inside(self._raw_quantile(uniforms[:, 0], self.arguments))
 
-    def _raw_quantile(self, levels: Array, arguments: dict[str, Any]) -> Array:
+    def _raw_quantile(self, levels: Array, arguments: dict[str, float]) -> Array:
         low, high = self.support[0]
         # `_ppf` is the hook by which a subclass of `rv_discrete` supplies a formula.
-        if getattr(type(self.generic), "_ppf", None) is stats.rv_discrete._ppf and -np.inf < low < high == np.inf:
+        has_formula = getattr(type(self.generic), "_ppf", None) is not stats.rv_discrete._ppf
+        if self.discrete[0] and not has_formula and -np.inf < low < high == np.inf:
             first = low - self.arguments.get("loc", 0) + arguments.get("loc", 0)
-            summed = summed_quantile(partial(self.distribution.pmf, **arguments), first, levels)
+            summed = summed_quantile(partial(_method(self.distribution, "pmf"), **arguments), first, levels)
             if summed is not None:
                 return summed
         return _where_defined(partial(_method(self.distribution, "ppf", "icdf"), **arguments), levels)
@@ -101,23 +110,33 @@ class Univariate(Distribution):
 
     def shared_quantile(self, uniforms: Array, memo: QuantileMemo) -> Array:
         shapes = {name: value for name, value in self.arguments.items() if name not in ("loc", "scale")}
-        if memo.get("key") != (self.distribution, shapes):
-            memo.update(key=(self.distribution, shapes), standard=self._raw_quantile(uniforms[:, 0], shapes))
-        return self._inside(memo["standard"] * self.arguments.get("scale", 1) + self.arguments.get("loc", 0))
+        if memo.key != (self.distribution, shapes):
+            memo.standard = self._raw_quantile(uniforms[:, 0], shapes)
+            memo.key = (self.distribution, shapes)
+        return self._inside(memo.standard * self.arguments.get("scale", 1) + self.arguments.get("loc", 0))
 
     def log_density(self, sample: Array) -> Array:
-        if self.distribution is stats.norm:  # the commonest family; scipy's checks cost more than the formula
+        if self._is_plain_normal():
             scale = self.arguments.get("scale", 1)
             scores = (sample - self.arguments.get("loc", 0)) / scale
             return -0.5 * scores * scores - math.log(scale * math.sqrt(2 * math.pi))
-        log_density = self.distribution.logpmf if self.discrete[0] else self.distribution.logpdf
+        log_density = _method(self.distribution, "logpmf" if self.discrete[0] else "logpdf")
         return _where_defined(partial(log_density, **self.arguments), sample)
+
+    def _is_plain_normal(self) -> bool:
+        """The commonest family, for which scipy's checks of the arguments cost more than the formulas."""
+        if self.distribution is not stats.norm or not self.arguments.keys() <= {"loc", "scale"}:
+            return False
+        are_finite = all(isinstance(value, int | float) and math.isfinite(value) for value in self.arguments.values())
+        return are_finite and self.arguments.get("scale", 1) > 0
 
     def univariates(self) -> list[Distribution]:
         return [self]
 
     @lazy
     def support(self) -> Array:
+        if self._is_plain_normal():
+            return np.array([[-np.inf, np.inf]])
         ends = np.array([self.distribution.support(**self.arguments)], dtype=float)
         if ends.shape != (1, 2):
             raise InputError(
@@ -138,7 +157,9 @@ def _where_defined(method: Callable[[Array], Array], points: Array) -> Array:
 
 
 class Multivariate(Distribution):
-    def __init__(self, frozen: Any) -> None:
+    """One that scipy draws from; subclasses add a quantile transform."""
+
+    def __init__(self, frozen: Frozen) -> None:
         self.frozen, self.discrete = frozen, (hasattr(frozen, "logpmf"),)
 
     def draw(self, uniforms: Array, rng: np.random.Generator) -> Array:
@@ -160,7 +181,9 @@ class Multivariate(Distribution):
 
 
 class Normal(Multivariate):
-    def __init__(self, frozen: Any) -> None:
+    frozen: FrozenNormal
+
+    def __init__(self, frozen: FrozenNormal) -> None:
         super().__init__(frozen)
         self.width, self.discrete = frozen.dim, (False,) * frozen.dim
 
@@ -171,7 +194,9 @@ class Normal(Multivariate):
 class Student(Multivariate):
     """A normal vector over the root of a chi-square variable, which takes the last uniform number."""
 
-    def __init__(self, frozen: Any) -> None:
+    frozen: FrozenStudent
+
+    def __init__(self, frozen: FrozenStudent) -> None:
         super().__init__(frozen)
         self.width, self.discrete = frozen.dim + 1, (False,) * (frozen.dim + 1)
 
@@ -190,7 +215,7 @@ def _root(covariance: Array) -> Array:
 
 
 class Dirichlet(Multivariate):
-    def __init__(self, frozen: Any) -> None:
+    def __init__(self, frozen: FrozenDirichlet) -> None:
         super().__init__(frozen)
         self.alpha, self.width = frozen.alpha, len(frozen.alpha)
         self.discrete = (False,) * self.width
@@ -233,11 +258,13 @@ class Independent(Distribution):
         self._starts = np.cumsum(widths)[:-1]
 
     def quantile(self, uniforms: Array) -> Array:
-        return self.shared_quantile(uniforms, {})
+        return self.shared_quantile(uniforms, QuantileMemo())
 
     def shared_quantile(self, uniforms: Array, memo: QuantileMemo) -> Array:
-        shares = enumerate(np.split(uniforms, self._starts, axis=1))
-        return np.column_stack([self.parts[k].shared_quantile(share, memo.setdefault(k, {})) for k, share in shares])
+        columns = []
+        for k, share in enumerate(np.split(uniforms, self._starts, axis=1)):
+            columns.append(self.parts[k].shared_quantile(share, memo.parts.setdefault(k, QuantileMemo())))
+        return np.column_stack(columns)
 
     def draw(self, uniforms: Array, rng: np.random.Generator) -> Array:
         if self.width:
@@ -274,7 +301,7 @@ def interior(uniforms: Array) -> Array:
     return np.clip(uniforms, 2.0**-54, 1 - 2.0**-53)
 
 
-def is_univariate(item: Any) -> bool:
+def is_univariate(item: object) -> bool:
     return hasattr(item, "ppf") or hasattr(item, "icdf")
 
 

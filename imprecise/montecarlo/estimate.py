@@ -1,8 +1,9 @@
 """The result of a Monte Carlo run."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -29,8 +30,8 @@ class Estimate(Reported):
     samples: int
     confidence: float
     method: str
-    seed: Any
-    side: str
+    seed: int | Sequence[int] | None
+    side: Literal["lower", "upper"]
 
     def __float__(self) -> float:
         return self.value
@@ -50,7 +51,7 @@ class Estimate(Reported):
         return [title, Table.of(["estimate", f"~ {self.value:.{places}f}"], rows)]
 
 
-def _rounded(parameters: Any) -> str:
+def _rounded(parameters: object) -> str:
     if isinstance(parameters, dict):
         return ", ".join(f"{name} = {_rounded(value)}" for name, value in parameters.items())
     if isinstance(parameters, tuple | list | np.ndarray):

@@ -2,31 +2,30 @@
 
 import math
 from concurrent.futures import Executor
-from typing import Any
+from typing import get_args
 
 import numpy as np
 
 from imprecise.basics.reading import read_choice
-from imprecise.errors import InputError, TooLargeError
+from imprecise.errors import InputError
+from imprecise.montecarlo.arguments import Integrand, read_count, read_function, read_seed
 from imprecise.montecarlo.confidence import confidence_limits
 from imprecise.montecarlo.distributions import read_distribution
 from imprecise.montecarlo.estimate import Estimate
-from imprecise.montecarlo.evaluation import Function
-from imprecise.montecarlo.family import Family
-from imprecise.montecarlo.minimisation import Minimisation
+from imprecise.montecarlo.family import Family, members_of
+from imprecise.montecarlo.minimisation import Method, Minimisation
+from imprecise.montecarlo.protocols import Number, Seed
 from imprecise.montecarlo.sampling import REPLICATIONS, Problem
 from imprecise.rational import exact
 
-MOST_SAMPLES = 20_000_000
-
 
 def lower_expectation(
-    f: Any,
+    f: Integrand,
     family: Family,
     samples: int = 20_000,
-    seed: int | None = None,
-    method: str | None = None,
-    proposal: Any = None,
+    seed: Seed = None,
+    method: Method | None = None,
+    proposal: object = None,
     confidence: float = 0.95,
     executor: Executor | None = None,
 ) -> Estimate:
@@ -47,12 +46,12 @@ def lower_expectation(
 
 
 def upper_expectation(
-    f: Any,
+    f: Integrand,
     family: Family,
     samples: int = 20_000,
-    seed: int | None = None,
-    method: str | None = None,
-    proposal: Any = None,
+    seed: Seed = None,
+    method: Method | None = None,
+    proposal: object = None,
     confidence: float = 0.95,
     executor: Executor | None = None,
 ) -> Estimate:
@@ -67,53 +66,29 @@ def upper_expectation(
     return _estimate(-1, f, family, samples, seed, method, proposal, confidence, executor)
 
 
-def read_function(f: Any, family: Family) -> Function:
-    if not isinstance(family, Family):
-        raise InputError(f"{family!r:.80} is not a Family; wrap it in montecarlo.Family.")
-    if family.model is not None:
-        return np.array(family.model.space.gamble(f)._numeric(), dtype=float).take
-    if not callable(f):
-        raise InputError(f"{f!r:.80} is not a function; give one that maps an array of draws to their values.")
-    return f
-
-
-def read_count(value: Any, name: str, least: int) -> int:
-    count = exact(value)
-    if count.denominator != 1 or count < least:
-        raise InputError(f"{name} is {count}; it must be a whole number, at least {least}.")
-    if count > MOST_SAMPLES:
-        raise TooLargeError(f"{name} is {count}; the limit is {MOST_SAMPLES:,}.")
-    return count.numerator
-
-
-def read_seed(seed: Any) -> np.random.SeedSequence:
-    if isinstance(seed, np.random.Generator) or seed is None:
-        seed = int(np.random.default_rng(seed).integers(2**32))
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"seed is {seed!r}; give a whole number that is not negative.")
-    return np.random.SeedSequence(int(seed))
-
-
 def _estimate(
     sign: int,
-    f: Any,
+    f: Integrand,
     family: Family,
-    samples: Any,
-    seed: Any,
-    method: Any,
-    proposal: Any,
-    confidence: Any,
-    executor: Any,
+    samples: Number,
+    seed: Seed,
+    method: Method | None,
+    proposal: object,
+    confidence: Number,
+    executor: Executor | None,
 ) -> Estimate:
-    function, root, level = read_function(f, family), read_seed(seed), float(exact(confidence))
+    members = members_of(family)
+    function = read_function(f, members)
+    root = read_seed(seed)
+    level = float(exact(confidence))
     size = math.ceil(read_count(samples, "samples", 4 * REPLICATIONS) / REPLICATIONS)
     if not 0 < level < 1:
         raise InputError(f"confidence is {confidence}; it must lie between 0 and 1, like 0.95.")
     if method is not None:
-        read_choice(method, ("importance", "quantile"), "method")
+        read_choice(method, get_args(Method), "method")
 
     given = None if proposal is None else read_distribution(proposal)
-    minimum = Minimisation(Problem(function, sign, family, executor), size, root).run(method, given)
+    minimum = Minimisation(Problem(function, sign, members, executor), size, root).run(method, given)
 
     best = minimum.tried[minimum.optimum]
     span = None
@@ -127,7 +102,7 @@ def _estimate(
     return Estimate(
         value=value,
         interval=(min(ends), max(ends)),
-        parameters=family._describe(minimum.optimum),
+        parameters=members.describe(minimum.optimum),
         effective_sample_size=best.effective_size,
         samples=size * REPLICATIONS,
         confidence=level,

@@ -10,8 +10,8 @@ import numpy as np
 from imprecise.errors import ImpreciseError, InputError
 from imprecise.montecarlo.agreement import densities_agree
 from imprecise.montecarlo.distributions import Array, Distribution
-from imprecise.montecarlo.family import Vector
 from imprecise.montecarlo.proposals import added_parts, first_parts, uncovered
+from imprecise.montecarlo.protocols import Vector
 from imprecise.montecarlo.sampling import (
     DegenerateWeightsError,
     ImportanceSampler,
@@ -54,7 +54,7 @@ class Minimisation:
         family = self.problem.family
         if proposal is not None and (method == "quantile" or family.model is not None):
             raise InputError("A proposal goes with importance sampling on scipy distributions; leave it out here.")
-        widths = {family._member(vector).width for vector in family._parameters.design}
+        widths = {family.member(vector).width for vector in family.parameters.design}
         quantiles = QuantileSampler(max(widths)) if len(widths) == 1 and 0 not in widths else None
         if method == "quantile":
             if quantiles is None:
@@ -75,7 +75,7 @@ class Minimisation:
         except DegenerateWeightsError as error:
             if fallback is None:
                 raise ImpreciseError(
-                    f"The importance weights degenerate at {family._describe(error.vectors[0])}, so no interval could "
+                    f"The importance weights degenerate at {family.describe(error.vectors[0])}, so no interval could "
                     "be trusted. Take more samples, narrow the family, or leave method= and proposal= to their "
                     "defaults."
                 ) from None
@@ -92,7 +92,7 @@ class Minimisation:
                     return self._minimise(sampler if attempt else self._after_pilot(sampler))
                 except DegenerateWeightsError as error:
                     failed = error.vectors
-            parts = parts + added_parts(family, failed, with_design=not (attempt or family._parameters.is_listed))
+            parts = parts + added_parts(family, failed, with_design=not (attempt or family.parameters.is_listed))
         raise DegenerateWeightsError(failed, only_tails=False)
 
     def _by_proposal(self, proposal: Distribution, parts: list[Distribution]) -> Minimum:
@@ -100,7 +100,7 @@ class Minimisation:
         family = self.problem.family
         if missed := uncovered(family, [proposal]):
             raise InputError(
-                f"The proposal misses part of the support at {family._describe(missed[0])}; widen it or leave it out."
+                f"The proposal misses part of the support at {family.describe(missed[0])}; widen it or leave it out."
             )
         # Far draws are made by a quantile transform, so a proposal without one cannot reach the tails.
         if proposal.width or not parts[0].width:
@@ -118,11 +118,11 @@ class Minimisation:
     def _after_pilot(self, sampler: ImportanceSampler) -> ImportanceSampler:
         """Favour the member that looks best on a few draws, if they can tell."""
         family = self.problem.family
-        design = family._parameters.design
+        design = family.parameters.design
         with suppress(DegenerateWeightsError):
             loose = replace(sampler, dilution=LOOSE_DILUTION)
             means = self._sample(loose, min(self.size, PILOT_SIZE), self._exploring(sampler)).means(design)
-            return sampler.favouring(family._member(least(dict(zip(design, means, strict=True)))))
+            return sampler.favouring(family.member(least(dict(zip(design, means, strict=True)))))
         return sampler
 
     def _minimise(self, sampler: Sampler, is_narrow: bool = False) -> Minimum:
@@ -144,14 +144,14 @@ class Minimisation:
                 break
             centres += found
             allocation = Allocation.aimed(sampler.width, centres)
-            sampler = sampler.favouring(family._member(optimum))
+            sampler = sampler.favouring(family.member(optimum))
             tried = self._search(sampler, allocation, is_narrow)
         optimum = least(tried)
         (fresh,) = self._sample(sampler, self.size, allocation).means([optimum])
         return Minimum(optimum, tried, fresh, self._remainders(tried) if tails_matter else {}, sampler.name)
 
     def _search(self, sampler: Sampler, allocation: Allocation, is_narrow: bool) -> dict[Vector, Means]:
-        parameters = self.problem.family._parameters
+        parameters = self.problem.family.parameters
         sample = self._sample(sampler, self.size, allocation)
         tried = search(sample, parameters)
         best = tried[least(tried)]
@@ -172,7 +172,7 @@ class Minimisation:
     def _rare_regions(self, vectors: Sequence[Vector], width: int) -> list[Array]:
         found = []
         for vector in vectors:
-            member = self.problem.family._member(vector)
+            member = self.problem.family.member(vector)
             centres = rare_regions(self.problem.f, member, self._rng()) if member.width else None
             if centres is not None:
                 found.append(np.pad(centres, ((0, 0), (0, max(width - member.width, 0))))[:, :width])
@@ -181,7 +181,7 @@ class Minimisation:
     def _remainders(self, tried: dict[Vector, Means]) -> dict[Vector, Remainder]:
         remainders = {}
         for vector in tried:
-            member = self.problem.family._member(vector)
+            member = self.problem.family.member(vector)
             below, above = remainder(self.problem.f, member) if member.width else Remainder()
             remainders[vector] = Remainder(below, above) if self.problem.sign > 0 else Remainder(above, below)
         return remainders

@@ -2,18 +2,20 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import optimize
 from scipy.stats import qmc
 
 from imprecise.arithmetic import exact
 from imprecise.errors import InputError
-from imprecise.montecarlo.distributions import Array
-from imprecise.support import Cached, lazy
+from imprecise.geometry.lazy import Cached, lazy
+from imprecise.montecarlo.protocols import Array, Constraint, Number
+from imprecise.rational import exact
 
 ALL_MEMBERS = 20_000  # a finite family up to this size is searched completely
 TOLERANCE = 1e-9
@@ -25,7 +27,7 @@ class Range(NamedTuple):
     is_whole: bool = False
 
 
-def read_range(pair: Any, name: str) -> Range:
+def read_range(pair: Iterable[Number], name: str) -> Range:
     if isinstance(pair, range) and pair.step == 1:
         ends = Range(pair.start, pair.stop - 1, True)
     else:
@@ -42,7 +44,9 @@ def read_range(pair: Any, name: str) -> Range:
 Margin = Callable[[Array], Array]  # non-negative just where a constraint holds
 
 
-def _between(function: Any, low: Any, high: Any, parameters: Array) -> Array:
+def _between(
+    function: Callable[[Array], ArrayLike], low: Array | float, high: Array | float, parameters: Array
+) -> Array:
     values = np.atleast_1d(function(parameters))
     if values.dtype == bool:
         raise InputError("A constraint gave true or false; return a number that is at least 0 where it holds.")
@@ -50,11 +54,11 @@ def _between(function: Any, low: Any, high: Any, parameters: Array) -> Array:
     return margins[np.isfinite(np.concatenate(np.broadcast_arrays(low, high, values)[:2]))]
 
 
-def _call(function: Any, extra: Any, parameters: Array) -> Any:
+def _call(function: Callable[..., ArrayLike], extra: Sequence[object], parameters: Array) -> ArrayLike:
     return function(parameters, *extra)
 
 
-def read_constraints(constraints: Any) -> list[Margin]:
+def read_constraints(constraints: "Constraint | Sequence[Constraint]") -> list[Margin]:
     """Functions that must not be negative, or constraints in any of `scipy.optimize`'s forms."""
     margins: list[Margin] = []
     for item in constraints if isinstance(constraints, list | tuple) else [constraints]:
@@ -100,7 +104,7 @@ class Parameters(Cached):
         point = np.clip(point + scale * step.get("x", 0), self.low, self.high)
         return point if self._margin(point).min() >= -TOLERANCE else None
 
-    def allowed(self, points: Any) -> list[tuple[float, ...]]:
+    def allowed(self, points: Iterable[ArrayLike]) -> list[tuple[float, ...]]:
         found = (self.nearest(np.asarray(point, dtype=float)) for point in points)
         return list(dict.fromkeys(tuple(point.tolist()) for point in found if point is not None))
 
@@ -129,9 +133,10 @@ class Parameters(Cached):
         axes = np.eye(size)[: size * bool(self.margins)]
         points = self.low + self.span * np.vstack([axes, corners, sobol])
         unit = np.where(self.low > 0, self.low, 1)
-        if (wide := self.span > 100 * unit).any():
+        wide = self.span > 100 * unit
+        if wide.any():
+            # The inverse hyperbolic sine is a logarithm that also passes through zero.
             low, high = np.arcsinh([self.low / unit, self.high / unit])
-            points = np.vstack(
-                [points, np.where(wide, unit * np.sinh(low + (high - low) * sobol), points[-len(sobol) :])]
-            )
+            by_magnitude = unit * np.sinh(low + (high - low) * sobol)
+            points = np.vstack([points, np.where(wide, by_magnitude, points[-len(sobol) :])])
         return self.allowed(points)

@@ -6,35 +6,36 @@ from collections.abc import Sequence
 import numpy as np
 
 from imprecise.montecarlo.distributions import Array, Distribution, Finite
-from imprecise.montecarlo.family import Family, Vector
+from imprecise.montecarlo.members import Members
+from imprecise.montecarlo.protocols import Vector
 
 PROPOSAL_PARTS = 8  # few parts keep each finely stratified
 LISTED_PARTS = 256
 ADDED_PARTS = 96
 
 
-def first_parts(family: Family) -> list[Distribution]:
+def first_parts(family: Members) -> list[Distribution]:
     """Members spread over the family, the extreme ones first."""
-    parameters = family._parameters
+    parameters = family.parameters
     if family.model is not None:
         return [Finite(np.array(family.model.vertices, dtype=float).mean(axis=0))]
     count = LISTED_PARTS if parameters.is_listed else max(PROPOSAL_PARTS, 2 ** min(len(parameters.ranges), 6))
-    return [family._member(vector) for vector in parameters.design[:count]]
+    return [family.member(vector) for vector in parameters.design[:count]]
 
 
-def added_parts(family: Family, failed: Sequence[Vector], with_design: bool) -> list[Distribution]:
+def added_parts(family: Members, failed: Sequence[Vector], with_design: bool) -> list[Distribution]:
     """Members where a proposal failed, and perhaps all over the family, thinned evenly if they are many."""
-    wanted = [*family._parameters.design[:ADDED_PARTS], *failed] if with_design else failed
+    wanted = [*family.parameters.design[:ADDED_PARTS], *failed] if with_design else failed
     distinct = list(dict.fromkeys(wanted))
-    return [family._member(vector) for vector in distinct[:: math.ceil(len(distinct) / ADDED_PARTS)]]
+    return [family.member(vector) for vector in distinct[:: math.ceil(len(distinct) / ADDED_PARTS)]]
 
 
-def uncovered(family: Family, parts: Sequence[Distribution]) -> list[Vector]:
+def uncovered(family: Members, parts: Sequence[Distribution]) -> list[Vector]:
     """The design points whose members visibly reach where no part does."""
     supports = np.array([part.support for part in parts])
-    found = []
-    for vector in family._parameters.design:
-        member = family._member(vector)
+    found: list[Vector] = []
+    for vector in family.parameters.design:
+        member = family.member(vector)
         if not (member.has_the_kind_of(parts[0]) and _covers(supports, member)):
             found.append(vector)
     return found

@@ -15,8 +15,9 @@ from imprecise.errors import ImpreciseError
 from imprecise.geometry.effort import track
 from imprecise.montecarlo.distributions import Array, Distribution, QuantileMemo, interior, stratified
 from imprecise.montecarlo.evaluation import Function, evaluate_mixed, replicate
-from imprecise.montecarlo.family import Family, Vector
-from imprecise.montecarlo.scores import FARTHEST, Allocation, mixture_weights, to_uniforms
+from imprecise.montecarlo.members import Members
+from imprecise.montecarlo.protocols import Vector
+from imprecise.montecarlo.scores import FARTHEST, Allocation, Block, mixture_weights, to_uniforms
 
 REPLICATIONS = 16
 EDGE = 16 * FARTHEST  # draws at a smaller tail probability are the last that a proposal reaches
@@ -36,7 +37,7 @@ class Problem:
 
     f: Function
     sign: int
-    family: Family
+    family: Members
     executor: Executor | None
 
 
@@ -83,9 +84,9 @@ class Layout(NamedTuple):
     ordinary: int  # the number of ordinary draws
 
 
-def lay_out(width: int, shares: Array, size: int, allocation: Allocation, rng: np.random.Generator) -> Layout:
+def lay_out(width: int, shares: Array, blocks: list[Block], rng: np.random.Generator) -> Layout:
     """A Latin hypercube for each block of each replication, split between parts with the given shares."""
-    blocks, width = allocation.blocks(size), max(width, 1)
+    width = max(width, 1)
     starts = np.cumsum(shares) - shares
     all_scores, all_picks = [], []
     for block in blocks:
@@ -150,7 +151,9 @@ class QuantileSampler:
     name = "the quantile transform"
 
     def sample(self, problem: Problem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
-        return QuantileSample(problem, lay_out(self.width, np.ones(1), size, allocation, rng))
+        # This method is for cheap functions, so its far draws take nothing from the ordinary strata.
+        blocks = allocation.blocks(size, on_top=True)
+        return QuantileSample(problem, lay_out(self.width, np.ones(1), blocks, rng))
 
     def favouring(self, member: Distribution) -> "QuantileSampler":
         return self
@@ -159,18 +162,19 @@ class QuantileSampler:
 class QuantileSample:
     def __init__(self, problem: Problem, layout: Layout) -> None:
         self.problem = problem
-        memo: QuantileMemo | None = None if problem.executor else {}  # workers share no memo
-        self.task = partial(_transformed_means, problem.f, problem.sign, layout, effective_size(layout.weights), memo)
+        memo = None if problem.executor else QuantileMemo()  # workers share no memo
+        effective = min(effective_size(layout.weights), float(layout.ordinary))
+        self.task = partial(_transformed_means, problem.f, problem.sign, layout, effective, memo)
 
     def means(self, vectors: Sequence[Vector]) -> list[Means]:
-        members = [self.problem.family._member(vector) for vector in vectors]
+        members = [self.problem.family.member(vector) for vector in vectors]
         return replicate(self.task, members, self.problem.executor, "Members")
 
 
 def _transformed_means(
     f: Function, sign: int, layout: Layout, effective: float, memo: QuantileMemo | None, member: Distribution
 ) -> Means:
-    draws = member.shared_quantile(layout.uniforms, {} if memo is None else memo)
+    draws = member.shared_quantile(layout.uniforms, memo or QuantileMemo())
     values = evaluate_mixed(f, layout.ordinary, draws)
     few = np.sort(values[: layout.ordinary].reshape(-1, REPLICATIONS)[:31], axis=0)
     medians = few[len(few) // 2]
@@ -201,7 +205,7 @@ class ImportanceSampler:
         if self.favourite is not None:
             parts.append(self.favourite)
             shares, dilution = np.append(shares, 1) / 2, 2 * dilution
-        layout = lay_out(self.width, shares, size, allocation, rng)
+        layout = lay_out(self.width, shares, allocation.blocks(size), rng)
         return ImportanceSample(problem, parts, shares, dilution, layout, rng)
 
     def favouring(self, member: Distribution) -> "ImportanceSampler":
@@ -233,7 +237,7 @@ class ImportanceSample:
         found, degenerate, out_of_reach = [], [], []
         for vector in track(vectors, "Weighting"):
             with np.errstate(all="ignore"):
-                ratios = np.exp(self.family._member(vector).log_density(self.draws) - self.log_proposal)
+                ratios = np.exp(self.family.member(vector).log_density(self.draws) - self.log_proposal)
                 far = ratios[self.layout.ordinary :]
                 far[~np.isfinite(far)] = 0  # a density can overflow or underflow out there
                 weights = ratios * self.layout.weights

@@ -13,7 +13,7 @@ from scipy import special
 
 from imprecise.montecarlo.distributions import Array, interior
 
-NEAREST, FARTHEST = 2.0**-7, 2.0**-44  # the tail probabilities, on each side, between which far draws are spread
+FARTHEST = 2.0**-44  # the least tail probability, on each side, at which far draws are placed
 WIDE = 3.5  # with this deviation, 3% of draws reach a half-space of probability 1e-11, in any dimension
 
 
@@ -40,21 +40,24 @@ class Centred:
         return squares * (1 - self.deviation**-2) / 2 - scores.shape[1] * math.log(self.deviation)
 
 
+@dataclass(frozen=True)
 class OneTail:
     """One coordinate lies in either tail, with a log-uniform tail probability. The others are standard normal."""
+
+    nearest: float = 2.0**-11  # short of this, ordinary draws are the better stratified
 
     def scores(self, uniforms: Array, rng: np.random.Generator) -> Array:
         scores = special.ndtri(uniforms)
         rows, axes = np.arange(len(scores)), rng.integers(scores.shape[1], size=len(scores))
         signed = 2 * uniforms[rows, axes] - 1
-        tail = NEAREST * (FARTHEST / NEAREST) ** abs(signed)
+        tail = self.nearest * (FARTHEST / self.nearest) ** abs(signed)
         scores[rows, axes] = np.copysign(special.ndtri(tail), signed)
         return scores
 
     def log_ratio(self, scores: Array) -> Array:
         tail = special.ndtr(-abs(scores))
-        is_reached = (tail >= FARTHEST) & (tail <= NEAREST)
-        ratios = is_reached / (2 * math.log(NEAREST / FARTHEST) * np.maximum(tail, FARTHEST))
+        is_reached = (tail >= FARTHEST) & (tail <= self.nearest)
+        ratios = is_reached / (2 * math.log(self.nearest / FARTHEST) * np.maximum(tail, FARTHEST))
         with np.errstate(divide="ignore"):
             return np.log(ratios.mean(axis=1))
 
@@ -99,13 +102,14 @@ class Allocation:
     def aimed(cls, width: int, centres: list[Array]) -> "Allocation":
         """For a function whose tails matter. With one input, `OneTail` already stratifies all of them."""
         if width == 1:
-            return cls(((OneTail(), 1 / 2),))
-        return cls(((OneTail(), 1 / 8), (Centred(WIDE), 1 / 16), (Shifted(np.vstack(centres)), 3 / 8)))
+            return cls(((OneTail(2.0**-7), 1 / 2),))
+        return cls(((OneTail(2.0**-7), 1 / 8), (Centred(WIDE), 1 / 16), (Shifted(np.vstack(centres)), 3 / 8)))
 
-    def blocks(self, size: int) -> list[Block]:
-        """The blocks of a replication of `size` draws, the ordinary one first."""
+    def blocks(self, size: int, on_top: bool = False) -> list[Block]:
+        """The blocks of a replication, the ordinary one first. Far draws are among the `size`, or `on_top` of it."""
         far = [Block(component, max(int(share * size), 1)) for component, share in self.far]
-        return [Block(Centred(1), size - sum(block.size for block in far)), *far]
+        ordinary = size if on_top else size - sum(block.size for block in far)
+        return [Block(Centred(1), ordinary), *far]
 
 
 def mixture_weights(blocks: list[Block], scores: Array) -> Array:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.montecarlo.family import Vector
+from imprecise.geometry.effort import track
 from imprecise.montecarlo.parameters import Parameters
+from imprecise.montecarlo.protocols import Vector
 from imprecise.montecarlo.sampling import Means, Sample
 
 STARTS = 4  # local searches, from the best design points that lie well apart
@@ -13,51 +14,74 @@ FINEST = 1e-12  # step, as a share of each range
 MOST_ROUNDS = 120
 
 
+class Trials:
+    """The members tried on one sample, each evaluated once."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.means: dict[Vector, Means] = {}
+
+    def value(self, vector: Vector) -> float:
+        return self.means[vector].mean
+
+    def best(self, vectors: Sequence[Vector]) -> Vector:
+        new = [vector for vector in vectors if vector not in self.means]
+        if new:
+            self.means.update(zip(new, self.sample.means(new), strict=True))
+        return min(vectors, key=self.value)
+
+
 def search(sample: Sample, parameters: Parameters, starts: Sequence[Vector] = ()) -> dict[Vector, Means]:
     """Every vector tried, with what the sample says of it. `starts` join the design."""
-    tried: dict[Vector, Means] = {}
-    value: dict[Vector, float] = {}
-
-    def best(vectors: Sequence[Vector]) -> Vector:
-        if fresh := [vector for vector in vectors if vector not in tried]:
-            tried.update(zip(fresh, sample.means(fresh), strict=True))
-            value.update((vector, tried[vector].mean) for vector in fresh)
-        return min(vectors, key=value.__getitem__)
-
+    trials = Trials(sample)
     design = [*parameters.design, *starts]
-    best(design)
+    trials.best(design)
     if parameters.is_listed:
-        return tried
-    span, size = parameters.span, len(parameters.span)
-    spacing = len(design) ** (-1 / max(int(np.count_nonzero(span)), 1))
-    points = np.array(design) / np.where(span, span, 1)
-    ranked = sorted(range(len(points)), key=lambda k: value[design[k]])
-    # A design point that is the best in its neighbourhood marks a basin of its own.
-    basins = [
-        k
-        for place, k in enumerate(ranked)
-        if (abs(points[ranked[:place]] - points[k]).max(axis=1) > 1.5 * spacing).all()
-    ]
-    walkers: list[tuple[Vector, float]] = [(design[k], min(spacing, 0.25)) for k in basins[:STARTS]]
+        return trials.means
+
+    # A pattern search from each basin: move to a better neighbour, or else shorten the step.
+    dimension = max(int(np.count_nonzero(parameters.span)), 1)
+    spacing = len(design) ** (-1 / dimension)
+    basins = _basins(sorted(design, key=trials.value), parameters, spacing)
+    steps = dict.fromkeys(basins[:STARTS], min(spacing, 0.25))
     rng = np.random.default_rng(0)
     for _ in track(range(MOST_ROUNDS), "Searching"):
-        moved = []
-        for centre, step in walkers:
-            # Along the axes, and along turned ones for valleys and constraints that run across them.
-            directions = np.vstack([np.eye(size), np.linalg.qr(rng.normal(size=(size, size)))[0][: size * (size > 1)]])
-            strides = np.where(parameters.is_whole, np.maximum(step * span, 1), step * span)
-            around = [centre, *parameters.allowed(centre + np.vstack([directions, -directions]) * strides)]
-            winner, noise = best(around), tried[centre].replications.std() / 16  # a quarter of a standard error
-            if value[winner] < value[centre] - noise / 4:
-                moved.append((winner, step))
-            elif (
-                max(map(value.__getitem__, around)) > value[winner] + noise
-            ):  # else a finer step would only chase noise
-                moved.append((winner, step / 4))
-        walkers = [(centre, step) for centre, step in dict(moved).items() if step >= FINEST]
-        if not walkers:
+        next_steps = {}
+        for centre, step in steps.items():
+            around = [centre, *_neighbours(centre, step, parameters, rng)]
+            winner = trials.best(around)
+            noise = trials.means[centre].replications.std() / 16  # a quarter of a standard error
+            if trials.value(winner) < trials.value(centre) - noise / 4:
+                next_steps[winner] = step
+            elif max(map(trials.value, around)) > trials.value(winner) + noise:  # or it would only chase noise
+                next_steps[winner] = step / 4
+        steps = {centre: step for centre, step in next_steps.items() if step >= FINEST}
+        if not steps:
             break
-    return tried
+    return trials.means
+
+
+def _basins(ranked: list[Vector], parameters: Parameters, spacing: float) -> list[Vector]:
+    """A design point that is the best in its neighbourhood marks a basin of its own."""
+    points = np.array(ranked) / np.where(parameters.span, parameters.span, 1)
+    basins = []
+    for place, vector in enumerate(ranked):
+        distances_to_better = abs(points[:place] - points[place]).max(axis=1)
+        if (distances_to_better > 1.5 * spacing).all():
+            basins.append(vector)
+    return basins
+
+
+def _neighbours(centre: Vector, step: float, parameters: Parameters, rng: np.random.Generator) -> Sequence[Vector]:
+    """Along the axes, and along turned ones for valleys and constraints that run across them."""
+    size = len(centre)
+    directions = np.eye(size)
+    if size > 1:
+        turned, _ = np.linalg.qr(rng.normal(size=(size, size)))
+        directions = np.vstack([directions, turned])
+    strides = step * parameters.span
+    strides = np.where(parameters.is_whole, np.maximum(strides, 1), strides)
+    return parameters.allowed(centre + np.vstack([directions, -directions]) * strides)
 
 
 def least(tried: dict[Vector, Means]) -> Vector:

@@ -1,23 +1,26 @@
 """How the estimator behaves, on plain independent draws as in the theory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.errors import InputError
+from imprecise.geometry.effort import track
+from imprecise.montecarlo.arguments import Integrand, read_count, read_function, read_seed
 from imprecise.montecarlo.distributions import Array, Distribution, interior
-from imprecise.montecarlo.estimators import read_count, read_function, read_seed
 from imprecise.montecarlo.evaluation import Function, evaluate, replicate
-from imprecise.montecarlo.family import Family
+from imprecise.montecarlo.family import Family, members_of
+from imprecise.montecarlo.members import Members
+from imprecise.montecarlo.protocols import Seed, Vector
 
 
-def _members(family: Family, vectors: Any) -> list[Distribution]:
-    members = list(map(family._member, vectors))
+def _members(family: Members, vectors: Iterable[Vector]) -> list[Distribution]:
+    members = list(map(family.member, vectors))
     if not members or not all(member.width == members[0].width > 0 for member in members):
         raise InputError("A study needs one or more members, with a common quantile transform.")
     return members
@@ -29,7 +32,7 @@ def _means(f: Function, member: Distribution, uniforms: Array) -> Array:
     return evaluate(f, draws).reshape(uniforms.shape[:2]).mean(axis=1)
 
 
-def sample_means(f: Any, family: Family, parameters: Any, samples: int = 1000, seed: int | None = None) -> Array:
+def sample_means(f: Integrand, family: Family, parameters: ArrayLike, samples: int = 1000, seed: Seed = None) -> Array:
     """The mean of `f` on one shared sample under each parameter vector: the curve whose minimum is the estimate.
 
     >>> import scipy.stats
@@ -37,10 +40,13 @@ def sample_means(f: Any, family: Family, parameters: Any, samples: int = 1000, s
     >>> float(round(means[1] - means[0], 9))
     1.0
     """
-    function, vectors = read_function(f, family), np.asarray(parameters, dtype=float).reshape(len(parameters), -1)
-    if vectors.shape[1] != len(family._parameters.ranges):
-        raise InputError(f"Each parameter vector needs {len(family._parameters.ranges)} numbers, one for each range.")
-    members = _members(family, vectors)
+    indexed = members_of(family)
+    function = read_function(f, indexed)
+    vectors = np.asarray(parameters, dtype=float)
+    vectors = vectors.reshape(len(vectors), -1)
+    if vectors.shape[1] != len(indexed.parameters.ranges):
+        raise InputError(f"Each parameter vector needs {len(indexed.parameters.ranges)} numbers, one for each range.")
+    members = _members(indexed, vectors)
     uniforms = np.random.default_rng(read_seed(seed)).random((1, read_count(samples, "samples", 1), members[0].width))
     return np.array([_means(function, member, uniforms)[0] for member in track(members, "Members")])
 
@@ -80,11 +86,11 @@ def _replications(f: Function, members: Sequence[Distribution], job: tuple[int, 
 
 
 def bias_study(
-    f: Any,
+    f: Integrand,
     family: Family,
-    sizes: Any = (10, 30, 100, 300, 1000),
+    sizes: Iterable[int] = (10, 30, 100, 300, 1000),
     replications: int = 200,
-    seed: int | None = None,
+    seed: Seed = None,
     executor: Executor | None = None,
 ) -> BiasStudy:
     """Repeat the estimate of the lower expectation at each sample size, over a fixed spread of the family's members.
@@ -95,7 +101,10 @@ def bias_study(
     >>> bool(study.separate.mean() < study.shared.mean() < 0.3173)
     True
     """
-    function, root, count = read_function(f, family), read_seed(seed), read_count(replications, "replications", 2)
+    indexed = members_of(family)
+    function = read_function(f, indexed)
+    root = read_seed(seed)
+    count = read_count(replications, "replications", 2)
     read = tuple(read_count(size, "A sample size", 1) for size in read_list(sizes, "sample sizes"))
     if not read:
         raise InputError("There are no sample sizes; give at least one.")
@@ -103,6 +112,6 @@ def bias_study(
     for size in read:
         step = max(1, 50_000 // size)
         jobs += [(size, min(step, count - start), *root.spawn(1)) for start in range(0, count, step)]
-    task = partial(_replications, function, _members(family, family._parameters.design))
+    task = partial(_replications, function, _members(indexed, indexed.parameters.design))
     shared, separate = np.hstack(replicate(task, jobs, executor, "Replications")).reshape(2, len(read), count)
     return BiasStudy(read, shared, separate)
