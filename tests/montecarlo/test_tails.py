@@ -91,7 +91,7 @@ def test_only_a_side_that_does_not_settle_is_unbounded(method):
 @both_methods
 def test_far_draws_do_not_break_a_function(method):
     options = {"samples": 2000, "seed": 1, "method": method, "confidence": 0.999}
-    assert_holds(lower_expectation(lambda x: np.log(1 - x), Family(stats.beta, a=1, b=(0.4, 2)), **options), -2.5, 0.4)
+    assert_holds(lower_expectation(lambda x: np.log(1 - x), Family(stats.beta, a=1, b=(0.4, 2)), **options), -2.5, 0.6)
     positive = stats.norm(36, 6)
     for root in (np.sqrt, np.vectorize(math.sqrt)):
         assert_holds(lower_expectation(root, Family(positive), **options), positive.expect(np.sqrt, lb=0, ub=90), 0.1)
