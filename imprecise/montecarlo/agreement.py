@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.montecarlo.distributions import Array, Distribution
+from imprecise.montecarlo.distributions import Distribution
+from imprecise.montecarlo.protocols import Array
 
 LEVELS = np.array([0.11, 0.27, 0.46, 0.73, 0.89])
 STEP = 1e-3

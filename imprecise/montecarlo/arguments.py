@@ -5,11 +5,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from imprecise.arithmetic import exact
 from imprecise.errors import InputError, TooLargeError
 from imprecise.montecarlo.evaluation import Function
 from imprecise.montecarlo.members import Members
 from imprecise.montecarlo.protocols import Number, Seed
-from imprecise.rational import exact
+from imprecise.spaces import numeric
 
 Integrand: TypeAlias = Function | Iterable[object]  # on a finite model, a gamble
 
@@ -18,7 +19,7 @@ MOST_SAMPLES = 20_000_000
 
 def read_function(f: Integrand, family: Members) -> Function:
     if family.model is not None:
-        return np.array(family.model.space.gamble(f)._numeric(), dtype=float).take
+        return np.array(numeric(family.model.space.gamble(f)), dtype=float).take
     if not callable(f):
         raise InputError(f"{f!r:.80} is not a function; give one that maps an array of draws to their values.")
     return f

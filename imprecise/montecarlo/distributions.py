@@ -10,9 +10,9 @@ import numpy as np
 from scipy import special, stats
 
 from imprecise.errors import InputError
-from imprecise.geometry.lazy import lazy
 from imprecise.montecarlo.protocols import Array, Frozen, FrozenDirichlet, FrozenNormal, FrozenStudent, ScipyUnivariate
 from imprecise.montecarlo.summation import summed_quantile
+from imprecise.support import lazy
 
 TINY = 1e-300
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 import numpy as np
 
-from imprecise.basics.reading import read_choice
+from imprecise.arithmetic import exact
 from imprecise.errors import InputError
 from imprecise.montecarlo.arguments import Integrand, read_count, read_function, read_seed
 from imprecise.montecarlo.confidence import confidence_limits
@@ -16,7 +16,7 @@ from imprecise.montecarlo.family import Family, members_of
 from imprecise.montecarlo.minimisation import Method, Minimisation
 from imprecise.montecarlo.protocols import Number, Seed
 from imprecise.montecarlo.sampling import REPLICATIONS, Problem
-from imprecise.rational import exact
+from imprecise.spaces import read_choice
 
 
 def lower_expectation(

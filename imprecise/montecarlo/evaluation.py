@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from imprecise.errors import InputError
-from imprecise.geometry.effort import track
-from imprecise.montecarlo.distributions import Array
+from imprecise.montecarlo.protocols import Array
+from imprecise.support import track
 
 Function = Callable[[Array], ArrayLike]
 Item = TypeVar("Item")

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from imprecise.arithmetic import exact
 from imprecise.core import Model, read_consistent
 from imprecise.credal import CredalSet
 from imprecise.display import markup

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from imprecise.credal.credal_set import CredalSet
+from imprecise.credal import CredalSet
 from imprecise.errors import InputError
 from imprecise.montecarlo.distributions import Distribution, Independent, Univariate, read_distribution
 from imprecise.montecarlo.parameters import Parameters

@@ -9,9 +9,9 @@ import numpy as np
 
 from imprecise.errors import ImpreciseError, InputError
 from imprecise.montecarlo.agreement import densities_agree
-from imprecise.montecarlo.distributions import Array, Distribution
+from imprecise.montecarlo.distributions import Distribution
 from imprecise.montecarlo.proposals import added_parts, first_parts, uncovered
-from imprecise.montecarlo.protocols import Vector
+from imprecise.montecarlo.protocols import Array, Vector
 from imprecise.montecarlo.sampling import (
     DegenerateWeightsError,
     ImportanceSampler,

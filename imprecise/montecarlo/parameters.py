@@ -13,9 +13,8 @@ from scipy.stats import qmc
 
 from imprecise.arithmetic import exact
 from imprecise.errors import InputError
-from imprecise.geometry.lazy import Cached, lazy
 from imprecise.montecarlo.protocols import Array, Constraint, Number
-from imprecise.rational import exact
+from imprecise.support import Cached, lazy
 
 ALL_MEMBERS = 20_000  # a finite family up to this size is searched completely
 TOLERANCE = 1e-9

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.montecarlo.distributions import Array, Distribution, Finite
+from imprecise.montecarlo.distributions import Distribution, Finite
 from imprecise.montecarlo.members import Members
-from imprecise.montecarlo.protocols import Vector
+from imprecise.montecarlo.protocols import Array, Vector
 
 PROPOSAL_PARTS = 8  # few parts keep each finely stratified
 LISTED_PARTS = 256

@@ -12,12 +12,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from imprecise.errors import ImpreciseError
-from imprecise.geometry.effort import track
-from imprecise.montecarlo.distributions import Array, Distribution, QuantileMemo, interior, stratified
+from imprecise.montecarlo.distributions import Distribution, QuantileMemo, interior, stratified
 from imprecise.montecarlo.evaluation import Function, evaluate_mixed, replicate
 from imprecise.montecarlo.members import Members
-from imprecise.montecarlo.protocols import Vector
+from imprecise.montecarlo.protocols import Array, Vector
 from imprecise.montecarlo.scores import FARTHEST, Allocation, Block, mixture_weights, to_uniforms
+from imprecise.support import track
 
 REPLICATIONS = 16
 EDGE = 16 * FARTHEST  # draws at a smaller tail probability are the last that a proposal reaches

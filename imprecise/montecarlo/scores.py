@@ -11,7 +11,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy import special
 
-from imprecise.montecarlo.distributions import Array, interior
+from imprecise.montecarlo.distributions import interior
+from imprecise.montecarlo.protocols import Array
 
 FARTHEST = 2.0**-44  # the least tail probability, on each side, at which far draws are placed
 WIDE = 3.5  # with this deviation, 3% of draws reach a half-space of probability 1e-11, in any dimension

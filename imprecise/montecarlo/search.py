@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.geometry.effort import track
 from imprecise.montecarlo.parameters import Parameters
 from imprecise.montecarlo.protocols import Vector
 from imprecise.montecarlo.sampling import Means, Sample
+from imprecise.support import track
 
 STARTS = 4  # local searches, from the best design points that lie well apart
 FINEST = 1e-12  # step, as a share of each range

@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.errors import InputError
-from imprecise.geometry.effort import track
 from imprecise.montecarlo.arguments import Integrand, read_count, read_function, read_seed
-from imprecise.montecarlo.distributions import Array, Distribution, interior
+from imprecise.montecarlo.distributions import Distribution, interior
 from imprecise.montecarlo.evaluation import Function, evaluate, replicate
 from imprecise.montecarlo.family import Family, members_of
 from imprecise.montecarlo.members import Members
-from imprecise.montecarlo.protocols import Seed, Vector
+from imprecise.montecarlo.protocols import Array, Seed, Vector
+from imprecise.spaces import read_list
+from imprecise.support import track
 
 
 def _members(family: Members, vectors: Iterable[Vector]) -> list[Distribution]:

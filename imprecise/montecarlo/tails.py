@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imprecise.montecarlo.distributions import Array, Distribution
+from imprecise.montecarlo.distributions import Distribution
 from imprecise.montecarlo.evaluation import Function, evaluate_far
+from imprecise.montecarlo.protocols import Array
 from imprecise.montecarlo.scores import FARTHEST, WIDE, Centred, OneTail, to_uniforms
 
 SURPRISE = 1000  # a value this many mean deviations from the centre shows that the tails may matter

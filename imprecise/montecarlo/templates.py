@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from imprecise.arithmetic import exact
 from imprecise.errors import InputError
 from imprecise.montecarlo.parameters import Range, read_range
 from imprecise.montecarlo.protocols import Vector
-from imprecise.rational import exact
 
 
 @dataclass(frozen=True)
