@@ -3,11 +3,22 @@
 from imprecise.arithmetic import floats, formatting, surds, symbolic, vectors
 from imprecise.arithmetic.floats import Float
 from imprecise.arithmetic.numerals import MAX_DIGITS, NumberLike, as_float
-from imprecise.arithmetic.precision import EXACT, SINGLE, Precision, Rounded, known_to, power_of_two_above, precision_of
+from imprecise.arithmetic.precision import (
+    EXACT,
+    HALF,
+    SINGLE,
+    Precision,
+    Rounded,
+    cancellation,
+    known_to,
+    power_of_two_above,
+    precision_of,
+)
 from imprecise.arithmetic.rational import Rational, exact, read_number, read_parameter, read_probability
 from imprecise.arithmetic.surds import Surd
 from imprecise.arithmetic.symbolic import Expression
 from imprecise.arithmetic.vectors import (
+    TOTAL_TOLERANCE,
     Numbers,
     read_amounts,
     read_masses,
@@ -21,8 +32,10 @@ from imprecise.arithmetic.vectors import (
 
 __all__ = [
     "EXACT",
+    "HALF",
     "MAX_DIGITS",
     "SINGLE",
+    "TOTAL_TOLERANCE",
     "Expression",
     "Float",
     "NumberLike",
@@ -32,6 +45,7 @@ __all__ = [
     "Rounded",
     "Surd",
     "as_float",
+    "cancellation",
     "exact",
     "floats",
     "formatting",

@@ -19,7 +19,8 @@ Float = float | np.floating
 Ratio = tuple[int, int]
 
 FLOATS = (float, np.floating)
-PAYOFF_SIZE = 2.0**16  # of the amounts that a payoff may be the difference of
+PAYOFF_SIZE = 2.0**22  # of the amounts that a payoff may be the difference of
+LARGEST_ROUNDING = 2.0**-33  # that a price is forgiven: the error of a difference of amounts up to a million
 LARGEST_TERM = 10**7  # of a ratio that must round to the very float; two such ratios are further apart than floats are
 
 
@@ -29,12 +30,13 @@ class _Format(NamedTuple):
     noise: float  # what a few operations on numbers near 1 can leave
     largest_share: float  # of a small float that the noise may be
     denominator: int  # of the fractions that people type
+    residue: float  # below this, a float with few bits may be what is left of numbers near 1
 
 
-_DOUBLE = _Format(DOUBLE, 12, 2.0**-51, 1e-9, 10**5)
+_DOUBLE = _Format(DOUBLE, 12, 2.0**-51, 1e-9, 10**5, 2.0**-46)
 _NARROW: dict[type, _Format] = {
-    np.float32: _Format(SINGLE, 6, 2.0**-22, 5e-7, 200),
-    np.float16: _Format(HALF, 3, 2.0**-10, 1e-3, 12),
+    np.float32: _Format(SINGLE, 6, 2.0**-22, 5e-7, 200, 2.0**-21),
+    np.float16: _Format(HALF, 3, 2.0**-10, 1e-3, 12, 0.0),
 }
 
 
@@ -54,9 +56,10 @@ def _bits(value: Float) -> int:
 
 
 def _printed(value: Float) -> Ratio:
-    if not np.isfinite(value) if type(value) is np.longdouble else not math.isfinite(value):
+    decimal = Decimal(str(value))
+    if not decimal.is_finite():
         raise InputError(f"{value} is not a finite number; replace or remove it.")
-    return Decimal(str(value)).as_integer_ratio()
+    return decimal.as_integer_ratio()
 
 
 def _is_simple(ratio: Ratio, form: _Format) -> bool:
@@ -103,9 +106,9 @@ def _before_a_run(value: float) -> Ratio | None:
     else:
         # A difference of larger numbers keeps their error, and shows its size in trailing zero bits.
         last_bit = math.ldexp(1, math.frexp(value)[1] - _bits(value))
-        is_rounding = abs(nearest - value) <= max(4 * last_bit, abs(value) * 1e-13)
-    # To round 1 - 2**-40 up would turn a probability into a certainty.
-    return _printed(nearest) if is_rounding and not value < nearest == 1 else None
+        allowed = min(max(4 * last_bit, abs(value) * 1e-13), LARGEST_ROUNDING + abs(value) * 2e-15)
+        is_rounding = abs(nearest - value) <= allowed
+    return _printed(nearest) if is_rounding else None
 
 
 def _was_single(value: Float) -> bool:
@@ -115,6 +118,12 @@ def _was_single(value: Float) -> bool:
 
 def short_reading(value: Float, prefer_ratio: bool = False) -> Ratio | None:
     """The shortest decimal or fraction that a float stands for, if there is one."""
+    reading = _shortest(value, prefer_ratio)
+    # To round 1 - 2**-40 up would turn a probability into a certainty.
+    return None if reading == (1, 1) and 1 - float(value) > _DOUBLE.noise else reading
+
+
+def _shortest(value: Float, prefer_ratio: bool) -> Ratio | None:
     form, length = _format_of(value), len(_digits(value))
     if length <= min(form.digits, 9):  # no ratio of short integers rounds to such a decimal by chance
         return _printed(value)
@@ -179,21 +188,20 @@ def read_floats(values: Sequence[Float]) -> tuple[list[Ratio], Precision]:
     for value in values:
         reading = short_reading(value, prefer_ratio=True)
         if reading is None:
-            all_single = all(_bits(x) <= 24 for x in long) and any(map(_was_single, long))
-            return list(map(_printed, values)), max([SINGLE if all_single else DOUBLE, *narrow])
+            return list(map(_printed, values)), max([SINGLE if any(map(_was_single, long)) else DOUBLE, *narrow])
         readings.append(reading)
     return readings, max(map(_precision, values, readings))
 
 
 def are_printed_singles(probabilities: Sequence[float]) -> bool:
-    """Whether they are what a CSV file keeps of single precision: each prints as one does, and some is not typed."""
+    """Whether they are what a CSV file keeps of single precision, and not what someone typed.
 
-    def is_untyped(value: float) -> bool:
-        digits = _digits(value)
-        return len(digits) >= (7 if value > 1e-9 else 4) and not re.search(r"(\d)\1{3}", digits)
-
+    Nearly any decimal of seven digits is how some single prints, so one or two of those show nothing.
+    """
+    long = {value for value in probabilities if len(_digits(value)) >= 7}
+    has_tiny = any(value < 1e-7 and len(_digits(value)) >= 4 for value in probabilities)
     is_single = (0 <= value <= 1 and float(str(np.float32(value))) == value for value in probabilities)
-    return any(map(is_untyped, probabilities)) and all(is_single)
+    return (len(long) >= 3 or has_tiny) and all(is_single)
 
 
 def is_residue(value: object, size: float = 1.0) -> bool:
@@ -205,7 +213,7 @@ def is_residue(value: object, size: float = 1.0) -> bool:
     if not isinstance(value, FLOATS):
         return False
     form = _format_of(value)
-    is_tiny = 1e-30 < abs(float(value)) < min(32 * form.noise * size, 2.0**-17)
+    is_tiny = 1e-30 < abs(float(value)) < min(form.residue * size, 2.0**-17)
     return is_tiny and _bits(value) <= 10 and len(_digits(value)) > form.digits
 
 

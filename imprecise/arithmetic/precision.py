@@ -1,7 +1,10 @@
 """How well a number is known."""
 
+import math
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 
 class Precision(NamedTuple):
@@ -17,11 +20,24 @@ class Precision(NamedTuple):
     def is_computed(self) -> bool:
         return self.error.numerator > 0
 
-    def agree(self, first: Fraction | int, second: Fraction | int) -> bool:
-        """Whether two numbers differ by no more than rounding."""
-        return first == second or abs(Fraction(first - second)) <= self.error * (
-            abs(Fraction(first)) + abs(Fraction(second))
-        )
+    def agree(self, first: Fraction | int, second: Fraction | int, scale: int = 1) -> bool:
+        """Whether two numbers, each to be divided by `scale`, differ by no more than rounding."""
+        if first == second or not self.error:
+            return first == second
+        one, other = Fraction(first, scale), Fraction(second, scale)
+        return abs(one - other) <= sum(self.error * abs(x) + cancellation(x, self.error) for x in (one, other))
+
+
+def cancellation(number: Fraction, error: Fraction) -> Fraction:
+    """The absolute error of a small computed number that looks like the difference of two near one, such as 1 - p.
+
+    Such a difference keeps the error of its operands, and ends on their last bit.
+    """
+    bits = 24 if error >= SINGLE.error else 53
+    if not error or not 0 < abs(number.numerator) << 3 < number.denominator:
+        return Fraction(0)
+    as_float = float(np.float32(number)) if bits == 24 else float(number)
+    return Fraction(2, 2**bits) if as_float and math.ldexp(as_float, bits).is_integer() else Fraction(0)
 
 
 EXACT = Precision(Fraction(0), from_floats=False)  # integers, fractions and text
@@ -60,5 +76,6 @@ Fresh = TypeVar("Fresh", bound=Rounded)
 
 def known_to(item: Fresh, precision: Precision) -> Fresh:
     """Mark an object that has just been built from exact numbers which stand for computed ones."""
-    item._precision = max(item._precision, precision)
+    if precision is not EXACT:
+        item._precision = max(item._precision, precision)
     return item

@@ -1,15 +1,27 @@
 """Reading several numbers at once, as integers over one denominator."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
 
 from imprecise.arithmetic import floats
 from imprecise.arithmetic.floats import FLOATS, Ratio
 from imprecise.arithmetic.formatting import approximate
 from imprecise.arithmetic.numerals import as_float, ratio
-from imprecise.arithmetic.precision import DOUBLE, EXACT, SINGLE, TYPED, Precision, power_of_two_above, precision_of
+from imprecise.arithmetic.precision import (
+    DOUBLE,
+    EXACT,
+    HALF,
+    SINGLE,
+    TYPED,
+    Precision,
+    power_of_two_above,
+    precision_of,
+)
 from imprecise.arithmetic.rational import Rational, exact
 from imprecise.errors import InputError
 
@@ -126,7 +138,7 @@ def read_masses(
         numbers = read_amounts(values, name, what)
         if sum(numbers.row) != numbers.scale and numbers.precision.is_computed:
             numbers = _without_residue(values) or numbers
-        row, precision = numbers.row, total_precision(numbers, what, normalise)
+        row, precision = numbers.row, total_precision(numbers, what, normalise, _are_rigid(values))
     divisor = math.gcd(*row)
     if divisor > 1:
         row = [x // divisor for x in row]
@@ -151,25 +163,32 @@ def _without_residue(values: Sequence[object]) -> Numbers | None:
     return numbers if sum(numbers.row) == numbers.scale else None
 
 
-def total_precision(masses: Numbers, what: str, normalise: bool) -> Precision:
+def _are_rigid(values: Sequence[object]) -> list[bool]:
+    """Which are fractions or text. A whole number among floats is how people write 0.0 and 1.0."""
+    return [as_float(value) is None and not isinstance(value, int | np.integer) for value in values]
+
+
+def total_precision(masses: Numbers, what: str, normalise: bool, rigid: Iterable[bool] = ()) -> Precision:
     """The precision of masses once they are divided by their total; an error if they may not be."""
     total = sum(masses.row)
     if total <= 0:
         raise InputError(f"The {what} total {Rational(total, masses.scale)}, which cannot be rescaled to 1.")
-    precision = masses.precision if normalise else rescaled_precision(masses, total)
+    if normalise or total == masses.scale:
+        return masses.precision
+    # Only the floats can account for a wrong total. In a narrow format, the error of their sum grows with its length.
+    share = Fraction(total - sum(compress(masses.row, rigid)), total)
+    long_sum = masses.precision.error * max(math.isqrt(len(masses.row)) // 2, 1)
+    precision = rescaled_precision(masses, total, share * max(TOTAL_TOLERANCE, min(long_sum, HALF.error)))
     if precision is None:
         raise InputError(_wrong_total(masses.fractions(), what))
     return precision
 
 
-def rescaled_precision(numbers: Numbers, total: int) -> Precision | None:
+def rescaled_precision(numbers: Numbers, total: int, tolerance: Fraction) -> Precision | None:
     """The precision of numbers divided by a total that is one but for rounding; None if it is further from one."""
     gap = abs(total - numbers.scale)
     if not gap:
         return numbers.precision
-    # In a narrow format the error of a long sum grows past the usual tolerance.
-    long_sum = min(len(numbers.row) * numbers.precision.error / 2, Fraction(1, 500))
-    tolerance = max(TOTAL_TOLERANCE, numbers.precision.error, long_sum)
     if not numbers.precision.from_floats or gap > numbers.scale * tolerance:
         return None
     change, precision = Fraction(gap, min(total, numbers.scale)), max(numbers.precision, DOUBLE)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, cast
 
-from imprecise.arithmetic import Expression, Rational, Rounded, precision_of, symbolic
+from imprecise.arithmetic import Expression, Rational, Rounded, known_to, precision_of, symbolic
 from imprecise.core.verdict import Interval
 from imprecise.errors import InputError
 from imprecise.spaces import (
@@ -95,7 +95,7 @@ class Model(Cached, Rounded, ABC):
         """The interval from `lower` to `upper`."""
         gamble, condition = read_gamble(self.space, x), self._read_condition(given, rule)
         lower, against = self._lower_expectation(gamble, condition), self._lower_expectation(-gamble, condition)
-        return Interval((lower, _conjugate(against)))
+        return known_to(Interval((lower, _conjugate(against))), precision_of(self, gamble))
 
     @explains_keywords
     def lower_many(

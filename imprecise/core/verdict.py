@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from imprecise.arithmetic import read_number, symbolic
+from imprecise.arithmetic import Expression, Rational, Rounded, read_number, symbolic
 from imprecise.display import Block, Formula, Inline, Reported, Sentence, blocks_of, markup
 from imprecise.errors import InputError
 
@@ -15,7 +15,7 @@ class Verdict(Reported):
     (False, True)
     """
 
-    def __init__(self, holds: bool, witness: Any, *sentence: Any) -> None:
+    def __init__(self, holds: bool, witness: Any, *sentence: object) -> None:
         self._holds, self.witness, self._sentence = holds, witness, Sentence(*sentence)
 
     def __bool__(self) -> bool:
@@ -34,7 +34,7 @@ class Verdict(Reported):
         return blocks_of(self.witness) if isinstance(self.witness, Reported) else []
 
 
-class Interval(Inline, tuple[Any, Any]):
+class Interval(Inline, Rounded, tuple[Rational, Rational]):
     """A closed interval that unpacks to `(lower, upper)`.
 
     >>> bounds = AcceptableGambles(Space(["be", "jp"]), [[1, -5]]).bounds("be")
@@ -44,26 +44,24 @@ class Interval(Inline, tuple[Any, Any]):
     (5/6, 1, '[0.83, 1.00]', Interval(5/6, 1))
     """
 
-    __slots__ = ()
-
     @property
-    def lower(self) -> Any:
+    def lower(self) -> Rational:
         """The left end."""
         return self[0]
 
     @property
-    def upper(self) -> Any:
+    def upper(self) -> Rational:
         """The right end."""
         return self[1]
 
     @property
-    def width(self) -> Any:
+    def width(self) -> Rational:
         """The imprecision: upper minus lower."""
         return self.upper - self.lower
 
     def __contains__(self, value: object) -> bool:
         number, precision = read_number(value)
-        slack = precision.error * abs(number)
+        slack = (precision.error + self._precision.error) * abs(number)
         return bool(self.lower <= number + slack and number - slack <= self.upper)
 
     def __eq__(self, other: object) -> bool:
@@ -74,7 +72,7 @@ class Interval(Inline, tuple[Any, Any]):
 
     __hash__ = tuple.__hash__
 
-    def _no_operator(self, other: Any) -> NoReturn:
+    def _no_operator(self, other: object) -> NoReturn:
         # A tuple's would repeat, concatenate and compare as a dictionary does.
         raise InputError("Intervals have no order or arithmetic; use .lower and .upper, or bound the new gamble.")
 
@@ -86,7 +84,7 @@ class Interval(Inline, tuple[Any, Any]):
         lower, upper = (markup.formatted_number(end, specification) for end in self)
         return f"[{lower}, {upper}]"
 
-    def to_sympy(self) -> Any:
+    def to_sympy(self) -> Expression:
         """The same `sympy.Interval`."""
         return symbolic.interval(*self)
 

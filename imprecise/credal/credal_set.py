@@ -46,7 +46,7 @@ from imprecise.spaces import (
     read_table,
     same_space,
 )
-from imprecise.support import Memo, explains_keywords, lazy, numbered
+from imprecise.support import Memo, explains_keywords, lazy, numbered, thresholds
 
 
 class CredalSet(PolytopeModel, Reported):
@@ -176,7 +176,7 @@ class CredalSet(PolytopeModel, Reported):
         """The polytope to compare with something of that precision; None if neither was computed in floats."""
         if not (precision.is_computed or self._precision.is_computed):
             return None
-        return self._widenings.recall(precision.error, lambda: self._description.widened(precision.error))
+        return self._widenings.recall(precision.error, lambda: _widened(self, precision.error))
 
     def __contains__(self, pmf: PmfLike) -> bool:  # type: ignore[override]
         point, _, precision = read_point(self.space, pmf)
@@ -273,7 +273,23 @@ class Widened(Derivation):
         self.error = error
 
     def _build(self) -> Polytope:
-        return description_of(self.sources[0]).widened(self.error)
+        return _widened(self.sources[0], self.error)
+
+
+def _widened(model: PolytopeModel, error: Fraction) -> Polytope:
+    """See `Description.widened`. A short derivation is made again, from the widened sets that were given by bounds."""
+    description = description_of(model)
+    if not sources_of(model) or description.polytope.depth > thresholds.SHALLOW:
+        return description.widened(error)
+    rebuilt: list[PolytopeModel] = []
+    for step, positions in numbered(model, sources_of):
+        if positions:
+            rebuilt.append(CredalSet(description_of(step).with_sources([rebuilt[k] for k in positions])))
+        elif isinstance(step, CredalSet) and step._description.is_given_by_bounds:
+            rebuilt.append(CredalSet(Widened(step, error)))
+        else:
+            rebuilt.append(step)
+    return description_of(rebuilt[-1]).widened(error)
 
 
 def _touching(first: CredalSet, second: CredalSet) -> CredalSet:

@@ -31,6 +31,7 @@ class Description(Cached, Rounded, ABC):
 
     space: Space
     sources: Sequence[PolytopeModel] = ()
+    is_given_by_bounds = False  # so that the rounding of a large mass may fall on the small ones
 
     @abstractmethod
     def _build(self) -> Polytope: ...
@@ -83,6 +84,8 @@ class Description(Cached, Rounded, ABC):
 
 class Stated(Description):
     """The pmfs that satisfy unconditional statements."""
+
+    is_given_by_bounds = True
 
     def __init__(self, space: Space, statements: Sequence[Statement]) -> None:
         self.space, self._given, self._precision = space, tuple(statements), precision_of(*statements)

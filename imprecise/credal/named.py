@@ -27,7 +27,7 @@ class Named(Description):
     """A polytope with a formula for its bounds, and the `recipe` that gave it.
 
     `write` gives its statements, if it has any, and `count` says how many they are. `widen` gives the same model
-    with its parameters moved outwards by a relative error.
+    with its parameters moved outwards by their rounding, and by a further relative error.
     """
 
     def __init__(
@@ -45,6 +45,8 @@ class Named(Description):
         if write and self._is_short:
             polytope.describe = partial(_rows, space, write)
 
+    is_given_by_bounds = True
+
     def _build(self) -> Polytope:
         return self._closed_form
 
@@ -56,7 +58,7 @@ class Named(Description):
         return Assessment(self.space, self.statements() or ()) if self._is_short else None
 
     def widened(self, error: Fraction) -> Polytope:
-        return self._widen(error + self._precision.error).polytope if self._widen else super().widened(error)
+        return self._widen(error).polytope if self._widen else super().widened(error)
 
 
 def _rows(space: Space, write: Callable[[], Statements]) -> Matrix:

@@ -2,16 +2,17 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate, pairwise
 
 from imprecise.arithmetic import (
+    HALF,
+    TOTAL_TOLERANCE,
     Numbers,
     Precision,
     Rational,
-    power_of_two_above,
     precision_of,
     read_row,
     rescaled_precision,
@@ -32,37 +33,15 @@ def probability_intervals(space: Space, lower: PmfLike, upper: PmfLike) -> Named
     >>> M.bounds("a"), bool(LowerPrevision.of(M).is_coherent())
     ([1/10, 1/2], False)
     """
-    return _intervals(space, read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}))
+    return _intervals(space, *read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}))
 
 
-def _intervals(space: Space, both: Numbers) -> NamedModel:
-    bounds = Bounds.read(space, both)
+def _intervals(space: Space, both: Numbers, rigid: Set[int] = frozenset()) -> NamedModel:
+    bounds = Bounds.read(space, both, rigid)
     recipe = Recipe("probability_intervals", bounds.parameters(), both.precision)
     return NamedModel(
-        box(space, _reachable(bounds, both.precision.error) if both.precision.is_computed else bounds, recipe)
+        box(space, bounds.reachable(both.precision.error) if both.precision.is_computed else bounds, recipe)
     )
-
-
-def _reachable(bounds: Bounds, error: Fraction) -> Bounds:
-    """Loosen computed bounds if their rounding alone puts another bound, or every pmf, out of reach.
-
-    A confident classifier's lower bound of 1.0 for one class would otherwise leave no room for the others.
-    """
-    lower, upper, scale = bounds
-    least, most = sum(lower), sum(upper)
-    if lower == upper:
-        return Bounds(lower, upper, least) if abs(least - scale) <= error * scale else bounds
-
-    def share(gaps: list[tuple[int, int]]) -> Fraction:
-        """The least share by which to move sums of bounds, so as to close each gap that rounding can explain."""
-        top, bottom = error.as_integer_ratio()
-        closable = [Fraction(gap, total) for gap, total in gaps if gap > 0 and gap * bottom <= total * top]
-        return power_of_two_above(max(closable)) if closable else Fraction(0)
-
-    pairs = list(zip(lower, upper, strict=True))
-    below = share([(least - scale, least), *((high + least - low - scale, least - low) for low, high in pairs)])
-    above = share([(scale - most, most), *((scale - low - most + high, most - high) for low, high in pairs)])
-    return bounds.loosened(below, above).capped() if below or above else bounds
 
 
 def outer_intervals(model: Model) -> NamedModel:
@@ -84,7 +63,7 @@ def pbox(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     [1/5, 7/10]
     """
     given = {"lower bound": lower, "upper bound": upper}
-    both = read_bounds(read_space(space), given, are_probabilities=False)
+    both, _ = read_bounds(read_space(space), given, are_probabilities=False)
     size = len(space)
     low, low_precision = _distribution_function(space, both._replace(row=both.row[:size]), "lower")
     high, high_precision = _distribution_function(space, both._replace(row=both.row[size:]), "upper")
@@ -100,24 +79,26 @@ def _distribution_function(space: Space, values: Numbers, side: str) -> tuple[li
     row, scale, precision = values
     rising = list(accumulate(row, max))
     for place, (value, highest) in enumerate(zip(row, rising, strict=True)):
-        if not precision.agree(value, highest):
+        if not precision.agree(value, highest, scale):
             raise InputError(
                 f"The {side} distribution function decreases at {space.outcomes[place]!r}, from "
                 f"{Rational(highest, scale)} to {Rational(value, scale)}; give cumulative probabilities."
             )
-    if (rescaled := rescaled_precision(values, rising[-1])) is None:
+    running_sum = min(len(row) * precision.error, HALF.error)  # its error can grow with each term
+    rescaled = rescaled_precision(values, rising[-1], max(TOTAL_TOLERANCE, running_sum))
+    if rescaled is None:
         end = Rational(row[-1], scale)
         raise InputError(f"The {side} distribution function ends at {end}; cumulative probabilities reach 1.")
     return rising, rescaled
 
 
 def _wider_pbox(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> Named:
-    wider = bounds.loosened(error, error).capped()
+    wider = bounds.widened(recipe.precision.error, error).capped()
     return _pbox(space, wider._replace(lower=[*wider.lower[:-1], wider.scale]), recipe)
 
 
 def _pbox(space: Space, bounds: Bounds, recipe: Recipe) -> Named:
-    low, high, _ = bounds
+    low, high = bounds.lower, bounds.upper
     # Each level of probability may be reached anywhere between the two functions.
     levels = sorted({0, *low, *high})
     starts, stops = (
@@ -135,7 +116,7 @@ def possibility(space: Space, values: PmfLike) -> NamedModel:
     >>> models.possibility(Space(["a", "b", "c"]), [1, 0.6, 0.4]).bounds({"a", "b"})
     [3/5, 1]
     """
-    row, scale, precision = read_bounds(read_space(space), {"possibility": values})
+    (row, scale, precision), _ = read_bounds(read_space(space), {"possibility": values})
     layout = sorted(range(len(space)), key=row.__getitem__, reverse=True)
     peak = row[layout[0]]
     if not precision.agree(peak, scale):
@@ -163,6 +144,6 @@ def density_ratio(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     >>> models.density_ratio(Space(["a", "b", "c"]), [1, 1, 1], [2, 2, 2]).bounds("a")
     [1/5, 1/2]
     """
-    both = read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}, are_probabilities=False)
-    bounds = Bounds.read(space, both)
+    both, rigid = read_bounds(read_space(space), {"lower bound": lower, "upper bound": upper}, are_probabilities=False)
+    bounds = Bounds.read(space, both, rigid)
     return NamedModel(ratio(space, bounds, Recipe("density_ratio", bounds.parameters(), both.precision)))

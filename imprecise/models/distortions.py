@@ -56,11 +56,14 @@ def total_variation(space: Space, centre: PmfLike, d: NumberLike, *, normalise: 
     return NamedModel(_ball(pmf, size, recipe))
 
 
-def _ball(centre: Pmf, d: Fraction, recipe: Recipe, further: Fraction = Fraction(0)) -> Named:
-    radius = min(d + further, Fraction(1))
+def _wider_ball(centre: Pmf, d: Fraction, recipe: Recipe, error: Fraction) -> Named:
+    return _ball(centre, min(d + recipe.precision.error + error, Fraction(1)), recipe)
+
+
+def _ball(centre: Pmf, radius: Fraction, recipe: Recipe) -> Named:
     width = [x * radius.denominator for x in row_of(centre)]
     polytope = IntervalCore([0] * len(centre), width, sum(width), scale_of(centre) * radius.numerator)
-    return Named(centre.space, polytope, recipe, widen=partial(_ball, centre, d, recipe))
+    return Named(centre.space, polytope, recipe, widen=partial(_wider_ball, centre, radius, recipe))
 
 
 def constant_odds_ratio(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:

@@ -1,17 +1,18 @@
 """A lower and an upper number for each outcome, and the two kinds of credal set that they bound."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from fractions import Fraction
 from functools import partial
 from itertools import compress
 from operator import gt, sub
 from typing import Literal, NamedTuple
 
-from imprecise.arithmetic import Numbers, Precision, Rational
+from imprecise.arithmetic import EXACT, Numbers, Precision, Rational, cancellation, power_of_two_above, read_row
 from imprecise.core import Loss, Space, loss_error
 from imprecise.credal import Named, Parameter, Recipe, Statements
 from imprecise.errors import InputError
+from imprecise.geometry.linear import Row
 from imprecise.geometry.polytopes import DensityRatio, IntervalCore
 from imprecise.spaces import (
     ONE,
@@ -31,29 +32,65 @@ Sides = Literal["lower", "upper", "both"]
 
 
 class Bounds(NamedTuple):
-    """A lower and an upper number for each outcome, as integers over one denominator."""
+    """A lower and an upper number for each outcome, as integers over one denominator.
+
+    Counting the lower ones first, those at the `rigid` places are exact among computed floats, and never move.
+    """
 
     lower: list[int]
     upper: list[int]
     scale: int
+    rigid: Set[int] = frozenset()
 
     @classmethod
-    def read(cls, space: Space, both: Numbers) -> "Bounds":
+    def read(cls, space: Space, both: Numbers, rigid: Set[int] = frozenset()) -> "Bounds":
         """From the lower bounds followed by the upper ones. A pair that crosses by rounding alone is swapped."""
-        lower, upper = both.row[: len(space)], both.row[len(space) :]
-        for place in compress(range(len(space)), map(gt, lower, upper)):
-            if not both.precision.agree(lower[place], upper[place]):
+        size = len(space)
+        lower, upper = both.row[:size], both.row[size:]
+        for place in compress(range(size), map(gt, lower, upper)):
+            if {place, size + place} <= rigid or not both.precision.agree(lower[place], upper[place], both.scale):
                 low, high = Rational(lower[place], both.scale), Rational(upper[place], both.scale)
                 outcome = space.outcomes[place]
                 raise InputError(f"The lower bound {low} of {outcome!r} is above its upper bound {high}; correct one.")
             lower[place], upper[place] = upper[place], lower[place]
-        return cls(lower, upper, both.scale)
+        return cls(lower, upper, both.scale, rigid)
 
     def loosened(self, below: Fraction, above: Fraction) -> "Bounds":
         """With the lower and the upper numbers moved outwards, by these shares of their size."""
-        common = math.lcm(below.denominator, above.denominator)
+        common, size = math.lcm(below.denominator, above.denominator), len(self.lower)
         less, more = int(common * (1 - below)), int(common * (1 + above))
-        return Bounds([x * less for x in self.lower], [x * more for x in self.upper], self.scale * common)
+        lower = [x * (common if place in self.rigid else less) for place, x in enumerate(self.lower)]
+        upper = [x * (common if place in self.rigid else more) for place, x in enumerate(self.upper, size)]
+        return Bounds(lower, upper, self.scale * common, self.rigid)
+
+    def widened(self, error: Fraction, further: Fraction = Fraction(0)) -> "Bounds":
+        """With room for the rounding of its computed numbers, and for a `further` relative error in all."""
+        margins = [
+            further * x if place in self.rigid else (error + further) * x + cancellation(x, error)
+            for place, x in enumerate(Fraction(x, self.scale) for x in self.lower + self.upper)
+        ]
+        row, scale = read_row([*margins, Fraction(1, self.scale)])
+        size, factor = len(self.lower), row.pop()
+        lower = [max(x * factor - margin, 0) for x, margin in zip(self.lower, row[:size], strict=True)]
+        upper = [x * factor + margin for x, margin in zip(self.upper, row[size:], strict=True)]
+        return Bounds(lower, upper, scale, self.rigid)
+
+    def reachable(self, error: Fraction) -> "Bounds":
+        """Computed probabilities, loosened if their rounding alone puts another bound, or every pmf, out of reach.
+
+        A confident classifier's lower bound of 1.0 for one class would otherwise leave no room for the others.
+        """
+        lower, upper, scale, rigid = self
+        if lower == upper and not rigid:
+            return Bounds(lower, upper, sum(lower)) if abs(sum(lower) - scale) <= error * scale else self
+        size, least, most = len(lower), sum(lower), sum(upper)
+        movable = [0 if place in rigid else x for place, x in enumerate(lower + upper)]
+        # Each outcome must be able to reach its upper bound with the others at their lower ones, and the reverse.
+        excesses = [least - low + high - scale for low, high in zip(lower, upper, strict=True)]
+        deficits = [scale - most + high - low for low, high in zip(lower, upper, strict=True)]
+        below = _share_to_close(least - scale, excesses, movable[:size], error)
+        above = _share_to_close(scale - most, deficits, movable[size:], error)
+        return self.loosened(below, above).capped() if below or above else self
 
     def capped(self) -> "Bounds":
         """With no upper number above one."""
@@ -69,14 +106,26 @@ class Bounds(NamedTuple):
         return {"lower": self.lowers(), "upper": self.uppers()}
 
 
+def _share_to_close(total_gap: int, gaps: Row, bounds: Row, error: Fraction) -> Fraction:
+    """The least share by which to move bounds, so as to close each gap that their rounding can explain.
+
+    All of them bear on the total's gap, and on each outcome's own gap all but its own.
+    """
+    total, (top, bottom) = sum(bounds), error.as_integer_ratio()
+    pairs = [(total_gap, total), *((gap, total - own) for gap, own in zip(gaps, bounds, strict=True))]
+    closable = [Fraction(gap, size) for gap, size in pairs if gap > 0 and gap * bottom <= size * top]
+    return power_of_two_above(max(closable)) if closable else Fraction(0)
+
+
 def event_bounds(
-    space: Space, mask_of: Callable[[int], int], bounds: Bounds, precision: Precision, sides: Sides = "both"
+    space: Space, mask_at: Callable[[int], int], bounds: Bounds, precision: Precision, sides: Sides = "both"
 ) -> Statements:
     """Bounds on one event for each outcome: "lower" ones, "upper" ones or "both"."""
     missing = [None] * len(space)
     lower, upper = missing if sides == "upper" else bounds.lowers(), missing if sides == "lower" else bounds.uppers()
+    exact = {place for place in bounds.rigid if len(space) + place in bounds.rigid}
     return tuple(
-        event_bound(event_from_mask(space, mask_of(place)), low, high, precision)
+        event_bound(event_from_mask(space, mask_at(place)), low, high, EXACT if place in exact else precision)
         for place, (low, high) in enumerate(zip(lower, upper, strict=True))
     )
 
@@ -91,7 +140,7 @@ def up_to(place: int) -> int:
 
 def box(space: Space, bounds: Bounds, recipe: Recipe, sides: Sides = "both") -> Named:
     """Bounds on the single outcomes, of which `sides` count as its statements."""
-    size, (lower, upper, scale) = len(space), bounds
+    size, (lower, upper, scale, _) = len(space), bounds
     statements = partial(event_bounds, space, single, bounds, recipe.precision)
     excesses: dict[Sides, int] = {"lower": sum(lower) - scale, "upper": scale - sum(upper)}
     for side, excess in excesses.items():
@@ -106,7 +155,7 @@ def box(space: Space, bounds: Bounds, recipe: Recipe, sides: Sides = "both") -> 
 
 
 def _wider_box(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> Named:
-    return box(space, bounds.loosened(error, error), recipe)
+    return box(space, bounds.widened(recipe.precision.error, error), recipe)
 
 
 def above(space: Space, lower: Gamble, recipe: Recipe) -> Named:
@@ -122,7 +171,7 @@ def ratio(space: Space, bounds: Bounds, recipe: Recipe) -> Named:
 
 
 def _wider_ratio(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> Named:
-    return ratio(space, bounds.loosened(error, error), recipe)
+    return ratio(space, bounds.widened(recipe.precision.error, error), recipe)
 
 
 def _odds(space: Space, bounds: Bounds, precision: Precision) -> Statements:

@@ -13,6 +13,8 @@ from imprecise.spaces.tables import read_list
 
 Label = Hashable
 
+GRID_SIZE = 256.0  # of the numbers in a grid, whose rounding may leave residue where it has zero
+
 
 def without_numpy(label: Label) -> Label:
     """The label without numpy's types."""
@@ -62,7 +64,7 @@ def read_labels(outcomes: Iterable[Label], most: int) -> tuple[Label, ...]:
 def _place_of_zero(labels: Sequence[Label]) -> int | None:
     """Where a grid such as `np.arange(-1, 1, 0.1)` has rounding residue for zero."""
     for place in range(1, len(labels) - 1):
-        if floats.is_residue(labels[place], floats.PAYOFF_SIZE):
+        if floats.is_residue(labels[place], GRID_SIZE):
             before, after = labels[place - 1], labels[place + 1]
             if isinstance(after, floats.FLOATS) and spelling(before) == spelling(-after):
                 return place

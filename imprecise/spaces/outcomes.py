@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from imprecise.arithmetic import floats
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
-from imprecise.spaces.labels import Label, read_labels, spelling, without_numpy
+from imprecise.spaces.labels import GRID_SIZE, Label, read_labels, spelling, without_numpy
 from imprecise.support import Cached, lazy
 
 MAX_OUTCOMES = 1_000_000
@@ -66,7 +66,7 @@ class Outcomes(Cached):
         try:
             if outcome in self._index:
                 return self._index[outcome]
-            return self._spellings.get(0 if floats.is_residue(outcome, floats.PAYOFF_SIZE) else spelling(outcome))
+            return self._spellings.get(0 if floats.is_residue(outcome, GRID_SIZE) else spelling(outcome))
         except TypeError:  # it is not hashable
             return None
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from imprecise.arithmetic import Numbers, symbolic, vectors
+from imprecise.arithmetic import Numbers, as_float, symbolic, vectors
 from imprecise.errors import InputError
 from imprecise.spaces.inputs import ByOutcome, EventLike, GambleLike, PmfLike, Subject
 from imprecise.spaces.labels import Label
@@ -77,6 +77,8 @@ def read_values(space: Outcomes, values: object, complete: str | None = None) ->
         listed = read_list(values, "one value for each outcome")
         _check_default_index(space, len(listed))
     elif isinstance(values, Mapping) or is_series(values):
+        if is_series(values):
+            _check_boolean_labels(space, values.index)
         return _by_label(space, read_pairs(values), complete)
     elif callable(values) and not symbolic.is_expression(values):
         listed = list(map(values, space))
@@ -96,6 +98,13 @@ def _check_default_index(space: Outcomes, length: int) -> None:
             f"The default index 0, 1, ... of {length} values is not the outcomes of {space}. "
             "Use .to_numpy() to go by position, or .to_dict() if the index does name outcomes."
         )
+
+
+def _check_boolean_labels(space: Outcomes, index: Iterable[Label]) -> None:
+    """A default index stays one when it is sorted or filtered, though its 0 and 1 equal False and True."""
+    for label in index:
+        if type(label) is int and label in space and isinstance(space.outcomes[space.index(label)], bool):
+            _check_default_index(space, len(list(index)))
 
 
 def _by_label(space: Outcomes, pairs: Sequence[tuple[Label, object]], complete: str | None) -> list[object]:
@@ -120,8 +129,13 @@ def read_map(space: Outcomes, function: ByOutcome[Label], target: Outcomes) -> l
     return [named(f"The image of {x!r}", target.index, image) for x, image in zip(space, images, strict=True)]
 
 
-def read_bounds(space: Outcomes, lists: Mapping[str, PmfLike], are_probabilities: bool = True) -> Numbers:
-    """Named lists with a non-negative number for each outcome, one after another. Their floats are read as a whole."""
+def read_bounds(
+    space: Outcomes, lists: Mapping[str, PmfLike], are_probabilities: bool = True
+) -> tuple[Numbers, Set[int]]:
+    """Named lists with a non-negative number for each outcome, one after another. Their floats are read as a whole.
+
+    Where they were computed, also the places of the integers, fractions and text among them, which get no slack.
+    """
     names, size = list(lists), len(space)
     values = [value for what, given in lists.items() for value in read_values(space, given, complete=what)]
 
@@ -134,7 +148,8 @@ def read_bounds(space: Outcomes, lists: Mapping[str, PmfLike], are_probabilities
         bounds = vectors.read_amounts(values, describe, "it")
         if bounds.precision.is_computed:
             vectors.refuse_small_residue(values, describe, bounds.size)
-    return bounds.known_as(*lists.values())
+    rigid = {place for place, x in enumerate(values) if as_float(x) is None} if bounds.precision.is_computed else set()
+    return bounds.known_as(*lists.values()), rigid
 
 
 def read_point(space: Outcomes, values: PmfLike, normalise: bool = False) -> Numbers:

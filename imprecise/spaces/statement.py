@@ -5,7 +5,18 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NoReturn, cast
 
-from imprecise.arithmetic import EXACT, SINGLE, Float, Precision, Rational, Rounded, exact, floats, precision_of
+from imprecise.arithmetic import (
+    EXACT,
+    SINGLE,
+    Float,
+    Precision,
+    Rational,
+    Rounded,
+    cancellation,
+    exact,
+    floats,
+    precision_of,
+)
 from imprecise.display import Formula, Inline, markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import masked
@@ -183,12 +194,14 @@ def loosened(statement: Statement, error: Fraction) -> Statement:
     """With each bound moved outwards by as much as a relative error in its numbers can account for."""
     if not error:
         return statement
-    lower, upper = statement.lower, statement.upper
-    return with_bounds(
-        statement,
-        None if lower is None else lower - error * size_at(statement.gamble, lower),
-        None if upper is None else upper + error * size_at(statement.gamble, upper),
-    )
+
+    def margin(bound: Rational) -> Fraction:
+        absolute = cancellation(bound, error) if statement._precision.is_computed else 0
+        return error * size_at(statement.gamble, bound) + absolute
+
+    lower = None if statement.lower is None else statement.lower - margin(statement.lower)
+    upper = None if statement.upper is None else statement.upper + margin(statement.upper)
+    return with_bounds(statement, lower, upper)
 
 
 def read_statements(space: Outcomes, statements: Statement | Iterable[Statement]) -> tuple[Statement, ...]:

@@ -66,6 +66,8 @@ FORMS = {
 def ensemble(rng, form):
     """Softmax rows, from undecided to so confident that the winner's probability rounds to one."""
     count, size = rng.integers(1, 5), rng.integers(2, 7)
+    if form == "single as CSV":  # a couple of short decimals could as well be typed
+        size += 4
     logits = rng.normal(size=size) * rng.choice([0.1, 1, 10, 25]) + rng.normal(size=(count, size))
     rows = FORMS[form](lambda dtype: special.softmax(logits.astype(dtype), axis=1))
     return space(size), rows
@@ -330,3 +332,51 @@ def test_every_reader_of_masses_can_normalise():
         *(distortion(X, table, 0, normalise=True) for distortion in distortions),
     ):
         assert CredalSet.of(model).vertices == [p]
+
+
+@given(st.integers(1, 10**6 - 1), st.sampled_from([1e-9, 1e-8, 1e-7]))
+def test_no_typed_decimal_passes_for_single_precision(millionths, gap):
+    low = millionths / 10**6
+    high, rest = round(low + gap, 9), round(1 - low, 9)
+    assert not LowerPrevision(X, [P("a") >= high, P("a") <= low]).avoids_sure_loss()
+    with pytest.raises(SureLossError):
+        models.probability_intervals(X, [high, rest, 0], [1, 1, 1])
+
+
+def test_fractions_and_text_get_no_slack_from_a_float_beside_them():
+    half, tiny, upper = F(1, 2), F(1, 10**30), [1, 1, math.exp(-1)]
+    for lower in ([half + tiny, half, 0], ["0.5000000000000001", "0.5", 0]):
+        with pytest.raises(SureLossError):
+            models.probability_intervals(X, lower, upper)
+    assert [half - tiny, half + tiny, 0] not in models.probability_intervals(X, [half, 0, 0], upper)
+    with pytest.raises(InputError, match="normalise"):
+        X.pmf([half + tiny, half, 0.0])
+
+
+@pytest.mark.parametrize("form", ["double", "single", "single as a list"])
+@given(rng=generators)
+def test_an_ensemble_lies_in_what_is_derived_from_its_envelope(form, rng):
+    Y, rows = ensemble(rng, form)
+    box, hull = models.probability_intervals(Y, rows.min(0), rows.max(0)), CredalSet.from_points(Y, rows)
+    for derived in (box.map(lambda x: x, Y), pool(box, hull), box & hull, update(box, Likelihood([2] * len(Y)))):
+        assert all(row in derived for row in rows)
+    assert box & hull == hull and all(mass in box.bounds("x0") for mass in rows[:, 0])
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@given(logit=st.floats(0, 14))
+def test_a_complement_keeps_the_error_of_one(dtype, logit):
+    Y, p = space(2), special.softmax(np.array([0, logit], dtype))
+    assert p in models.probability_intervals(Y, p, 1 - p[::-1])
+    assert p in CredalSet.from_statements(Y, [P("x0") == 1 - p[1]])
+
+
+def test_single_precision_shows_through_what_was_derived_in_double():
+    q = special.softmax(np.float32([2, 1, 0])).tolist()
+    assert q in models.probability_intervals(X, [max(0, x - 0.1) for x in q], q) & models.possibility(X, np.cumsum(q))
+
+
+def test_large_and_binary_numbers_keep_their_tails():
+    for text in ("1000000000.0625", "2000000000000.25", "1000000000000.01"):
+        assert exact(float(text)) == exact(text)
+    assert exact(0.5 + 2**-30) > 0.5 and exact(np.float32(0.9999999)) < 1

@@ -84,6 +84,11 @@ def test_a_default_index_names_no_other_outcomes(labels):
             call()
 
 
+def test_a_sorted_default_index_names_no_booleans():
+    with pytest.raises(InputError, match="default index"):
+        Space([True, False]).pmf(pd.Series([0.9, 0.1]).sort_values())
+
+
 def test_an_index_that_does_name_outcomes_is_used():
     Y = Space(range(2))
     assert (
