@@ -4,6 +4,7 @@
 CDDLIB_ALONE = 100  # up to here cddlib beats setting up HiGHS
 CDDLIB_FINISHES = 1500  # up to here it ends well within a second; past it, pivots that Ctrl-C can stop
 SHORT_TABLE = 200_000  # up to here a named model's statements are worth writing out for a program
+FLOW_COLUMNS = 2000  # outcomes of all focal sets together; past it, cutting planes keep a lifted program smaller
 
 # Enumeration, by the number of vertices or facets.
 CDDLIB_RAYS = 40  # cddlib slows sharply with the size of the answer

@@ -15,6 +15,7 @@ from imprecise.geometry.enumeration import pack
 from imprecise.geometry.linear import Matrix, Row, integers, product, scatter, times, with_headroom
 from imprecise.geometry.polytopes.greedy import Core
 from imprecise.geometry.polytopes.polytope import Inclusion, Polytope
+from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_enumeration, check_subsets, lazy, thresholds, track
 
@@ -91,6 +92,18 @@ class IntervalCore(Core):
             events.append(~too_large)
         return np.array(events, dtype=bool).reshape(-1, self.size)
 
+    def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
+        """No mass is below its base, and the excesses over base plus width total at most the bonus."""
+        if not self.bonus:
+            return False
+        excesses, whole = program.fresh(self.size), [column for entry in x for column in entry]
+        for entry, excess, base, width in zip(x, excesses, self.base.tolist(), self.width.tolist(), strict=True):
+            if base:
+                program.add_row((self.total, entry), (-base, whole))
+            program.add_row((self.total, excess), (-self.total, entry), (base + width, whole))
+        program.add_row((self.bonus, whole), *((-self.total, excess) for excess in excesses))
+        return True
+
     def signature(self) -> Hashable:
         return tuple(self.base.tolist()), tuple(self.width.tolist()), self.cap, self.bonus
 
@@ -158,6 +171,19 @@ class BeliefCore(Core):
         check_subsets(self.size)
         masks = self.members @ (1 << np.arange(self.size))
         return subsets.zeta(subsets.dense(masks, self.masses.tolist(), self.size)), int(self.masses.sum())
+
+    def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
+        """Each focal set sends its mass to its own outcomes, and no outcome gets more than it has."""
+        focal_sets, outcomes = np.nonzero(self.members)
+        if len(outcomes) > thresholds.FLOW_COLUMNS:
+            return False
+        flows = np.ravel(program.fresh(len(outcomes)))
+        whole, total = [column for entry in x for column in entry], int(self.masses.sum())
+        for k, mass in enumerate(self.masses.tolist()):
+            program.add_row((total, flows[focal_sets == k].tolist()), (-mass, whole))
+        for j, entry in enumerate(x):
+            program.add_row((1, entry), (-1, flows[outcomes == j].tolist()))
+        return True
 
     def signature(self) -> Hashable:
         return frozenset(Counter(zip(subsets.masks_of(self.members), self.masses.tolist(), strict=True)).items())

@@ -8,6 +8,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -68,8 +69,18 @@ class ClosedForm(Polytope):
         if self.describe:
             program.add_rows(self.rows, x)
         else:
-            program.add_separation(self.broken_rows, x)
+            program.defer(partial(self._refine, program, x), x)
         return []
+
+    def _refine(self, program: LiftedProgram, x: Coordinates, point: Row) -> bool:
+        rows = self.broken_rows(point)
+        if rows and not self._add_extended_form(program, x):
+            program.add_rows(integers(rows), x)  # cutting planes, by Kelley's method
+        return bool(rows)
+
+    def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
+        """Add a short description with extra columns, where there is one; cutting planes can be very many."""
+        return False
 
 
 class Core(ClosedForm):

@@ -1,30 +1,28 @@
 """A linear program in extended form: extra columns stand for the members of which a point is made.
 
-Constraints with too many rows to write out join as cutting planes (Kelley's method): the program is solved
-without them, and the rows that its optimum breaks are added, until it breaks none.
+A part whose constraints are long is *deferred*: the program is solved without it, and it joins only if the optimum
+lies outside it. Of many parts, few ever do.
 """
 
 import itertools
+import threading
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, Optimum, Row, integers, matrix, product
 from imprecise.geometry.programs.program import Program
-from imprecise.support import Cached, check_table, lazy, track
+from imprecise.support import check_table, track
 
 Coordinates = list[list[int]]  # a vector, of which each entry is the sum of some columns
 Terms = dict[int, int]  # a sparse row: the coefficient of each column
-Separation = Callable[[Row], list[Row]]  # valid rows that a point breaks; none if it is a member
+# Given a point, it adds rows that the point breaks and says so, or finds that the point breaks none.
+Refinement = Callable[[Row], bool]
+
+PARTS_PER_ROUND = 2  # that may join at once; with more, parts join that the next optimum would have satisfied
 
 
-class Cuts(NamedTuple):
-    rows: Matrix
-    owners: list[int]
-
-
-class LiftedProgram(Cached):
+class LiftedProgram:
     """Rows over the columns of a point, which come first, and over further ones. Each row has an `owner`."""
 
     def __init__(self, size: int) -> None:
@@ -33,7 +31,9 @@ class LiftedProgram(Cached):
         self.mixing: list[int] = []  # the columns that `add_mixture` made last
         self._rows: list[Terms] = []
         self._owners: list[int] = []
-        self._separations: list[tuple[int, Coordinates, Separation]] = []
+        self._deferred: list[tuple[int, Coordinates, Refinement]] = []
+        self._program: Program | None = None  # of the rows so far
+        self._lock = threading.Lock()  # the rows that one query adds stay for the next
 
     def fresh(self, count: int) -> Coordinates:
         """A vector of new columns."""
@@ -45,6 +45,7 @@ class LiftedProgram(Cached):
         """Require that a sum of coefficients times coordinates is not negative."""
         self._rows.append(_terms(pairs))
         self._owners.append(self.owner)
+        self._program = None
 
     def add_rows(self, rows: Matrix, x: Coordinates) -> None:
         for row in rows.tolist():
@@ -62,13 +63,8 @@ class LiftedProgram(Cached):
         for entry, masses in zip(x, points.T.tolist(), strict=True):
             self.add_equation(entry, list(zip(masses, weights, strict=True)))
 
-    def add_separation(self, separate: Separation, x: Coordinates) -> None:
-        self._separations.append((self.owner, x, separate))
-
-    @lazy
-    def _cuts(self) -> Cuts:
-        """The rows so far. The cuts of one query stay for the next."""
-        return Cuts(self._dense(self._rows), self._owners)
+    def defer(self, refine: Refinement, x: Coordinates) -> None:
+        self._deferred.append((self.owner, x, refine))
 
     def _dense(self, rows: Sequence[Terms]) -> Matrix:
         check_table(len(rows), self.columns)
@@ -81,25 +77,27 @@ class LiftedProgram(Cached):
     def _padded(self, row: Row) -> list[int]:
         return [*row, *[0] * (self.columns - self.size)]
 
-    def _solve(self, cost: Row, weight: Row, extra: Matrix | None) -> tuple[Optimum | None, Cuts]:
-        cuts = self._cuts
-        further = [] if extra is None else [matrix(list(map(self._padded, extra.tolist())), self.columns)]
-        for _ in track(itertools.count(), "Cutting planes"):
-            optimum = Program(np.vstack([cuts.rows, *further])).minimise(self._padded(cost), self._padded(weight))
-            broken = [] if optimum is None else self._broken_by(optimum.point)
-            if not broken:
-                break
-            rows = np.vstack([cuts.rows, self._dense([terms for _, terms in broken])])
-            self._cuts = cuts = Cuts(rows, cuts.owners + [owner for owner, _ in broken])
-        return optimum, cuts
+    def _solve(self, cost: Row, weight: Row, extra: Matrix | None) -> tuple[Optimum | None, Program]:
+        with self._lock:
+            for _ in track(itertools.count(), "Lifted program"):
+                program = self._program = self._program or Program(self._dense(self._rows))
+                if extra is not None:
+                    padded = matrix(list(map(self._padded, extra.tolist())), self.columns)
+                    program = Program(np.vstack([program.rows, padded]))
+                optimum = program.minimise(self._padded(cost), self._padded(weight))
+                if optimum is None or not self._refine(optimum.point):
+                    break
+        return optimum, program
 
-    def _broken_by(self, solution: Row) -> list[tuple[int, Terms]]:
-        broken = []
-        for owner, x, separate in self._separations:
-            point = value_at(x, solution)
-            for row in separate(point) if any(point) else []:
-                broken.append((owner, _terms(zip(row, x, strict=True))))
-        return broken
+    def _refine(self, solution: Row) -> bool:
+        """Let some of the deferred parts that the solution breaks join; false if it breaks none."""
+        joined = 0
+        for owner, x, refine in self._deferred:
+            point, self.owner = value_at(x, solution), owner
+            joined += any(point) and refine(point)
+            if joined == PARTS_PER_ROUND:
+                break
+        return joined > 0
 
     def minimise(self, cost: Row, weight: Row, extra: Matrix | None = None) -> Optimum | None:
         """The optimum, over all columns, for an objective and any `extra` rows on the point's."""
@@ -111,12 +109,13 @@ class LiftedProgram(Cached):
         Their sum is at most `row` times the second result. If no point is feasible, it is negative everywhere.
         """
         everything = [1] * self.size
-        optimum, cuts = self._solve(row, everything, None)
-        multipliers = optimum.multipliers if optimum else Program(cuts.rows).refute(self._padded(everything))
+        optimum, program = self._solve(row, everything, None)
+        count_of_rows, columns = program.rows.shape
+        multipliers = optimum.multipliers if optimum else program.refute(self._padded(everything)[:columns])
         assert multipliers is not None
         # An owner's extra columns are its own, so its rows add up to at most zero on them.
-        by_owner = (np.arange(count)[:, None] == cuts.owners) * integers(multipliers)
-        return product(by_owner, cuts.rows[:, : self.size]).tolist(), optimum.scale if optimum else 1
+        by_owner = (np.arange(count)[:, None] == self._owners[:count_of_rows]) * integers(multipliers)
+        return product(by_owner, program.rows[:, : self.size]).tolist(), optimum.scale if optimum else 1
 
 
 def _terms(pairs: Iterable[tuple[int, list[int]]]) -> Terms:
