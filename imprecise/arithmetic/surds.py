@@ -1,7 +1,7 @@
 """Exact sums of radicals, such as 2 sqrt(3) + 5^(1/3).
 
 Over bases that are pairwise coprime and are no perfect powers, products with different exponents in
-[0, 1) are linearly independent over the rationals. So two sums in that form are equal only if they look it.
+[0, 1) are linearly independent over the rationals. So two sums in that form are equal only if their terms are.
 """
 
 import math
@@ -19,14 +19,22 @@ MOST_TERMS = 200_000
 
 
 def _term(powers: Iterable[tuple[int, Fraction]], coefficient: Fraction) -> tuple[Radical, Fraction]:
+    """A product with each base once, and the whole part of each exponent moved into the coefficient."""
     exponents: dict[int, Fraction] = defaultdict(Fraction)
     for base, exponent in powers:
         exponents[base] += exponent
-    coefficient *= math.prod(base ** math.floor(exponent) for base, exponent in exponents.items())
-    return tuple(sorted((base, e % 1) for base, e in exponents.items() if e % 1 and base != 1)), coefficient
+    radical = []
+    for base, exponent in sorted(exponents.items()):
+        whole, fractional = divmod(exponent, 1)
+        if whole:
+            coefficient *= base**whole
+        if fractional and base != 1:
+            radical.append((base, fractional))
+    return tuple(radical), coefficient
 
 
 def collect(terms: Iterable[tuple[Radical, Fraction]]) -> Surd:
+    """The sum of terms, with like radicals taken together."""
     total: Surd = defaultdict(Fraction)
     for radical, coefficient in terms:
         total[radical] += coefficient
@@ -36,7 +44,10 @@ def collect(terms: Iterable[tuple[Radical, Fraction]]) -> Surd:
 def product(powers: Iterable[tuple[int, Fraction]]) -> Surd:
     """The product of powers with non-negative exponents, where 0^0 is 1."""
     used = [(base, exponent) for base, exponent in powers if exponent]
-    return dict([_term(used, Fraction(1))]) if all(base for base, _ in used) else {}
+    if any(base == 0 for base, _ in used):
+        return {}
+    radical, coefficient = _term(used, Fraction(1))
+    return {radical: coefficient}
 
 
 def combine(pairs: Iterable[tuple[Surd, Fraction | int]]) -> Surd:
@@ -51,6 +62,10 @@ def multiply(first: Surd, second: Surd) -> Surd:
 
 
 def _coprime_bases(numbers: Iterable[int]) -> list[int]:
+    """Pairwise coprime integers, none a perfect power, of whose powers each number is a product.
+
+    Only greatest common divisors are taken, since the numbers may be far too long to factor.
+    """
     bases: list[int] = []
     waiting = sorted(set(numbers), reverse=True)
     while waiting:
@@ -58,7 +73,8 @@ def _coprime_bases(numbers: Iterable[int]) -> list[int]:
         for base in bases:
             while number % base == 0:
                 number //= base
-            if (common := math.gcd(number, base)) > 1:
+            common = math.gcd(number, base)
+            if common > 1:  # both split, and their parts are looked at again
                 bases.remove(base)
                 waiting += [number // common, base // common, common]
                 break
@@ -68,20 +84,26 @@ def _coprime_bases(numbers: Iterable[int]) -> list[int]:
     return bases
 
 
+def _factors(number: int, bases: Sequence[int]) -> list[int]:
+    """The bases whose product is the number, with repeats."""
+    factors = []
+    for base in bases:
+        while number % base == 0:
+            number //= base
+            factors.append(base)
+    return factors
+
+
 def canonical(surds: Sequence[Surd]) -> list[Surd]:
     """The same numbers over common bases, in the form in which equal numbers are equal dicts."""
     numbers = {base for surd in surds for radical in surd for base, _ in radical}
-    bases, factors = _coprime_bases(numbers), defaultdict(list)
-    for number in numbers:
-        rest = number
-        for base in bases:
-            while rest % base == 0:
-                rest //= base
-                factors[number].append(base)
-    return [
-        collect(
-            _term(((base, exponent) for number, exponent in radical for base in factors[number]), coefficient)
-            for radical, coefficient in surd.items()
-        )
-        for surd in surds
-    ]
+    bases = _coprime_bases(numbers)
+    factors = {number: _factors(number, bases) for number in numbers}
+    rewritten = []
+    for surd in surds:
+        terms = []
+        for radical, coefficient in surd.items():
+            powers = [(base, exponent) for number, exponent in radical for base in factors[number]]
+            terms.append(_term(powers, coefficient))
+        rewritten.append(collect(terms))
+    return rewritten

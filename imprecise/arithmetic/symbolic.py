@@ -21,6 +21,10 @@ class Expression(Protocol):
     def __truediv__(self, other: object, /) -> "Expression": ...
 
 
+Exact = Fraction | int | Expression
+Powers = Iterable[tuple[int, Fraction]]  # bases with their exponents
+
+SIMPLE_BASE = 10**30  # under a root that is simplified; sympy looks for its factors
 SIMPLE_ROOT = 12  # the highest root that is simplified; sympy may take for ever over higher ones
 SIMPLIFIED_TERMS = 12  # of a Min; simplifying compares them in pairs, at about a millisecond a pair
 
@@ -34,14 +38,14 @@ def has_free_symbols(value: object) -> TypeGuard[Expression]:
     return is_expression(value) and bool(value.free_symbols)
 
 
-def as_double(value: Any) -> float | None:
+def as_double(value: object) -> float | None:
     """The double that a `sympy.Float` of the usual precision equals, if there is one."""
     if is_expression(value) and value.is_Float and value == value.func(float(value)):
         return float(value)
     return None
 
 
-def number(value: Any) -> Expression:
+def number(value: Exact) -> Expression:
     """Convert a fraction or an integer; an expression stays as it is."""
     import sympy
 
@@ -62,20 +66,20 @@ def symbol(name: str) -> Expression:
     return sympy.Symbol(name, positive=True)
 
 
-def interval(lower: Any, upper: Any) -> Expression:
+def interval(lower: Exact, upper: Exact) -> Expression:
     import sympy
 
     return sympy.Interval(number(lower), number(upper))
 
 
-def matrix(rows: Iterable[Iterable[Any]], width: int) -> Expression:
+def matrix(rows: Iterable[Iterable[Exact]], width: int) -> Expression:
     import sympy
 
     cells = [number(value) for row in rows for value in row]
     return sympy.Matrix(len(cells) // width, width, cells)
 
 
-def without_floats(expression: Expression, read: Callable[[Any], Fraction]) -> Expression:
+def without_floats(expression: Expression, read: Callable[[Expression], Fraction]) -> Expression:
     """Replace each float in `expression` by the fraction that `read` makes of it."""
     import sympy
 
@@ -89,10 +93,11 @@ def lower_envelope(payoffs: Sequence[Fraction | Expression], points: Iterable[Se
     import sympy
 
     terms = [number(payoff) for payoff in payoffs]
-    expectations = {
-        sympy.Add(*(term * sympy.Rational(x, sum(point)) for term, x in zip(terms, point, strict=True)))
-        for point in points
-    }
+    expectations = set()
+    for point in points:
+        total = sum(point)
+        pmf = [sympy.Rational(mass, total) for mass in point]
+        expectations.add(sympy.Add(*(term * mass for term, mass in zip(terms, pmf, strict=True))))
     return sympy.Min(*expectations, evaluate=len(expectations) <= SIMPLIFIED_TERMS)
 
 
@@ -119,18 +124,20 @@ def least_root(number: int) -> int:
     return int(power[0]) if power else number
 
 
-def radicals(terms: Iterable[tuple[Iterable[tuple[int, Fraction]], Fraction]]) -> Expression:
-    """A sum of coefficients times powers."""
+def radicals(terms: Iterable[tuple[Powers, Fraction]]) -> Expression:
+    """A sum of products of powers, each with its coefficient."""
     import sympy
 
-    def term(powers: Iterable[tuple[int, Fraction]], coefficient: Fraction) -> Expression:
-        # To simplify, sympy raises each base to its numerator and looks for factors; long ones make that endless.
+    products = []
+    for powers, coefficient in terms:
         pairs = list(powers)
-        short = all(exponent.denominator <= SIMPLE_ROOT and base < 10**30 for base, exponent in pairs)
-        roots = [sympy.Pow(base, number(exponent), evaluate=short) for base, exponent in pairs]
-        return sympy.Mul(*[number(coefficient)] * (coefficient != 1), *roots, evaluate=short)
-
-    return sympy.Add(*(term(*pair) for pair in terms))
+        # To simplify, sympy raises each base to its numerator and looks for factors; long ones make that endless.
+        is_simple = all(exponent.denominator <= SIMPLE_ROOT and base < SIMPLE_BASE for base, exponent in pairs)
+        factors = [sympy.Pow(base, number(exponent), evaluate=is_simple) for base, exponent in pairs]
+        if coefficient != 1:  # an unsimplified product would show its 1
+            factors.insert(0, number(coefficient))
+        products.append(sympy.Mul(*factors, evaluate=is_simple))
+    return sympy.Add(*products)
 
 
 def log2_sum(terms: Iterable[tuple[Fraction, Fraction]]) -> Expression:
@@ -141,6 +148,7 @@ def log2_sum(terms: Iterable[tuple[Fraction, Fraction]]) -> Expression:
 
 
 def quotient(top: Expression, bottom: Expression) -> Expression:
+    """A quotient of sums of radicals, simplified only if all their roots are low."""
     import sympy
 
     if all(power.exp.q <= SIMPLE_ROOT for power in (top.atoms(sympy.Pow) | bottom.atoms(sympy.Pow))):
