@@ -3,7 +3,7 @@
 from imprecise.display import markup
 from imprecise.display.markup import Formula, Inline
 from imprecise.display.projection import CORNERS, Floats, around, thumbnail
-from imprecise.display.report import Block, Report, Reported, Sentence, Table, blocks_of, text_of
+from imprecise.display.report import Block, Report, Reported, Sentence, Table, blocks_of, html_of, text_of
 
 __all__ = [
     "CORNERS",
@@ -17,6 +17,7 @@ __all__ = [
     "Table",
     "around",
     "blocks_of",
+    "html_of",
     "markup",
     "text_of",
     "thumbnail",

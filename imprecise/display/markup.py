@@ -3,12 +3,16 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from imprecise.arithmetic import formatting, symbolic
+from imprecise.arithmetic import Expression, formatting, symbolic
 
 MOST_ITEMS = 12  # in a set or a vector on screen
 LONGEST_NUMBER = 30  # characters; past it a table on screen rounds, and says so
+LONGEST_LATEX = 600  # characters; a notebook shows a longer formula as shortened text
+
+Numeric = Fraction | int | float | Expression
+Brackets = Literal["()", "[]", "{}"]
 
 
 class Formula(NamedTuple):
@@ -18,28 +22,38 @@ class Formula(NamedTuple):
     latex: str
 
 
-def label(outcome: Hashable) -> str:
-    return f"({', '.join(map(label, outcome))})" if isinstance(outcome, tuple) else str(outcome)
+def label(outcome: object) -> str:
+    """An outcome as text, without the quotes that `str` leaves inside a tuple."""
+    if isinstance(outcome, tuple):
+        return "(" + ", ".join(map(label, outcome)) + ")"
+    return str(outcome)
 
 
+_GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+_GREEK_COMMANDS = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+_COMMANDS = {
+    **dict(zip(_GREEK_LETTERS, _GREEK_COMMANDS.split(), strict=True)),
+    "≤": "le",
+    "≥": "ge",
+    "≠": "ne",
+    "∞": "infty",
+    "≈": "approx",
+    "\N{MULTIPLICATION SIGN}": "times",
+    "∅": "emptyset",
+}
+# How math mode writes each character that LaTeX's text mode would obey, garble or refuse.
 _MATH = {
     **{mark: "\\" + mark for mark in "_%$#&{}"},
+    **{mark: "{" + mark + "}" for mark in "<>|"},
+    **{glyph: "\\" + command + "{}" for glyph, command in _COMMANDS.items()},
+    **{glyph: "{}_" + str(digit) for digit, glyph in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     "\\": r"\backslash{}",
     "~": r"{\sim}",
     "^": r"\hat{\;}",
-    **{mark: f"{{{mark}}}" for mark in "<>|"},
-    **{
-        letter: rf"\{name}{{}}"
-        for letter, name in zip(
-            "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≠∞≈×∅−",  # noqa: RUF001
-            "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "  # noqa: SIM905
-            "varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega "
-            "le ge ne infty approx times emptyset".split(),
-            strict=False,
-        )
-    },
     "\N{MINUS SIGN}": "{-}",
-    **{glyph: f"{{}}_{digit}" for digit, glyph in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }
 _SPECIAL = re.compile(f"([{re.escape(''.join(_MATH))}])")
 
@@ -52,21 +66,25 @@ def math_text(text: str) -> str:
 
 def latex_text(text: str) -> str:
     """Text for LaTeX's text mode."""
+    on_one_line = re.sub(r"\s+", " ", text)
+    escaped = _SPECIAL.sub(lambda match: f"${_MATH[match[0]]}$", on_one_line)
     # A row of a table must not start with a bracket or a star, which would join the line break before it.
-    return re.sub(r"^\s*(?=[\[*])", "{}", _SPECIAL.sub(lambda match: f"${_MATH[match[0]]}$", re.sub(r"\s+", " ", text)))
+    return re.sub(r"^\s*(?=[\[*])", "{}", escaped)
 
 
-def name(outcome: Any) -> Formula:
+def name(outcome: object) -> Formula:
     return Formula(label(outcome), math_text(label(outcome)))
 
 
-def number(value: Any, whole: bool = False) -> Formula:
+def number(value: Numeric, whole: bool = False) -> Formula:
+    """A number. Unless it is wanted `whole`, a long one is rounded on screen."""
     if symbolic.is_expression(value):
         return Formula(str(value), symbolic.latex(value))
-    value = Fraction(value)
-    text = formatting.text(value)
-    short = text if whole or len(text) <= LONGEST_NUMBER else f"~{formatting.approximate(value)}"
-    return Formula(short, formatting.latex(value))
+    fraction = Fraction(cast(Fraction | float, value))
+    text = formatting.text(fraction)
+    if not whole and len(text) > LONGEST_NUMBER:
+        text = f"~{formatting.approximate(fraction)}"  # a tilde, since a cp1252 console has no sign for "about"
+    return Formula(text, formatting.latex(fraction))
 
 
 def join(pattern: str, *parts: Formula, latex: str | None = None) -> Formula:
@@ -74,49 +92,55 @@ def join(pattern: str, *parts: Formula, latex: str | None = None) -> Formula:
     return Formula(pattern % tuple(p.text for p in parts), (latex or pattern) % tuple(p.latex for p in parts))
 
 
-def listing(items: Sequence[Formula], brackets: str, most: int = MOST_ITEMS) -> Formula:
+def listing(items: Sequence[Formula], brackets: Brackets, most: int = MOST_ITEMS) -> Formula:
+    """Items between brackets. Of too many, the screen shows the first few and the last."""
     texts = [item.text for item in items]
     if len(texts) > most:
         texts[most - 2 : -1] = [f"... {len(texts) - most + 1:,} more ..."]
-    left, right = (r"\{", r"\}") if brackets == "{}" else (rf"\left{brackets[0]}", rf"\right{brackets[1]}")
-    return Formula(brackets[0] + ", ".join(texts) + brackets[1], left + ", ".join(i.latex for i in items) + right)
+    opening, closing = brackets[0], brackets[1]
+    left, right = (r"\{", r"\}") if brackets == "{}" else (rf"\left{opening}", rf"\right{closing}")
+    return Formula(opening + ", ".join(texts) + closing, left + ", ".join(item.latex for item in items) + right)
 
 
 def event(outcomes: Iterable[Hashable], width: int = 1000) -> Formula:
     """A set of outcomes; on screen it takes about `width` characters at most."""
-    names = [name(f"'{x}'" if isinstance(x, str) and "," in x else x) for x in outcomes]  # a comma would split it
+    names = []
+    for outcome in outcomes:
+        needs_quotes = isinstance(outcome, str) and "," in outcome  # or it would read as two
+        names.append(name(f"'{outcome}'" if needs_quotes else outcome))
     if not names:
         return Formula("{}", r"\emptyset")
-    fitting = width // (max(len(each.text) for each in names) + 2)
+    fitting = width // (max(len(each.text) for each in names) + len(", "))
     return listing(names, "{}", min(max(fitting, 3), MOST_ITEMS))
 
 
-def vector(values: Iterable[Any], whole: bool = False) -> Formula:
+def vector(values: Iterable[Numeric], whole: bool = False) -> Formula:
     return listing([number(value, whole) for value in values], "()")
 
 
-def interval(lower: Any, upper: Any, whole: bool = False) -> Formula:
+def interval(lower: Numeric, upper: Numeric, whole: bool = False) -> Formula:
     return listing([number(lower, whole), number(upper, whole)], "[]")
 
 
-def formatted_number(value: Any, specification: str) -> str:
+def formatted_number(value: Fraction | Expression, specification: str) -> str:
     """A format applied to a fraction, or to an exact sympy number; a formula in symbols stays as it is."""
     if symbolic.has_free_symbols(value):
         return str(value)
     if symbolic.is_expression(value):
         value = symbolic.close_fraction(value)
-    return formatting.formatted(value, specification)
+    return formatting.formatted(cast(Fraction, value), specification)
 
 
-def formatted_vector(values: Iterable[Any], specification: str) -> str:
+def formatted_vector(values: Iterable[Fraction | Expression], specification: str) -> str:
     return "(" + ", ".join(formatted_number(value, specification) for value in values) + ")"
 
 
 def combination(terms: Iterable[tuple[Fraction, Formula]]) -> Formula:
     """A sum such as `2 P(a) - P(b)`."""
-    parts = []
-    for index, (factor, term) in enumerate(terms):
-        sign = (" - " if index else "-") if factor < 0 else " + " * bool(index)
+    parts: list[Formula] = []
+    for factor, term in terms:
+        plus, minus = (" + ", " - ") if parts else ("", "-")
+        sign = minus if factor < 0 else plus
         scaled = term if abs(factor) == 1 else join("%s %s", number(abs(factor)), term, latex=r"%s\,%s")
         parts.append(join(sign + "%s", scaled))
     texts = [part.text for part in parts]
@@ -126,7 +150,10 @@ def combination(terms: Iterable[tuple[Fraction, Formula]]) -> Formula:
 
 
 def count(amount: int, noun: str, plural: str | None = None) -> str:
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+    """Such as "1 vertex" or "1,024 vertices"."""
+    if amount != 1:
+        noun = plural or noun + "s"
+    return f"{amount:,} {noun}"
 
 
 class Inline:
@@ -149,6 +176,5 @@ class Inline:
         return self._formula().latex
 
     def _repr_latex_(self) -> str | None:
-        # Without LaTeX the notebook shows the shortened text.
         latex = self.to_latex()
-        return rf"$\displaystyle {latex}$" if len(latex) < 600 else None
+        return rf"$\displaystyle {latex}$" if len(latex) < LONGEST_LATEX else None

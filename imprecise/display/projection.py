@@ -5,7 +5,6 @@ from base64 import b64encode
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cmp_to_key
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,10 @@ from imprecise.display.report import Picture, html_text
 
 Floats = NDArray[np.float64]
 
+MOST_DOTS = 12  # at the vertices in a thumbnail
+LONGEST_NAME = 13  # characters, at its corners
+
+# By the number of outcomes, the corners of a simplex with edges of length one.
 CORNERS = {
     1: np.array([[0.5, 0.0]]),
     2: np.array([[0.0, 0.0], [1.0, 0.0]]),
@@ -32,10 +35,13 @@ def around(points: Sequence[Sequence[Fraction]]) -> list[Sequence[Fraction]]:
     i = next(k for k, x in enumerate(one) if x)
     j = next(k for k in range(len(one)) if one[i] * other[k] != one[k] * other[i])
 
-    def turn(a: int, b: int) -> Any:
-        return spokes[a][j] * spokes[b][i] - spokes[a][i] * spokes[b][j]
+    def turn(a: int, b: int) -> int:
+        """Its sign is that of a cross product, which orders the spokes since they lie within a half-turn."""
+        cross = spokes[a][j] * spokes[b][i] - spokes[a][i] * spokes[b][j]
+        return cross.numerator
 
-    return [first, *(rest[k] for k in sorted(range(len(rest)), key=cmp_to_key(turn)))]
+    order = sorted(range(len(rest)), key=cmp_to_key(turn))
+    return [first, *(rest[k] for k in order)]
 
 
 def thumbnail(labels: Sequence[str], vertices: Sequence[Sequence[Fraction]]) -> Picture:
@@ -53,13 +59,21 @@ def thumbnail(labels: Sequence[str], vertices: Sequence[Sequence[Fraction]]) -> 
         f'<polygon points="{path(page)}" fill="none" stroke="#888"/>'
         f'<polygon points="{path(places)}" fill="#2b8cbe" fill-opacity="0.35" stroke="#2b8cbe" '
         f'stroke-width="{2 if len(places) > 2 else 4}" stroke-linejoin="round"/>'
-    ) + "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="#2b8cbe"/>' for x, y in places if len(places) <= 12)
+    )
+    if len(places) <= MOST_DOTS:
+        shapes += "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="#2b8cbe"/>' for x, y in places)
     # A notebook that is not yet trusted loses its SVG tags. That lays bare this copy, which `desc` otherwise hides.
     encoded = b64encode(f"{shapes}</svg>".encode()).decode()
     copy = f'<desc><img alt="" src="data:image/svg+xml;base64,{encoded}"/></desc>'
-    left, right, *top = (html_text(label if len(label) <= 13 else label[:12] + "…") for label in labels)
+    left, right, *top = map(_corner_name, labels)
     return Picture(
         f'<div style="width:{width}px;text-align:center;font-size:12px"><div>{"".join(top)}</div>{shapes}{copy}</svg>'
         f'<div><span style="float:left;min-width:{2 * margin}px">{left}</span>'
         f'<span style="float:right;min-width:{2 * margin}px">{right}</span></div></div>'
     )
+
+
+def _corner_name(label: str) -> str:
+    if len(label) > LONGEST_NAME:
+        label = label[: LONGEST_NAME - 1] + "…"
+    return html_text(label)

@@ -1,93 +1,129 @@
-"""Sentences and tables, written once and shown as text, HTML or LaTeX."""
+"""Sentences and tables, written once and shown as text, HTML or LaTeX.
+
+A part of a sentence, or a cell, is a string of words, a number, a `Formula`, an `Inline` value or another sentence.
+"""
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from imprecise.display import markup
-from imprecise.display.markup import Formula, Inline
+from imprecise.display.markup import Formula, Inline, Numeric
 
 MOST_ROWS = 16
 MOST_COLUMNS = 12
 
+T = TypeVar("T")
+
+
+class Sentence(tuple[object, ...]):
+    """Words, numbers and formulas in a row."""
+
+    def __new__(cls, *parts: object) -> "Sentence":
+        return super().__new__(cls, parts)
+
+    def __getnewargs__(self) -> tuple[object, ...]:
+        return tuple(self)
+
+    def text(self) -> str:
+        return text_of(self)
+
+    def latex(self) -> str:
+        return _part_in_latex(self)
+
+    def html(self) -> str:
+        return f'<div style="flex-basis:100%">{_part_in_html(self)}</div>'
+
 
 class Table(NamedTuple):
-    """Rows are made on demand, so that a long table shows quickly."""
+    """Rows are made on demand, so that a long table shows quickly. Only LaTeX gets them all."""
 
-    header: Sequence[Any]
+    header: Sequence[object]
     length: int
-    row: Callable[[int], Sequence[Any]]
+    row: Callable[[int], Sequence[object]]
     most_rows: int = MOST_ROWS
 
     @classmethod
-    def of(cls, header: Sequence[Any], rows: Sequence[Sequence[Any]], most_rows: int = MOST_ROWS) -> "Table":
+    def of(cls, header: Sequence[object], rows: Sequence[Sequence[object]], most_rows: int = MOST_ROWS) -> "Table":
         return cls(header, len(rows), rows.__getitem__, most_rows)
 
-    def shortened(self) -> list[list[Any]]:
+    def shortened(self) -> list[list[object]]:
         """The header and the rows that fit on a screen."""
-        shown = _ends(range(self.length), self.most_rows, None)
-        rows = [self.header, *(["..."] * len(self.header) if i is None else self.row(i) for i in shown)]
-        return [_ends(row, MOST_COLUMNS, "...") for row in rows]
+        rows = [self.header]
+        for index in _ends(range(self.length), self.most_rows, gap=None):
+            rows.append(["..."] * len(self.header) if index is None else self.row(index))
+        return [_ends(row, MOST_COLUMNS, gap="...") for row in rows]
+
+    def text(self) -> str:
+        cells = [list(map(text_of, row)) for row in self.shortened()]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+    def latex(self) -> str:
+        def line(row: Sequence[object]) -> str:
+            return " & ".join(map(_part_in_latex, row)) + r" \\"
+
+        columns = "l" * len(self.header)
+        start = rf"{{\renewcommand{{\arraystretch}}{{1.3}}\begin{{tabular}}{{{columns}}}"
+        body = [line(self.row(index)) for index in range(self.length)]
+        return "\n".join([start, r"\hline", line(self.header), r"\hline", *body, r"\hline", r"\end{tabular}}"])
+
+    def html(self) -> str:
+        def line(row: Sequence[object], tag: str) -> str:
+            cells = (f'<{tag} style="text-align:left;white-space:nowrap">{_part_in_html(cell)}</{tag}>' for cell in row)
+            return f"<tr>{''.join(cells)}</tr>"
+
+        header, *rows = self.shortened()
+        body = "".join(line(row, "td") for row in rows)
+        return f'<table style="margin:0;width:auto"><thead>{line(header, "th")}</thead><tbody>{body}</tbody></table>'
 
 
 class Picture(NamedTuple):
-    html: str
+    """A drawing, which only a notebook shows."""
 
+    source: str
 
-class Sentence(tuple[Any, ...]):
-    """Words, numbers and formulas in a row."""
-
-    def __new__(cls, *parts: Any) -> "Sentence":
-        return super().__new__(cls, parts)
-
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return tuple(self)
+    def html(self) -> str:
+        return self.source
 
 
 Block = Sentence | Table | Picture
 
 
-def _ends(items: Sequence[Any], most: int, gap: Any) -> list[Any]:
-    return list(items) if len(items) <= most else [*items[: most - 3], gap, *items[-2:]]
+def _ends(items: Sequence[T], most: int, gap: T) -> list[T]:
+    """All the items, or if they are too many the first few, a gap and the last two."""
+    if len(items) <= most:
+        return list(items)
+    return [*items[: most - 3], gap, *items[-2:]]
 
 
-def _as_formula(part: Any) -> Formula:
+def _as_formula(part: object) -> Formula:
     if isinstance(part, Formula):
         return part
-    return part._formula() if isinstance(part, Inline) else markup.number(part)
+    if isinstance(part, Inline):
+        return part._formula()
+    return markup.number(cast(Numeric, part))
 
 
-def text_of(part: Any) -> str:
+def text_of(part: object) -> str:
     if isinstance(part, Sentence):
         return "".join(map(text_of, part))
-    return part if isinstance(part, str) else _as_formula(part).text
+    if isinstance(part, str):
+        return part
+    return _as_formula(part).text
 
 
-def _latex_of(part: Any) -> str:
+def _part_in_latex(part: object) -> str:
     if isinstance(part, Sentence):
-        return "".join(map(_latex_of, part))
-    return markup.latex_text(part) if isinstance(part, str) else f"${_as_formula(part).latex}$"
+        return "".join(map(_part_in_latex, part))
+    if isinstance(part, str):
+        return markup.latex_text(part)
+    return f"${_as_formula(part).latex}$"
 
 
-def _text_table(table: Table) -> str:
-    cells = [list(map(text_of, row)) for row in table.shortened()]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
-def _html_table(table: Table) -> str:
-    def line(row: list[Any], tag: str) -> str:
-        cells = (f'<{tag} style="text-align:left;white-space:nowrap">{_html_of(cell)}</{tag}>' for cell in row)
-        return f"<tr>{''.join(cells)}</tr>"
-
-    header, *rows = table.shortened()
-    body = "".join(line(row, "td") for row in rows)
-    return f'<table style="margin:0;width:auto"><thead>{line(header, "th")}</thead><tbody>{body}</tbody></table>'
-
-
-def _html_of(part: Any) -> str:
+def _part_in_html(part: object) -> str:
     if isinstance(part, Sentence):
-        return "".join(map(_html_of, part))
+        return "".join(map(_part_in_html, part))
     if isinstance(part, str):
         return html_text(part)
     return html_text(text_of(part)).replace("&gt;=", "&ge;").replace("&lt;=", "&le;").replace("==", "=")
@@ -96,15 +132,6 @@ def _html_of(part: Any) -> str:
 def html_text(text: str) -> str:
     # MathJax pairs delimiters only within one element, so wrapping each keeps "$5 to $9" from being typeset.
     return "".join(f"<span>{mark}</span>" if mark in "$\\" else escape(mark) for mark in text)
-
-
-def _latex_table(table: Table) -> str:
-    def line(row: Sequence[Any]) -> str:
-        return " & ".join(map(_latex_of, row)) + r" \\"
-
-    body = [line(table.row(index)) for index in range(table.length)]
-    start = rf"{{\renewcommand{{\arraystretch}}{{1.3}}\begin{{tabular}}{{{'l' * len(table.header)}}}"
-    return "\n".join([start, r"\hline", line(table.header), r"\hline", *body, r"\hline", r"\end{tabular}}"])
 
 
 class Reported:
@@ -116,17 +143,12 @@ class Reported:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        blocks = (block for block in self._report() if not isinstance(block, Picture))
-        return "\n".join(_text_table(block) if isinstance(block, Table) else text_of(block) for block in blocks)
+        return "\n".join(block.text() for block in _without_pictures(self._report()))
 
     def _repr_html_(self) -> str:
-        def html(block: Block) -> str:
-            if isinstance(block, Sentence):
-                return f'<div style="flex-basis:100%">{_html_of(block)}</div>'
-            return _html_table(block) if isinstance(block, Table) else block.html
-
+        body = "".join(block.html() for block in self._report())
         style = "display:flex;flex-wrap:wrap;align-items:center;gap:0.4em 2em"
-        return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(map(html, self._report()))}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
 
     def to_latex(self) -> str:
         """The sentences and the whole tables, exact, for LaTeX's text mode. They need `amsmath`.
@@ -134,10 +156,11 @@ class Reported:
         >>> print(CredalSet.vacuous(Space(["a"])).vertices.to_latex().splitlines()[2])
         a \\\\
         """
-        blocks = (block for block in self._report() if not isinstance(block, Picture))
-        return "\n\n\\smallskip\n".join(
-            _latex_table(block) if isinstance(block, Table) else _latex_of(block) for block in blocks
-        )
+        return "\n\n\\smallskip\n".join(block.latex() for block in _without_pictures(self._report()))
+
+
+def _without_pictures(blocks: Sequence[Block]) -> list[Sentence | Table]:
+    return [block for block in blocks if not isinstance(block, Picture)]
 
 
 class Report(Reported):
@@ -153,3 +176,8 @@ class Report(Reported):
 def blocks_of(item: Reported) -> list[Block]:
     """The sentences and tables that an object shows as, to be included in another's."""
     return item._report()
+
+
+def html_of(item: Reported) -> str:
+    """What a notebook shows for an object."""
+    return item._repr_html_()
