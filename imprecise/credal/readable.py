@@ -6,6 +6,7 @@ A row is fixed only up to the polytope's equations, so one form is chosen by a r
 import math
 from collections import Counter
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +17,21 @@ from imprecise.geometry.polytopes import Polytope
 from imprecise.spaces import Statement, Term, event_bound
 
 
+class Form(NamedTuple):
+    """Bounds on the sum of coefficient times probability, over the outcomes."""
+
+    coefficients: list[int]
+    lower: Rational | None
+    upper: Rational | None
+
+
 def description(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
+    """Statements that describe a polytope, none of them redundant."""
     return equalities(space, polytope) + facets(space, polytope)
 
 
 def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
+    """The equations of its affine hull, beyond the total of one."""
     span = polytope.span
     if not len(span):
         return ()
@@ -29,74 +40,94 @@ def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     constant = algebra.echelon(np.vstack([algebra.kernel(span), np.ones((1, len(space)), dtype=np.int64)]))
     member = next(row for row in span.tolist() if sum(row))
     rows = primitive(constant).tolist()
-    rows.remove(max(reversed(rows), key=lambda row: sum(map(bool, row))))
-    values = [Rational(dot(row, member), sum(member)) for row in rows]
-    return tuple(_statement(space, row, value, value) for row, value in zip(rows, values, strict=True))
+    longest = max(reversed(rows), key=lambda row: len(_support(row)))
+    rows.remove(longest)
+    statements = []
+    for row in rows:
+        value = Rational(dot(row, member), sum(member))
+        statements.append(_statement(space, Form(row, value, value)))
+    return tuple(statements)
 
 
 def facets(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
+    """One inequality for each facet; for the empty set, one that no pmf meets."""
     span = polytope.span
     if not len(span):
         return (event_bound(space.event(space), None, Rational(0)),)
     rows = polytope.facets.tolist()
     if len(span) < len(space):
-        leading = algebra.pivots(span).tolist()
-        rows = [_on_one_outcome([row[j] for j in leading], span) or row for row in rows]
+        pivots = algebra.pivots(span).tolist()
+        rows = [_on_one_outcome([row[j] for j in pivots], span) or row for row in rows]
     forms = sorted(map(_shortest, rows), key=_reading_order)
-    return tuple(_statement(space, *form) for form in forms)
+    return tuple(_statement(space, form) for form in forms)
 
 
 def readable_statement(space: Space, row: Row, is_equation: bool) -> Statement:
     """The statement that row.p is at least zero, or is zero, where that fails for some pmf."""
-    # A constant row that is worth stating holds for no pmf.
-    terms, lower, upper = _shortest(row) if len(set(row)) > 1 else ([1] * len(row), None, Rational(0))
+    is_constant = len(set(row)) == 1  # such a row, if worth stating, holds for no pmf
+    form = Form([1] * len(row), None, Rational(0)) if is_constant else _shortest(row)
     if is_equation:
-        lower = upper = lower if upper is None else upper
-    return _statement(space, terms, lower, upper)
+        value = form.lower if form.upper is None else form.upper
+        form = Form(form.coefficients, value, value)
+    return _statement(space, form)
 
 
-def _on_one_outcome(reduced: Row, span: Matrix) -> Row | None:
-    """The facet as a bound on a single outcome, if the equations allow that."""
-    ones = totals(span).tolist()
-    anchor = next(k for k, x in enumerate(ones) if x)
+def _support(row: Row) -> list[int]:
+    return [place for place, x in enumerate(row) if x]
 
-    def beyond_constant(vector: Row) -> list[int]:
-        return [x * ones[anchor] - one * vector[anchor] for x, one in zip(vector, ones, strict=True)]
 
-    target = beyond_constant(reduced)
-    lead = next(k for k, x in enumerate(target) if x)
+def _on_one_outcome(facet: Row, span: Matrix) -> Row | None:
+    """The facet as a bound on a single outcome, if the equations allow that.
+
+    In the coordinates of the span, an outcome's probability is its column, and the total is their sum.
+    So the task is to write the facet as `factor * column + shift * total`.
+    """
+    total = totals(span).tolist()
+    anchor = _support(total)[0]
+
+    def modulo_total(vector: Row) -> list[int]:
+        return [x * total[anchor] - t * vector[anchor] for x, t in zip(vector, total, strict=True)]
+
+    target = modulo_total(facet)
+    lead = _support(target)[0]
     for place, column in enumerate(span.T.tolist()):
-        own = beyond_constant(column)
-        if own[lead] and all(x * own[lead] == y * target[lead] for x, y in zip(target, own, strict=True)):
-            factor = Fraction(target[lead], own[lead])
-            shift = (reduced[anchor] - factor * column[anchor]) / ones[anchor]
-            return read_row([shift + factor * (j == place) for j in range(span.shape[1])])[0]
+        candidate = modulo_total(column)
+        if not candidate[lead]:
+            continue
+        if all(x * candidate[lead] == y * target[lead] for x, y in zip(target, candidate, strict=True)):
+            factor = Fraction(target[lead], candidate[lead])
+            shift = (facet[anchor] - factor * column[anchor]) / total[anchor]
+            row = [shift] * span.shape[1]
+            row[place] += factor
+            return read_row(row)[0]
     return None
 
 
-Form = tuple[list[int], Rational | None, Rational | None]
-
-
 def _shortest(row: Row) -> Form:
-    """Write row.p >= 0 with as few terms as the total of one allows."""
+    """Write row.p >= 0 with as few terms as the total of one allows: (row - shift).p >= -shift."""
     counts = Counter(row)
+    # The commonest entry cancels most terms. In a tie zero is preferred, and then the last outcome's entry.
     shift = min(counts, key=lambda value: (-counts[value], value != 0, value != row[-1], value))
     terms = [x - shift for x in row]
     divisor = math.gcd(*terms)
-    if (shift and next(filter(None, terms)) < 0) or max(terms) <= 0:
-        return [-x // divisor for x in terms], None, Rational(shift, divisor)
-    return [x // divisor for x in terms], Rational(-shift, divisor), None
+    # P(a) <= 1/2 reads better than -P(a) >= -1/2.
+    starts_negative = shift != 0 and terms[_support(terms)[0]] < 0
+    if starts_negative or max(terms) <= 0:
+        return Form([-x // divisor for x in terms], None, Rational(shift, divisor))
+    return Form([x // divisor for x in terms], Rational(-shift, divisor), None)
 
 
 def _reading_order(form: Form) -> tuple[object, ...]:
-    terms, lower, upper = form
-    places = [place for place, x in enumerate(terms) if x]
-    return len(places), places, lower is None, terms, upper if lower is None else lower
+    """Short statements first, then by their outcomes, and a lower bound before an upper one."""
+    places = _support(form.coefficients)
+    is_upper = form.lower is None
+    bound = form.upper if is_upper else form.lower
+    return len(places), places, is_upper, form.coefficients, bound
 
 
-def _statement(space: Space, row: Row, lower: Rational | None, upper: Rational | None) -> Statement:
-    used = [(outcome, x) for outcome, x in zip(space, row, strict=True) if x]
+def _statement(space: Space, form: Form) -> Statement:
+    used = [(outcome, x) for outcome, x in zip(space, form.coefficients, strict=True) if x]
     if all(x == 1 for _, x in used):
-        return event_bound(space.event({outcome for outcome, _ in used}), lower, upper)
+        return event_bound(space.event({outcome for outcome, _ in used}), form.lower, form.upper)
     terms = tuple(Term(Rational(x), space.event({outcome}), None) for outcome, x in used)
-    return Statement(terms, lower, upper, space)
+    return Statement(terms, form.lower, form.upper, space)

@@ -10,7 +10,7 @@ that face; such a map is onto.
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, islice
 
@@ -20,35 +20,46 @@ from imprecise.core import Pmf, pmf_from_point, polytope_of
 from imprecise.credal import CredalSet
 from imprecise.errors import ImpreciseError
 from imprecise.geometry.linear import Matrix, Row, distinct_rays, dot, integers, masked, product, totals
-from imprecise.learning.jeffrey import JeffreyImage, jeffrey_point
+from imprecise.learning.jeffrey import JeffreyImage, cells_of, jeffrey_point
 from imprecise.spaces import flags_of
 from imprecise.support import track
 
-FIRST_TRIES, ALL_TRIES = 12, 1500
+FIRST_TRIES = 12  # before the proof is attempted, since they cost less than the facets that it needs
+ALL_TRIES = 1500  # after it has failed
+MOST_MIDPOINTS = 200
 
 
 def jeffrey_witness(image: JeffreyImage, pooled: CredalSet) -> Pmf | None:
     """A pmf on just one side, or None if they are equal. `pooled` is the hull of the updated opinions."""
     opinions = distinct_rays(polytope_of(image.prior).points)
-    masses = product(np.array([flags_of(cell) for cell, _ in image._cells]), opinions.T)  # of each cell, by opinion
+    indicators = np.array([flags_of(cell) for cell, _ in cells_of(image)])
+    masses = product(indicators, opinions.T)  # a row for each cell, and a column for each opinion
     if len(distinct_rays(masses)) == 1:
         return None  # all cells are alike, so on these opinions the rule is a likelihood
-    witnesses = _search(image, opinions, pooled)
-    if witness := next(filter(None, islice(witnesses, FIRST_TRIES)), None):
+    tries = _search(image, opinions, pooled)
+    witness = _first_found(islice(tries, FIRST_TRIES))
+    if witness is not None:
         return witness
-    if all(_keeps(image, opinions, masses, row) for row in polytope_of(pooled).rows.tolist()):
+    if all(_holds_on_image(image, opinions, masses, row) for row in polytope_of(pooled).rows.tolist()):
         return None
-    if witness := next(filter(None, track(islice(witnesses, ALL_TRIES), "Searching", ALL_TRIES)), None):
+    witness = _first_found(track(islice(tries, ALL_TRIES), "Searching", ALL_TRIES))
+    if witness is not None:
         return witness
     raise ImpreciseError(
         f"Undecided: no proof that the two orders agree, and no counterexample in {ALL_TRIES:,} tries."
     )
 
 
-def _keeps(image: JeffreyImage, opinions: Matrix, masses: Matrix, row: Row) -> bool:
+def _first_found(tries: Iterable[Pmf | None]) -> Pmf | None:
+    return next((witness for witness in tries if witness is not None), None)
+
+
+def _holds_on_image(image: JeffreyImage, opinions: Matrix, masses: Matrix, row: Row) -> bool:
     """Whether the row varies only on cells that are alike, and holds at each opinion that gives them mass."""
-    varying, constant = {}, Fraction(0)
-    for k, (cell, weight) in enumerate(image._cells):
+    # The row's value at an update is a sum over the cells, of the weight times a conditional expectation.
+    varying: dict[int, list[Fraction]] = {}
+    constant = Fraction(0)
+    for k, (cell, weight) in enumerate(cells_of(image)):
         inside = masked(row, flags_of(cell))
         pairs = zip(opinions.tolist(), masses[k].tolist(), strict=True)
         values = [weight * Fraction(dot(inside, point), mass) for point, mass in pairs if mass]
@@ -58,27 +69,35 @@ def _keeps(image: JeffreyImage, opinions: Matrix, masses: Matrix, row: Row) -> b
             constant += values[0]
     if len(distinct_rays(masses[list(varying)])) > 1:
         return False
-    return constant + min(map(sum, zip(*varying.values(), strict=True)), default=0) >= 0
+    at_each_opinion = [sum(terms) for terms in zip(*varying.values(), strict=True)]
+    return constant + min(at_each_opinion, default=0) >= 0
 
 
 def _search(image: JeffreyImage, opinions: Matrix, pooled: CredalSet) -> Iterator[Pmf | None]:
-    space = image.space
-    for before, after in zip(_mixtures(opinions), _mixtures(polytope_of(pooled).vertices), strict=True):
-        updated = jeffrey_point(before, image._cells)
-        yield pmf_from_point(space, updated) if updated and not polytope_of(pooled).contains(updated) else None
-        yield pmf_from_point(space, after) if pmf_from_point(space, after) not in image else None
+    """Try a member of each side in turn, without end. A try gives the member if the other side lacks it."""
+    pooled_updates = polytope_of(pooled)
+    for prior, mixture in zip(_mixtures(opinions), _mixtures(pooled_updates.vertices), strict=True):
+        updated = jeffrey_point(prior, cells_of(image))
+        if updated is None or pooled_updates.contains(updated):
+            yield None
+        else:
+            yield pmf_from_point(image.space, updated)
+        mixed_updates = pmf_from_point(image.space, mixture)
+        yield None if mixed_updates in image else mixed_updates
 
 
 def _mixtures(points: Matrix) -> Iterator[Row]:
     """Some midpoints, and then uneven mixtures of a few points, without end."""
-    rng, sums = random.Random(0), totals(points).tolist()
+    rng = random.Random(0)  # so that the same question always gets the same witness
+    sums = totals(points).tolist()
 
     def mix(chosen: Sequence[int], weights: Sequence[int]) -> Row:
+        # The points are pmfs only up to scale, so each weight is divided by its point's total.
         scale = math.lcm(*(sums[k] for k in chosen))
         shares = [weight * scale // sums[k] for k, weight in zip(chosen, weights, strict=True)]
         return list(product(integers(shares), points[list(chosen)]).tolist())
 
-    for pair in islice(combinations(range(len(points)), 2), 200):
+    for pair in islice(combinations(range(len(points)), 2), MOST_MIDPOINTS):
         yield mix(pair, [1, 1])
     while True:
         chosen = rng.sample(range(len(points)), min(len(points), rng.choice([2, 2, 3, 4])))

@@ -11,15 +11,15 @@ from imprecise.core import NotConvex, Pmf, Value, pmf_from_point, polytope_of
 from imprecise.credal import Averaged, CredalSet, Points, bounds_table
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.geometry.enumeration import always_zero
-from imprecise.geometry.linear import Row, dot, matrix
+from imprecise.geometry.linear import Optimum, Row, dot, matrix
 from imprecise.spaces import Event, PmfLike, flags_of, read_point
 from imprecise.support import Cached, lazy
 
-Cells = Sequence[tuple[Event, Rational]]
+Cells = Sequence[tuple[Event, Rational]]  # those of a partition that get a positive probability, with it
 
 
 def jeffrey_point(point: Row, cells: Cells) -> list[int] | None:
-    """The update of one point; None if it gives a weighted cell probability zero."""
+    """The sum of weight times p(.|cell), up to scale; None if the point p gives a weighted cell probability zero."""
     updated = [Fraction(0)] * len(point)
     for cell, weight in cells:
         places = np.flatnonzero(flags_of(cell)).tolist()
@@ -57,8 +57,9 @@ class JeffreyImage(NotConvex, Cached, Rounded, Reported, Value):
 
         It lies within the image's convex hull, though not always within the image, and may be empty.
         """
-        points = (jeffrey_point(point, self._cells) for point in polytope_of(self.prior).vertices.tolist())
-        return CredalSet(Points(self.space, matrix(list(filter(None, points)), len(self.space)), self._precision))
+        updates = [jeffrey_point(vertex, self._cells) for vertex in polytope_of(self.prior).vertices.tolist()]
+        points = matrix([update for update in updates if update is not None], len(self.space))
+        return CredalSet(Points(self.space, points, self._precision))
 
     @lazy
     def outer(self) -> CredalSet:
@@ -72,41 +73,62 @@ class JeffreyImage(NotConvex, Cached, Rounded, Reported, Value):
         point, _, precision = read_point(self.space, pmf)
         precision = max(precision, self._precision)
         member = self._preimage(point, EXACT)
-        return self._preimage(point, precision) if member is None and precision.is_computed else member
+        if member is None and precision.is_computed:  # rounding alone must not make the answer "no"
+            member = self._preimage(point, precision)
+        return member
 
     def _preimage(self, point: Row, precision: Precision) -> Pmf | None:
+        """A pmf q is the update of p if it gives each cell its weight, and p(.|cell) = q(.|cell) for each."""
         size = len(self.space)
-        more, whole = (1 + 2 * precision.error).as_integer_ratio()
-        flags = matrix([flags_of(cell) for cell, _ in self._cells], size)
+        indicators = matrix([flags_of(cell) for cell, _ in self._cells], size)
         rows = []
-        for inside, (_, weight) in zip(flags.tolist(), self._cells, strict=True):
-            mass = dot(point, inside)
-            if not precision.agree(mass, weight * sum(point)):
+        for inside, (_, weight) in zip(indicators.tolist(), self._cells, strict=True):
+            if not precision.agree(dot(point, inside), weight * sum(point)):
                 return None
-            # Within the cell, no outcome's conditional probability may exceed the pmf's.
-            rows += [
-                [more * point[j] * flag - whole * mass * (i == j) for i, flag in enumerate(inside)]
-                for j in range(size)
-                if inside[j]
-            ]
-        if any(mass and not covered for mass, covered in zip(point, flags.sum(axis=0), strict=True)):
+            rows += _same_conditional(point, inside, precision)
+        for mass, cells_around in zip(point, indicators.sum(axis=0), strict=True):
+            if mass and not cells_around:  # no update leaves mass outside the weighted cells
+                return None
+        constraints, prior = matrix(rows, size), polytope_of(self.prior)
+
+        def minimum(cost: Row) -> Optimum | None:
+            return prior.restricted_minimum(constraints, cost, [1] * size)
+
+        # A p that gives a cell probability zero meets its rows trivially, and has no update.
+        is_always_null, member = always_zero(minimum, indicators)
+        if member is None or is_always_null.any():
             return None
-        matching = matrix(rows, size)
-        null, member = always_zero(
-            lambda cost: polytope_of(self.prior).restricted_minimum(matching, cost, [1] * size), flags
-        )
-        return None if member is None or null.any() else pmf_from_point(self.space, member, precision)
+        return pmf_from_point(self.space, member, precision)
 
     def __contains__(self, pmf: PmfLike) -> bool:
         return self.preimage(pmf) is not None
 
     def __getattr__(self, name: str) -> NoReturn:
-        hint = " It need not be convex; use its .inner or .outer." * hasattr(CredalSet, name)
-        raise AttributeError(f"A Jeffrey image has no {name!r}.{hint}")
+        message = f"A Jeffrey image has no {name!r}."
+        if hasattr(CredalSet, name):
+            message += " It need not be convex; use its .inner or .outer."
+        raise AttributeError(message)
 
     def _report(self) -> list[Block]:
         title = f"Jeffrey image of a credal set on {markup.count(len(self.space), 'outcome')}; it need not be convex"
         return [Sentence(title), bounds_table(self.outer)]
+
+
+def _same_conditional(point: Row, inside: Row, precision: Precision) -> list[list[int]]:
+    """Rows for p(x|cell) <= q(x|cell) at each x in the cell, with q the point. Both total one, so they are equal.
+
+    A q that was computed in floats gets slack for its rounding.
+    """
+    slack_numerator, slack_denominator = (1 + 2 * precision.error).as_integer_ratio()
+    cell_mass = dot(point, inside)
+    rows = []
+    for place, is_inside in enumerate(inside):
+        if is_inside:
+            # slack q(x) p(cell) - q(cell) p(x) >= 0
+            row = [slack_numerator * point[place] * flag for flag in inside]
+            row[place] -= slack_denominator * cell_mass
+            rows.append(row)
+    return rows
 
 
 def cells_of(image: JeffreyImage) -> Cells:

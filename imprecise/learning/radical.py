@@ -9,6 +9,8 @@ from imprecise.display import Formula, Inline, markup
 from imprecise.spaces import GambleLike, numeric
 from imprecise.support import Cached, lazy
 
+MOST_TERMS_SHOWN = 6  # in the total, if each value is to be shown divided by it
+
 
 class RadicalPmf(Cached, Inline):
     """An irrational pmf. Its values are exact sympy numbers; `update` and `commutes` accept it, and `==` is exact.
@@ -50,7 +52,8 @@ class RadicalPmf(Cached, Inline):
 
     def expectation(self, x: GambleLike) -> Expression:
         """The expectation of a gamble, or the probability of an event."""
-        return self._share(surds.combine(zip(self._masses, map(Fraction, numeric(self.space.gamble(x))), strict=True)))
+        payoffs = map(Fraction, numeric(self.space.gamble(x)))
+        return self._share(surds.combine(zip(self._masses, payoffs, strict=True)))
 
     def to_sympy(self) -> Expression:
         """The probabilities as a sympy column vector."""
@@ -61,17 +64,22 @@ class RadicalPmf(Cached, Inline):
             return False
         both = surds.canonical([*self._masses, *other._masses])
         pairs = list(zip(both[: len(self)], both[len(self) :], strict=True))
-        mine, theirs = min((pair for pair in pairs if any(pair)), key=lambda pair: sum(map(len, pair)))
-        return bool(mine and theirs) and all(surds.multiply(a, theirs) == surds.multiply(b, mine) for a, b in pairs)
+        # The masses are proportional if they cross-multiply with those of one outcome; the shortest cost least.
+        possible = [(a, b) for a, b in pairs if a or b]
+        mine, theirs = min(possible, key=lambda pair: len(pair[0]) + len(pair[1]))
+        if not mine or not theirs:
+            return False
+        return all(surds.multiply(a, theirs) == surds.multiply(b, mine) for a, b in pairs)
 
     def __hash__(self) -> int:
+        # Equal pmfs can have different masses, but not different supports.
         return hash((self.space, tuple(map(bool, self._masses))))
 
     def __format__(self, specification: str) -> str:
         return markup.formatted_vector(self, specification) if specification else repr(self)
 
     def _formula(self) -> Formula:
-        if sum(map(len, self._masses)) <= 6:
+        if sum(map(len, self._masses)) <= MOST_TERMS_SHOWN:
             return markup.vector(self)
         # Each value would repeat the long total.
         masses = markup.vector(symbolic.radicals(mass.items()) for mass in self._masses)
@@ -81,12 +89,18 @@ class RadicalPmf(Cached, Inline):
 def normalised(space: Space, masses: Sequence[Surd], precision: Precision = EXACT) -> Pmf | RadicalPmf:
     """The pmf proportional to masses that are not all zero."""
     masses = surds.canonical(masses)
-    simplest = min(filter(None, masses), key=lambda mass: (len(mass), sum(map(len, mass))))
+    # The pmf is rational if each mass is a rational multiple of one of them. One radical tells which multiple.
+    simplest = min((mass for mass in masses if mass), key=_complexity)
     radical, coefficient = next(iter(simplest.items()))
     ratios = [mass.get(radical, 0) / coefficient for mass in masses]
     if all(mass == surds.combine([(simplest, ratio)]) for mass, ratio in zip(masses, ratios, strict=True)):
         return pmf_from_point(space, read_row(ratios)[0], precision)
     return RadicalPmf(space, [surds.combine([(mass, 1 / coefficient)]) for mass in masses])
+
+
+def _complexity(mass: Surd) -> tuple[int, int]:
+    """The number of its terms, and then of the roots in them."""
+    return len(mass), sum(len(radical) for radical in mass)
 
 
 def radical_masses(pmf: RadicalPmf) -> Sequence[Surd]:
