@@ -1,6 +1,8 @@
 """The H- and V-representation files of cdd and lrs. A row (b, a) means b + a.x >= 0, and (1, x) is a point."""
 
 import json
+from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -16,41 +18,55 @@ from imprecise.storage.cdd_text import Table, read_table
 from imprecise.storage.values import read_label, write_label, write_numbers
 from imprecise.support import track
 
+LONGEST_WORD = 60  # characters of a label, in a comment
+
 
 def _label_lines(space: Space) -> list[str]:
     """cddlib reads the words of a comment too, into a short buffer; so these are short, and none is a keyword."""
-    texts = (json.dumps(write_label(label), separators=(",", ":")).replace(" ", r"\u0020") for label in space)
-    return ["* outcome " + " ".join(f"={text[k : k + 60]}" for k in range(0, len(text), 60)) for text in texts]
+    lines = []
+    for label in space:
+        text = json.dumps(write_label(label), separators=(",", ":")).replace(" ", r"\u0020")
+        words = ["=" + text[start : start + LONGEST_WORD] for start in range(0, len(text), LONGEST_WORD)]
+        lines.append("* outcome " + " ".join(words))
+    return lines
 
 
 def write(model: object, suffix: str) -> str:
+    """The vertices for the suffix `.ext`, and otherwise the inequalities."""
     credal = CredalSet.of(read_unconditional(model, f"A {suffix} file, unlike JSON,"))
-    size = len(credal.space)
+    lines = ["credal_set", *_label_lines(credal.space)]
+    rows: Sequence[Sequence[Fraction | int]]
     if suffix == ".ext":
-        head, rows = ["V-representation"], [[1, *vertex] for vertex in credal.vertices]
+        lines.append("V-representation")
+        rows = [[1, *vertex] for vertex in credal.vertices]
     else:
-        given = list(
-            map(tuple, distinct_rays(np.vstack([conversion.orthant(size), polytope_of(credal).rows])).tolist())
-        )
-        opposite = {tuple(-x for x in row) for row in given}
-        body = [row for row in given if row in opposite and row > (0,) * size]
-        head = ["H-representation", f"linearity {len(body) + 1} {' '.join(map(str, range(1, len(body) + 2)))}"]
-        body += [row for row in given if row not in opposite]
-        rows = [[-1] + [1] * size, *([0, *row] for row in body)]
-    table = [" " + " ".join(write_numbers(row)) for row in rows]
-    lines = [
-        "credal_set",
-        *_label_lines(credal.space),
-        *head,
-        "begin",
-        f" {len(rows)} {size + 1} rational",
-        *table,
-        "end",
-    ]
+        equations, inequalities = _constraints(credal)
+        row_numbers = " ".join(str(number) for number in range(1, len(equations) + 1))
+        lines += ["H-representation", f"linearity {len(equations)} {row_numbers}"]
+        rows = equations + inequalities
+    lines += ["begin", f" {len(rows)} {len(credal.space) + 1} rational"]
+    lines += [" " + " ".join(write_numbers(row)) for row in rows]
+    lines.append("end")
     return "\n".join(lines) + "\n"
 
 
+def _constraints(credal: CredalSet) -> tuple[list[list[int]], list[list[int]]]:
+    """The equations and the inequalities, with those of the simplex, which the format does not take for granted."""
+    size = len(credal.space)
+    rows = distinct_rays(np.vstack([conversion.orthant(size), polytope_of(credal).rows])).tolist()
+    opposites = {tuple(-x for x in row) for row in rows}
+    equations = [[-1] + [1] * size]
+    inequalities = []
+    for row in rows:
+        if tuple(row) not in opposites:
+            inequalities.append([0, *row])
+        elif row > [0] * size:  # of two opposite rows, the one that starts positive stands for both
+            equations.append([0, *row])
+    return equations, inequalities
+
+
 def read(text: str, suffix: str, space: Space | None) -> CredalSet:
+    """The credal set in a file. The suffix and the space count only where the file itself is silent."""
     lines = [line.strip() for line in text.splitlines()]
     if lrs_output.found_no_solution(lines):
         if space is None:
@@ -91,13 +107,23 @@ def _from_inequalities(table: Table, space: Space) -> CredalSet:
     return CredalSet.from_statements(space, statements)
 
 
-def _space(lines: list[str], size: int, space: Space | None) -> Space:
-    texts = ["".join(word[1:] for word in line.split()[2:]) for line in lines if line.startswith("* outcome =")]
+def _space(lines: list[str], size: int, given: Space | None) -> Space:
+    """The outcomes that the file names; failing those the given ones, or else 0, 1, ..."""
+    texts = []
+    for line in lines:
+        if line.startswith("* outcome ="):
+            words = line.split()[2:]
+            texts.append("".join(word[1:] for word in words))  # each without its "="
     try:
         labels = [read_label(json.loads(text)) for text in texts]
     except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise InputError(f"An outcome's label is damaged: {error}.") from error
-    space = Space(labels) if labels else Space(range(size)) if space is None else read_space(space)
+    if labels:
+        space = Space(labels)
+    elif given is not None:
+        space = read_space(given)
+    else:
+        space = Space(range(size))
     if len(space) != size:
         raise InputError(f"It has {size} coordinates, for the {len(space)} outcomes of {space}.")
     return space
@@ -107,19 +133,23 @@ def _lies_in_simplex(system: Matrix, space: Space) -> bool:
     """False if the polyhedron is empty; an error with the reason if it leaves the simplex."""
     size = len(space)
     # Each free coordinate is the difference of two that are not negative.
-    program, everything = Program(np.hstack([system, -system[:, 1:]])), [1] * (2 * size + 1)
+    program = Program(np.hstack([system, -system[:, 1:]]))
+    normalisation = [1] * (2 * size + 1)
 
     def can_fail(row: list[int]) -> bool:
-        optimum = program.minimise([*row, *(-x for x in row[1:])], everything)
+        optimum = program.minimise([*row, *(-x for x in row[1:])], normalisation)
         return optimum is not None and optimum.value < 0
 
     required = {(-1, *[1] * size): "total less than 1", (1, *[-1] * size): "total more than 1"}
     for outcome, row in zip(space, conversion.orthant(size + 1)[1:].tolist(), strict=True):
         required[tuple(row)] = f"are negative at {outcome!r}"
     stated = set(map(tuple, primitive(system).tolist()))
-    if missing := [row for row in required if row not in stated]:
-        if not can_fail([-1] + [0] * size):
-            return False
-        for row in filter(lambda row: can_fail(list(row)), track(missing, "Checking")):
+    missing = [row for row in required if row not in stated]
+    if not missing:
+        return True
+    if not can_fail([-1] + [0] * size):  # -1 >= 0 fails at any point, so there is none
+        return False
+    for row in track(missing, "Checking"):
+        if can_fail(list(row)):
             raise InputError(f"The polyhedron is no credal set: it has points whose coordinates {required[row]}.")
     return True

@@ -141,7 +141,9 @@ def _linearity(options: list[str], count: int) -> set[int]:
     places = [k for k, word in enumerate(options) if word in ("linearity", "equality", "partial_enum")]
     if not places:
         return set()
+    # The last such line counts. It gives the number of rows, and then the rows.
     numbers = [int(word) for word in takewhile(COUNT.fullmatch, options[places[-1] + 1 :])]
-    if not numbers or numbers[0] != len(numbers) - 1 or not all(1 <= k <= count for k in numbers[1:]):
+    rows = numbers[1:]
+    if not numbers or numbers[0] != len(rows) or not all(1 <= row <= count for row in rows):
         raise InputError(f"The linearity line must give a count, and then so many row numbers from 1 to {count}.")
-    return set(numbers[1:])
+    return set(rows)

@@ -45,7 +45,11 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
     if suffix in FOREIGN_SUFFIXES:
         raise InputError(f"Cannot save {Path(path).name}: save writes .json, .ine and .ext. {_how_to_write(suffix)}")
     text = cdd_format.write(model, suffix) if suffix in CDD_SUFFIXES else json_format.write(model)
-    target = Path(path).expanduser().resolve()  # through a link, not over it
+    _write_atomically(Path(path).expanduser().resolve(), text)  # through a link, not over it
+
+
+def _write_atomically(target: Path, text: str) -> None:
+    """Write a draft beside the target, and rename it only once it is whole."""
     if not target.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {target.parent} to save {target.name} in.")
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
@@ -61,6 +65,8 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
         draft.unlink(missing_ok=True)
 
 
+# The file decides what comes back, so the type is Any, as for json.load. With the union `Savable`, even
+# load(path).lower(A) would need an isinstance first. A caller who wants checks writes `M: CredalSet = load(path)`.
 def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
     """Read what `save` wrote, or a cdd or lrs file that describes a credal set. Loading runs no code.
 
@@ -93,8 +99,9 @@ def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
         raise InputError(f"{path.name} is not UTF-8 text; save it with that encoding.") from None
     except InputError as error:
         raise InputError(f"Cannot load {path.name}. {error}") from None
-    if space is not None and getattr(model, "space", model) != space:
-        raise InputError(f"{path.name} is on {getattr(model, 'space', model)}, not on {space}; leave space= out.")
+    found = model if isinstance(model, Space) else model.space
+    if space is not None and found != space:
+        raise InputError(f"{path.name} is on {found}, not on {space}; leave space= out.")
     return model
 
 

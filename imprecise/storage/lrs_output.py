@@ -88,7 +88,8 @@ def _find(pattern: str, lines: list[str]) -> re.Match[str] | None:
     """The match in the last line that starts with the pattern: of an option given twice, lrs obeys the last."""
     compiled = re.compile(pattern)
     for line in reversed(lines):
-        if match := compiled.match(line):
+        match = compiled.match(line)
+        if match:
             return match
     return None
 
