@@ -1,10 +1,12 @@
 """Figures, drawn on ordinary matplotlib axes."""
 
+from imprecise.plotting import style
 from imprecise.plotting.charts import bars, steps
 from imprecise.plotting.quick import plot
+from imprecise.plotting.saving import save_figure
 from imprecise.plotting.simplex import Simplex
-from imprecise.plotting.style import caption, panels, save_figure
+from imprecise.plotting.style import caption, panels
 from imprecise.plotting.tikz import to_tikz
 from imprecise.plotting.widgets import explore
 
-__all__ = ["Simplex", "bars", "caption", "explore", "panels", "plot", "save_figure", "steps", "to_tikz"]
+__all__ = ["Simplex", "bars", "caption", "explore", "panels", "plot", "save_figure", "steps", "style", "to_tikz"]

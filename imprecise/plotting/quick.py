@@ -1,27 +1,36 @@
 """One call for the usual picture."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from imprecise.core import Model, Space
-from imprecise.credal import CredalSet
+from imprecise.core import Model, PolytopeModel, Space, read_model, read_polytope_model
+from imprecise.credal import CredalSet, Named, description_of
 from imprecise.errors import InputError
-from imprecise.learning import JeffreyImage, RadicalPmf
-from imprecise.plotting.charts import bars, name_events, read_models, steps
-from imprecise.plotting.scene import VIEW
-from imprecise.plotting.simplex import MOST_LABELS, Simplex
-from imprecise.spaces import read_partition
+from imprecise.plotting.arguments import (
+    Drawable,
+    Drawables,
+    Events,
+    Names,
+    read_drawable,
+    read_models,
+    read_named_events,
+)
+from imprecise.plotting.charts import bars, steps
+from imprecise.plotting.projection import VIEW, View
+from imprecise.plotting.sets import MOST_LABELS
+from imprecise.plotting.simplex import Simplex
+from imprecise.spaces import Event, read_partition
 
 
 def plot(
-    *models: Any,
-    labels: Any = None,
+    *models: Drawables,
+    labels: Names | None = None,
     ax: Axes | None = None,
-    events: Any = None,
+    events: Events | None = None,
     grid: int | None = None,
     constraints: bool = False,
-    view: tuple[float, float] = VIEW,
+    view: View = VIEW,
 ) -> Axes:
     """Draw models in one picture, and return its `Axes`.
 
@@ -34,28 +43,52 @@ def plot(
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['before', 'after']
     """
-    read, names = read_models(models, labels, also=(JeffreyImage, RadicalPmf))
+    read, names = read_models(models, labels, read_drawable)
     if events is not None:
-        named = name_events(read[0], events)
-        if not (rest := ~read[0].space.event(set()).union(*(event for _, event in named))).is_empty:
-            named.append(("otherwise", rest))
-        cells = read_partition(read[0].space, [event for _, event in named])
-        corner = {outcome: name for (name, _), cell in zip(named, cells, strict=True) for outcome in cell}
-        read = [CredalSet.of(model).map(corner, Space([name for name, _ in named])) for model in read]
-    space = read[0].space
-    if all(getattr(model, "name", None) == "pbox" for model in read) and not (grid or constraints):
-        return steps(*read, labels=names, ax=ax)
-    if not 2 <= len(space) <= 4:
-        if grid or constraints:
-            raise InputError(f"A grid and constraints need a simplex; choose up to four events= of the {len(space)}.")
-        return bars(*read, labels=names, ax=ax)
-    canvas = Simplex(space, ax, view)
+        read = _coarsened(read, events)
+    size = len(read[0].space)
+    needs_simplex = grid or constraints
+    if all(map(_is_pbox, read)) and not needs_simplex:
+        return steps(_with_bounds(read), labels=names, ax=ax)
+    if not 2 <= size <= 4:
+        if needs_simplex:
+            raise InputError(f"A grid and constraints need a simplex; choose up to four events= of the {size}.")
+        return bars(_with_bounds(read), labels=names, ax=ax)
+
+    shapes = [read_polytope_model(item) if isinstance(item, Model) else item for item in read]
+    canvas = Simplex(shapes[0].space, ax, view)
     if grid:
         canvas.grid(4 if grid is True else grid)
-    counts = [len(CredalSet.of(model).vertices) for model in read if isinstance(model, Model)]
-    crowded = (len(read) > 1 and sum(counts) > MOST_LABELS) or (grid and len(space) == 2)
-    for model, name in zip(read, names, strict=True):
-        canvas.add(model, name, coordinates=False if crowded else None)
-        if constraints and isinstance(model, Model):
-            canvas.constraints(model)
+    # Coordinates would crowd each other, or the ticks of a segment.
+    vertex_count = sum(len(CredalSet.of(shape).vertices) for shape in shapes if isinstance(shape, PolytopeModel))
+    is_crowded = (len(shapes) > 1 and vertex_count > MOST_LABELS) or (grid and size == 2)
+    for shape, name in zip(shapes, names, strict=True):
+        canvas.add(shape, name, coordinates=False if is_crowded else None)
+        if constraints and isinstance(shape, PolytopeModel):
+            canvas.constraints(shape)
     return canvas.ax
+
+
+def _is_pbox(item: Drawable) -> bool:
+    if not isinstance(item, CredalSet):
+        return False
+    description = description_of(item)
+    return isinstance(description, Named) and description.recipe.name == "pbox"
+
+
+def _with_bounds(items: Sequence[Drawable]) -> list[Model]:
+    """A Jeffrey image or a pmf with radicals has no bounds to chart, and is refused."""
+    return [read_model(item, f"Model {number}") for number, item in enumerate(items, 1)]
+
+
+def _coarsened(items: Sequence[Drawable], events: Events) -> list[Drawable]:
+    """The models on the partition into these events and the rest, whose cells are the new outcomes."""
+    space = items[0].space
+    named = read_named_events(space, events)
+    rest = ~Event(space, set()).union(*(event for _, event in named))
+    if not rest.is_empty:
+        named.append(("otherwise", rest))
+    names = [name for name, _ in named]
+    cells = read_partition(space, [event for _, event in named])
+    name_of = {outcome: name for name, cell in zip(names, cells, strict=True) for outcome in cell}
+    return [CredalSet.of(read_polytope_model(item)).map(name_of, Space(names)) for item in items]

@@ -1,94 +1,95 @@
-"""A picture as a list of marks at exact coordinates, from which matplotlib and TikZ both draw."""
+"""The record of one simplex picture. Everything is drawn through it, so that TikZ and insets can draw it again."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
-from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch, Polygon
 
-from imprecise.display import CORNERS, Floats
-from imprecise.plotting import style
+from imprecise.arithmetic import formatting
+from imprecise.core import Space
+from imprecise.credal import CredalSet
+from imprecise.display import Floats, markup
+from imprecise.plotting import marks, style
+from imprecise.plotting.labels import Labels
+from imprecise.plotting.marks import Mark
+from imprecise.plotting.projection import Point, Projection, View
 
-Point = Sequence[Fraction]  # a pmf; on two outcomes, a third coordinate is a height above the segment
+MARGIN = 0.12  # around the simplex, whose edges have length one
+UP, DOWN, LEFT = np.array([0.0, 1.0]), np.array([0.0, -1.0]), np.array([-1.0, 0.0])
 
-VIEW = (20.0, -44.0)
-
-
-class Mark(NamedTuple):
-    kind: Literal["area", "shade", "line", "arrow", "dots", "ring"]
-    points: Sequence[Point]
-    series: int | None = None  # which colour and hatch; None for black and grey
-    width: float = 1.0
-    dash: str = "-"
-    faint: bool = False
-    opacity: float = 0.25
+# A scene is kept on its axes, so that it lives as long as they do, and `plot(..., ax=ax)` adds to it.
+_ATTRIBUTE = "imprecise_scene"
 
 
-class Projection:
-    """From exact coordinates to the page. Four outcomes give a tetrahedron, seen from (elevation, azimuth)."""
+class Entry(NamedTuple):
+    """One line of the legend."""
 
-    def __init__(self, size: int, view: tuple[float, float] = VIEW) -> None:
-        self.size = size
-        if size == 4:
-            rise, turn = np.radians(view)
-            angles = turn + np.radians([210, 330, 90])
-            x, y = np.append(np.cos(angles), 0) / math.sqrt(3), np.append(np.sin(angles), 0) / math.sqrt(3)
-            z = np.array([0, 0, 0, math.sqrt(2 / 3)])
-            up, near = z * np.cos(rise) + y * np.sin(rise), z * np.sin(rise) - y * np.cos(rise)
-            self.basis = np.column_stack([x, up, near])
-        else:
-            flat = np.vstack([CORNERS[size], [0, 1]]) if size == 2 else CORNERS[size]
-            self.basis = np.column_stack([flat, np.zeros(3)])
-
-    def solid(self, points: Sequence[Point]) -> Floats:
-        """Rightwards, upwards and towards the viewer."""
-        padded = [[*map(float, point), 0.0][: len(self.basis)] for point in points]
-        return np.array(padded).reshape(-1, len(self.basis)) @ self.basis
-
-    def page(self, points: Sequence[Point]) -> Floats:
-        return self.solid(points)[:, :2]
+    mark: Mark
+    artist: Artist
+    name: str
 
 
-def colour_of(mark: Mark) -> Any:
-    if mark.series is not None:
-        return style.nth(style.COLOURS, mark.series)
-    return style.GREY if mark.faint else style.ink()
+class Scene:
+    """What has been drawn on one `Axes`."""
+
+    def __init__(self, space: Space, ax: Axes, view: View) -> None:
+        self.space, self.ax = space, ax
+        size = len(space)
+        self.corners = [tuple(Fraction(i == j) for j in range(size)) for i in range(size)]  # the degenerate pmfs
+        self.projection = Projection(size, view)
+        self.marks: list[Mark] = []
+        self.labels = Labels(ax, self.projection, self.marks)
+        self.entries: list[Entry] = []
+        self.sets: list[CredalSet] = []
+        self.graph_scale: Fraction | None = None  # the height of one unit of payoff, which the first graph sets
+        self._series_used = 0
+        setattr(ax, _ATTRIBUTE, self)
+
+    def next_series(self) -> int:
+        """The number of a colour and a hatch that are still free."""
+        self._series_used += 1
+        return self._series_used - 1
+
+    def away(self, point: Point, others: Sequence[Point]) -> Floats:
+        """The direction on the page from the centroid of the others to the point."""
+        return self.projection.page([point])[0] - self.projection.page(others).mean(axis=0)
+
+    def draw(self, *new: Mark, label: object = None) -> None:
+        """Draw marks. With a `label`, the first of them goes into the legend."""
+        self.marks.extend(new)
+        artists = [marks.draw(self.ax, self.projection, mark) for mark in new]
+        if label is None:
+            return
+        self.entries.append(Entry(new[0], artists[0], markup.label(label)))
+        left = 1.0 if len(self.space) == 2 else 0.74  # a triangle leaves room beside its apex
+        style.legend(self.ax, [(entry.artist, entry.name) for entry in self.entries], "upper left", at=(left, 1.0))
+
+    def write_fractions(
+        self, point: Point, values: Sequence[Fraction], outwards: Floats, *, is_tick: bool = False
+    ) -> None:
+        """Label a point with a number or a vector, unless it has that label already."""
+        formula = formatting.latex(values[0]) if len(values) == 1 else markup.vector(values).latex
+        latex = f"${formula}$"
+        if any(label.latex == latex and tuple(label.point) == tuple(point) for label in self.labels.items):
+            return
+        font = style.font(10 if is_tick else 12, is_math=True)
+        colour = style.GREY if is_tick else None
+        self.labels.add(point, style.fractions(values), latex, outwards, fixed=is_tick, font=font, colour=colour)
+
+    def fit(self) -> None:
+        """Set the limits of the axes. Only on two outcomes can a mark lie outside the simplex."""
+        points: Sequence[Point] = self.corners
+        if len(self.space) == 2:
+            points = [point for mark in self.marks for point in mark.points]
+        places = self.projection.page(points)
+        left, bottom = places.min(axis=0) - MARGIN
+        right, top = places.max(axis=0) + MARGIN
+        self.ax.set(xlim=(left, right), ylim=(bottom, top))
 
 
-def draw(ax: Axes, projection: Projection, mark: Mark) -> Any:
-    """Draw a mark, and return an artist that can stand for it in a legend."""
-    solid, colour = projection.solid(mark.points), colour_of(mark)
-    places = solid[:, :2]
-    if mark.kind == "area":
-        look = style.area(mark.series or 0, mark.opacity)
-        return ax.add_patch(
-            Polygon(places, linewidth=mark.width, linestyle=mark.dash, joinstyle="round", zorder=2, **look)
-        )
-    if mark.kind == "shade":
-        look = {"facecolor": to_rgba(colour, mark.opacity), "edgecolor": style.GREY, "linewidth": mark.width}
-        return ax.add_patch(Polygon(places, zorder=0.5, **look))
-    if mark.kind == "arrow":
-        head: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 10, "shrinkA": 0, "shrinkB": 3}
-        return ax.add_patch(FancyArrowPatch(*map(tuple, places), color=colour, linewidth=mark.width, zorder=3, **head))
-    if mark.kind == "line":
-        look = {"linestyle": mark.dash, "linewidth": mark.width, "alpha": 0.55 if mark.faint else 1}
-        zorder = 1 if mark.series is None else 4
-        return ax.add_line(Line2D(*places.T, color=colour, solid_capstyle="round", zorder=zorder, **look))
-    face, marker = ("white", "o") if mark.kind == "ring" else (colour, style.nth(style.MARKERS, mark.series or 0))
-    sizes = (mark.width * (1 + 0.5 * solid[:, 2])) ** 2  # nearer is larger
-    zorder = 6 if mark.kind == "ring" else 5
-    return ax.scatter(
-        places[:, 0],
-        places[:, 1],
-        s=sizes,
-        marker=marker,
-        facecolor=face,
-        edgecolor=colour,
-        linewidths=0.9,
-        zorder=zorder,
-    )
+def scene_on(ax: object) -> Scene | None:
+    """The scene of axes on which a simplex has been drawn."""
+    return getattr(ax, _ATTRIBUTE, None)

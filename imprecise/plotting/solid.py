@@ -1,86 +1,72 @@
 """A convex set as marks. In the tetrahedron, faces are shaded and hidden edges dashed, to show depth."""
 
-import math
 from collections import defaultdict
-from fractions import Fraction
-from itertools import combinations, islice
-from typing import Any
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from imprecise.core import pmf_from_point, polytope_of
+from imprecise.core import polytope_of
 from imprecise.credal import CredalSet
 from imprecise.display import around
 from imprecise.geometry.enumeration import incidence
 from imprecise.geometry.linear import unit
-from imprecise.learning import JeffreyImage, RadicalPmf, cells_of, jeffrey_point
-from imprecise.plotting.scene import Mark, Point, Projection
-from imprecise.spaces import Gamble, row_of
+from imprecise.plotting.marks import Mark
+from imprecise.plotting.projection import Point, Projection
 
-STEPS = 32  # along a curve
-_LIGHT = np.array([-0.45, 0.65, 0.6])
+MOST_DOTS = 30  # more would run together
+_TO_LIGHT = np.array([-0.45, 0.65, 0.6])  # over the viewer's left shoulder
 
 
-def faces(credal: CredalSet, projection: Projection) -> list[tuple[list[Point], bool, float]]:
-    """Each face of a solid: its boundary, whether it is turned to the viewer, and how well lit it is."""
-    polytope, vertices = polytope_of(credal), [p.values() for p in credal.vertices]
-    tight = incidence(polytope.sorted_vertices, unit(polytope.sorted_vertices), polytope.facets)
-    # A row grows towards the inside; this is its gradient in the viewer's coordinates, reversed.
+class Face(NamedTuple):
+    boundary: list[Point]
+    is_front: bool  # whether it is turned to the viewer
+    light: float  # about the cosine of its angle to the light
+
+
+def faces(credal: CredalSet, projection: Projection) -> list[Face]:
+    """The facets of a set of dimension three."""
+    polytope = polytope_of(credal)
+    vertices = [vertex.values() for vertex in credal.vertices]
+    is_on_facet = incidence(polytope.sorted_vertices, unit(polytope.sorted_vertices), polytope.facets)
+    # A row grows towards the inside; the outer normal is its gradient in the viewer's coordinates, reversed.
     normals = -unit(polytope.facets) @ (projection.basis - projection.basis.mean(axis=0))
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
-    return [
-        (around([vertices[k] for k in np.flatnonzero(column)]), bool(normal[2] > 0), float(normal @ _LIGHT))
-        for column, normal in zip(tight.T, normals, strict=True)
-    ]
+    found = []
+    for column, normal in zip(is_on_facet.T, normals, strict=True):
+        boundary = around([vertices[k] for k in np.flatnonzero(column)])
+        found.append(Face(boundary, is_front=bool(normal[2] > 0), light=float(normal @ _TO_LIGHT)))
+    return found
 
 
-def edges(boundaries: list[tuple[list[Point], bool, float]], series: int | None, width: float) -> list[Mark]:
-    seen: dict[tuple[Point, ...], bool] = defaultdict(bool)
-    for boundary, front, _ in boundaries:
-        for ends in zip(boundary, [*boundary[1:], boundary[0]], strict=True):
-            seen[tuple(sorted(ends, key=tuple))] |= front
-    return [
-        Mark("line", ends, series, width) if front else Mark("line", ends, series, 0.7 * width, "--", faint=True)
-        for ends, front in seen.items()
-    ]
+def edges(facets: list[Face], series: int | None, width: float) -> list[Mark]:
+    """An edge is visible if either of its two faces is."""
+    is_visible: dict[tuple[Point, ...], bool] = defaultdict(bool)
+    for face in facets:
+        for ends in pairwise([*face.boundary, face.boundary[0]]):
+            is_visible[tuple(sorted(ends, key=tuple))] |= face.is_front
+    marks = []
+    for edge, visible in is_visible.items():
+        if visible:
+            marks.append(Mark("line", edge, series, width))
+        else:
+            marks.append(Mark("line", edge, series, 0.7 * width, dash="--", faint=True))
+    return marks
 
 
 def marks_of(credal: CredalSet, projection: Projection, series: int, dots: bool = True) -> list[Mark]:
-    """The first mark is the one that a legend shows."""
-    vertices = [p.values() for p in credal.vertices]
-    corners = (
-        [Mark("dots", vertices, series, 5.5 if len(vertices) < 3 else 4)]
-        if len(vertices) <= (30 if dots else 2)
-        else []
-    )
-    if credal.dimension < 2:
-        return [Mark("line", vertices, series, 3)] * credal.dimension + corners
+    """The first mark is the one that a legend shows. A point or a segment has its `dots` in any case."""
+    vertices = [vertex.values() for vertex in credal.vertices]
+    if credal.dimension == 0:
+        return [Mark("dots", vertices, series, width=5.5)]
+    if credal.dimension == 1:
+        return [Mark("line", vertices, series, width=3), Mark("dots", vertices, series, width=5.5)]
     if credal.dimension == 2:
-        return [Mark("area", around(vertices), series, 1.4), *corners]
-    boundaries = faces(credal, projection)
-    shaded = [Mark("area", face, series, 0, opacity=0.36 - 0.24 * light) for face, front, light in boundaries if front]
-    return shaded + edges(boundaries, series, 1.1)
-
-
-def sampled_marks(shape: JeffreyImage | RadicalPmf, series: int) -> list[Mark]:
-    """What is no polytope: a rounded point, or the curves into which Jeffrey's rule bends a set."""
-    if isinstance(shape, RadicalPmf):
-        return [Mark("dots", [[Fraction(float(x)).limit_denominator(10**4) for x in shape]], series, 5.5)]
-    vertices: list[Gamble] = list(shape.prior.vertices)
-    if len(vertices) < 3:
-        chords = [(vertices[0], vertices[-1])]
-    else:
-        # The chords between vertices outline the image, and those across each triangle of them shade it.
-        chords = [*combinations(vertices[:12], 2)]
-        triangles = islice(combinations(vertices, 3), 10)
-        chords += [(a + (b - a) * Fraction(k, 12), c) for a, b, c in triangles for k in range(1, 12)]
-    marks = []
-    for number, (start, end) in enumerate(chords):
-        mixtures = (start + (end - start) * Fraction(step, STEPS) for step in range(STEPS + 1))
-        points = filter(None, (jeffrey_point(row_of(p), cells_of(shape)) for p in mixtures))
-        if curve := [pmf_from_point(shape.space, point).values() for point in points]:
-            is_outline = number < max(1, math.comb(min(len(vertices), 12), 2))
-            kind: Any = "line" if len(set(curve)) > 1 else "dots"
-            width = 5.5 if kind == "dots" else 1.4 if is_outline else 0.4
-            marks.append(Mark(kind, curve, series, width, faint=not is_outline))
-    return marks
+        marks = [Mark("area", around(vertices), series, width=1.4)]
+        if dots and len(vertices) <= MOST_DOTS:
+            marks.append(Mark("dots", vertices, series, width=4))
+        return marks
+    facets = faces(credal, projection)
+    front = [face for face in facets if face.is_front]
+    shaded = [Mark("area", face.boundary, series, width=0, opacity=0.36 - 0.24 * face.light) for face in front]
+    return shaded + edges(facets, series, width=1.1)

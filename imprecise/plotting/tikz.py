@@ -1,17 +1,23 @@
 """A simplex picture as TikZ, with each point written as its exact pmf."""
 
 from fractions import Fraction
-from typing import Any
+from typing import cast
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from imprecise.arithmetic import formatting
-from imprecise.display import markup
+from imprecise.display import Floats, markup
 from imprecise.errors import InputError
 from imprecise.plotting import style
-from imprecise.plotting.scene import Mark, Point
-from imprecise.plotting.simplex import Scene
+from imprecise.plotting.labels import Label
+from imprecise.plotting.marks import Mark
+from imprecise.plotting.projection import Point
+from imprecise.plotting.scene import Scene, scene_on
+from imprecise.plotting.simplex import Simplex
 
+# TikZ's counterparts of the hatches, the markers and the dashes in `style`.
 _PATTERNS = (
     "",
     "north east lines",
@@ -24,37 +30,14 @@ _PATTERNS = (
 )
 _SHAPES = ("*", "square*", "triangle*", "diamond*", "pentagon*", "oplus*", "otimes*", "star")
 _DASHES = {"-": "solid", "--": "dashed", "-.": "dashdotted", ":": "densely dotted"}
-CENTIMETRES = 2.54
+_BACK_TO_FRONT = ("shade", "area", "line", "arrow", "dots", "ring")
+# The sample of a mark in the legend, on a small grid of its own.
+_SWATCHES: dict[str, list[tuple[float, float]]] = {"dots": [(2.5, 0)], "line": [(0, 0), (5, 0)]}
+_BOX_SWATCH: list[tuple[float, float]] = [(0, -1), (5, -1), (5, 1), (0, 1)]
+CENTIMETRES_PER_INCH = 2.54
 
 
-def _coordinate(point: Point, size: int) -> str:
-    def number(value: Fraction) -> str:
-        # TikZ's own arithmetic overflows past 16,383.
-        text = formatting.text(value)
-        return text if max(abs(value.numerator), value.denominator) < 10_000 else rf"\fpeval{{{text}}}"
-
-    return f"({', '.join(map(number, point[size == 4 :]))})"
-
-
-def _path(mark: Mark, places: list[str]) -> str:
-    colour = "gray" if mark.faint else "black"
-    if mark.series is not None:
-        colour = f"imprecise{mark.series % len(style.COLOURS)}"
-    stroke = f"draw={colour}, line width={mark.width:.2g}pt, {_DASHES[mark.dash]}" if mark.width else "draw=none"
-    route = " -- ".join(places)
-    if mark.kind in ("area", "shade"):
-        fill = f"fill={colour}, fill opacity={mark.opacity:.2f}"
-        pattern = style.nth(_PATTERNS, mark.series or 0) if mark.kind == "area" else ""
-        hatch = rf"\path[pattern={pattern}, pattern color={colour}] {route} -- cycle; " * bool(pattern)
-        return rf"{hatch}\path[{stroke if mark.kind == 'area' else 'draw=gray'}, {fill}] {route} -- cycle;"
-    if mark.kind in ("line", "arrow"):
-        return rf"\path[{stroke}{', -stealth, shorten >=3pt' * (mark.kind == 'arrow')}] {route};"
-    shape, fill = ("*", "white") if mark.kind == "ring" else (style.nth(_SHAPES, mark.series or 0), colour)
-    look = f"mark={shape}, mark size={mark.width / 2:.2g}pt, mark options={{draw={colour}, fill={fill}}}"
-    return " ".join(rf"\path plot[{look}] coordinates {{{place}}};" for place in places)
-
-
-def to_tikz(picture: Any) -> str:
+def to_tikz(picture: Simplex | Axes) -> str:
     """A `tikzpicture` of a `Simplex`, or of the `Axes` of one that `plot` drew.
 
     Its coordinates are the pmfs themselves; on four outcomes, their last three probabilities. Insets are left out.
@@ -63,39 +46,112 @@ def to_tikz(picture: Any) -> str:
     >>> "(1/2, 1/3, 1/6)" in tikz
     True
     """
-    ax = getattr(picture, "ax", picture)
-    if not hasattr(ax, "imprecise_scene"):
+    scene = scene_on(picture.ax if isinstance(picture, Simplex) else picture)
+    if scene is None:
         raise InputError("Only a simplex exports to TikZ; write other pictures as PDF with save_figure.")
-    scene: Scene = ax.imprecise_scene
-    ax.figure.draw_without_rendering()  # which places the labels
-    size, basis = len(scene.space), scene.projection.basis[:, :2]
-    unit = CENTIMETRES * ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xlim())
-    origin = basis[0] * (size == 4)
-    axes = ", ".join(
-        f"{name}={{({x:.4f}cm, {y:.4f}cm)}}"
-        for name, (x, y) in zip("xyz", unit * (basis[size == 4 :] - origin), strict=True)
-    )
-    lines = [r"% Needs \usepackage{amsmath,tikz,xfp} and \usetikzlibrary{patterns,plotmarks}."]
-    lines.append(rf"\begin{{tikzpicture}}[{axes}, line join=round, line cap=round]")
-    lines += [rf"\definecolor{{imprecise{k}}}{{HTML}}{{{colour[1:]}}}" for k, colour in enumerate(style.COLOURS)]
-    order = ("shade", "area", "line", "arrow", "dots", "ring")
-    for mark in sorted(scene.marks, key=lambda mark: order.index(mark.kind)):
-        lines.append(_path(mark, [_coordinate(point, size) for point in mark.points]))
+    ax = scene.ax
+    figure = cast(Figure, ax.figure)
+    figure.draw_without_rendering()  # which places the labels
+    edge_length = CENTIMETRES_PER_INCH * ax.bbox.width / figure.dpi / np.ptp(ax.get_xlim())
+
+    # TikZ has three unit vectors. They lead to the corners, or in a tetrahedron from the first to the others.
+    units = scene.projection.basis[:, :2]
+    origin = np.zeros(2)
+    if len(scene.space) == 4:
+        origin, units = units[0], units[1:]
+    vectors = zip("xyz", edge_length * (units - origin), strict=True)
+    axes = ", ".join(f"{name}={{({x:.4f}cm, {y:.4f}cm)}}" for name, (x, y) in vectors)
+
+    lines = [
+        r"% Needs \usepackage{amsmath,tikz,xfp} and \usetikzlibrary{patterns,plotmarks}.",
+        rf"\begin{{tikzpicture}}[{axes}, line join=round, line cap=round]",
+    ]
+    for series, colour in enumerate(style.COLOURS):
+        lines.append(rf"\definecolor{{imprecise{series}}}{{HTML}}{{{colour.removeprefix('#')}}}")
+    for mark in sorted(scene.marks, key=lambda mark: _BACK_TO_FRONT.index(mark.kind)):
+        lines.append(_path(mark, [_coordinate(point) for point in mark.points]))
     for label in scene.labels.items:
-        place, (x, y) = _coordinate(label.point, size), label.artist.xyann
-        look = "gray, font=\\footnotesize, " * (label.artist.get_color() == style.GREY)
-        lines.append(rf"\node[{look}xshift={x:.1f}pt, yshift={y:.1f}pt] at {place} {{{label.latex}}};")
-        if label.leader is not None and label.leader.get_visible():
-            x, y = label.leader.xyann
-            lines.append(rf"\draw[gray, shorten <=3pt] {place} -- ++({x:.1f}pt, {y:.1f}pt);")
-    left, top = unit * (
-        ax.transData.inverted().transform(ax.transAxes.transform((0.8 if size > 2 else 1, 0.95))) - origin
-    )
-    for row, (mark, _, name) in enumerate(scene.entries):
-        shapes: dict[str, list[tuple[float, float]]] = {"dots": [(2.5, 0)], "line": [(0, 0), (5, 0)]}
-        shape = shapes.get(mark.kind, [(0, -1), (5, -1), (5, 1), (0, 1)])
-        *places, text = (f"({left + x / 10:.2f}cm, {top - row / 2 + y / 8:.2f}cm)" for x, y in [*shape, (6, 0)])
-        lines += [_path(mark, places), rf"\node[anchor=west] at {text} {{{markup.latex_text(name)}}};"]
+        lines += _label(label)
+    lines += _legend(scene, edge_length * (_legend_corner(scene) - origin))
     if ax.get_title():
         lines.append(rf"\node[above] at (current bounding box.north) {{{markup.latex_text(ax.get_title())}}};")
-    return "\n".join([*lines, r"\end{tikzpicture}"]) + "\n"
+    lines.append(r"\end{tikzpicture}")
+    return "\n".join(lines) + "\n"
+
+
+def _number(value: Fraction) -> str:
+    text = formatting.text(value)
+    # TikZ's own arithmetic overflows past 16,383.
+    return text if max(abs(value.numerator), value.denominator) < 10_000 else rf"\fpeval{{{text}}}"
+
+
+def _coordinate(point: Point) -> str:
+    """Of four probabilities the first is left out, since the origin is its corner."""
+    return f"({', '.join(map(_number, point[-3:]))})"
+
+
+def _colour(mark: Mark) -> str:
+    if mark.series is not None:
+        return f"imprecise{mark.series % len(style.COLOURS)}"
+    return "gray" if mark.faint else "black"
+
+
+def _path(mark: Mark, places: list[str]) -> str:
+    colour = _colour(mark)
+    stroke = f"draw={colour}, line width={mark.width:.2g}pt, {_DASHES[mark.dash]}" if mark.width else "draw=none"
+    fill = f"fill={colour}, fill opacity={mark.opacity:.2f}"
+    route = " -- ".join(places)
+    if mark.kind == "line":
+        return rf"\path[{stroke}] {route};"
+    if mark.kind == "arrow":
+        return rf"\path[{stroke}, -stealth, shorten >=3pt] {route};"
+    if mark.kind == "shade":
+        return rf"\path[draw=gray, {fill}] {route} -- cycle;"
+    if mark.kind == "area":
+        polygon = rf"\path[{stroke}, {fill}] {route} -- cycle;"
+        pattern = style.nth(_PATTERNS, mark.series or 0)
+        if not pattern:
+            return polygon
+        return rf"\path[pattern={pattern}, pattern color={colour}] {route} -- cycle; {polygon}"
+    if mark.kind == "ring":
+        shape, inside = "*", "white"
+    else:
+        shape, inside = style.nth(_SHAPES, mark.series or 0), colour
+    look = f"mark={shape}, mark size={mark.width / 2:.2g}pt, mark options={{draw={colour}, fill={inside}}}"
+    return " ".join(rf"\path plot[{look}] coordinates {{{place}}};" for place in places)
+
+
+def _label(label: Label) -> list[str]:
+    """A node where matplotlib put the label, and its leader if that shows."""
+    place = _coordinate(label.point)
+    x, y = label.artist.xyann
+    look = f"xshift={x:.1f}pt, yshift={y:.1f}pt"
+    if label.artist.get_color() == style.GREY:
+        look = rf"gray, font=\footnotesize, {look}"
+    lines = [rf"\node[{look}] at {place} {{{label.latex}}};"]
+    if label.leader is not None and label.leader.get_visible():
+        x, y = label.leader.xyann
+        lines.append(rf"\draw[gray, shorten <=3pt] {place} -- ++({x:.1f}pt, {y:.1f}pt);")
+    return lines
+
+
+def _legend_corner(scene: Scene) -> Floats:
+    """The upper left of the legend, on the page of the projection."""
+    in_axes = (1 if len(scene.space) == 2 else 0.8, 0.95)
+    in_pixels = scene.ax.transAxes.transform(in_axes)
+    return scene.ax.transData.inverted().transform(in_pixels)
+
+
+def _legend(scene: Scene, corner: Floats) -> list[str]:
+    """A swatch and a name for each entry, downwards from a corner that is given in centimetres."""
+    left, top = corner
+
+    def place(row: int, x: float, y: float) -> str:
+        return f"({left + x / 10:.2f}cm, {top - row / 2 + y / 8:.2f}cm)"
+
+    lines = []
+    for row, entry in enumerate(scene.entries):
+        swatch = _SWATCHES.get(entry.mark.kind, _BOX_SWATCH)
+        lines.append(_path(entry.mark, [place(row, x, y) for x, y in swatch]))
+        lines.append(rf"\node[anchor=west] at {place(row, 6, 0)} {{{markup.latex_text(entry.name)}}};")
+    return lines

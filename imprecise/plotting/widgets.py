@@ -1,14 +1,15 @@
 """Sliders for the bounds of a model, which redraw its credal set and its verdict."""
 
 import io
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from matplotlib.figure import Figure
 
 from imprecise.arithmetic import Rational
 from imprecise.assessments import LowerPrevision
-from imprecise.core import Space
-from imprecise.display import Report, Sentence
+from imprecise.core import PolytopeModel, Space
+from imprecise.display import Report, Sentence, html_of
 from imprecise.errors import ImpreciseError, InputError, TooLargeError
 from imprecise.plotting import style
 from imprecise.plotting.quick import plot
@@ -18,11 +19,53 @@ from imprecise.spaces import P, Statement, with_bounds
 MOST_SLIDERS = 40
 
 
+class Slider(Protocol):
+    """A selection slider of ipywidgets, which declares no types. It has two handles if its statement has two bounds."""
+
+    value: Rational | tuple[Rational, Rational]
+    index: int | tuple[int, int]
+
+    def observe(self, handler: Callable[[object], None], names: str) -> None: ...
+
+
+class Explorer(Protocol):
+    """What `explore` adds to a box of ipywidgets."""
+
+    model: LowerPrevision
+    sliders: Sequence[Slider]
+
+
+def _bounds(statement: Statement) -> tuple[Rational, ...]:
+    return tuple(bound for bound in (statement.lower, statement.upper) if bound is not None)
+
+
 def _stops(statement: Statement, steps: int) -> list[Rational]:
+    """Even steps over the gamble's range, and the statement's own bounds."""
     outcomes = statement.gamble.space if statement.given is None else statement.given
-    values = [statement.gamble[outcome] for outcome in outcomes]
-    grid = {min(values) + (max(values) - min(values)) * Rational(step, steps) for step in range(steps + 1)}
-    return sorted(grid | {bound for bound in (statement.lower, statement.upper) if bound is not None})
+    payoffs = [statement.gamble[outcome] for outcome in outcomes]
+    low, high = min(payoffs), max(payoffs)
+    grid = {low + (high - low) * Rational(step, steps) for step in range(steps + 1)}
+    return sorted(grid.union(_bounds(statement)))
+
+
+def _slider(statement: Statement, steps: int) -> Slider:
+    import ipywidgets
+
+    bounds = _bounds(statement)
+    options = [(str(stop), stop) for stop in _stops(statement, steps)]
+    if len(bounds) == 2:
+        return ipywidgets.SelectionRangeSlider(options=options, value=bounds, readout=False, continuous_update=False)
+    return ipywidgets.SelectionSlider(options=options, value=bounds[0], readout=False, continuous_update=False)
+
+
+def _moved(statement: Statement, slider: Slider) -> Statement:
+    """The statement with the bounds at which its slider stands."""
+    value = slider.value
+    if isinstance(value, tuple):
+        return with_bounds(statement, min(value), max(value))
+    if statement.upper is None:
+        return with_bounds(statement, value, None)
+    return with_bounds(statement, None, value)
 
 
 def _picture(model: LowerPrevision) -> bytes:
@@ -40,7 +83,7 @@ def _picture(model: LowerPrevision) -> bytes:
     return image.getvalue()
 
 
-def explore(model: Any, steps: int = 20) -> Any:
+def explore(model: PolytopeModel | Space, steps: int = 20) -> Explorer:
     """A widget with a slider for each statement of a model, or for each outcome of a space.
 
     The sliders stop at exact fractions. The widget's `model` is the current `LowerPrevision`,
@@ -57,35 +100,30 @@ def explore(model: Any, steps: int = 20) -> Any:
         raise ImpreciseError("The interactive view needs ipywidgets; install it with: pip install ipywidgets") from None
     if not isinstance(steps, int) or not 1 <= steps <= 1000:
         raise InputError(f"steps is {steps!r}; it must be a whole number from 1 to 1000.")
-    is_space = isinstance(model, Space)
-    start = LowerPrevision(model, [P({x}).between(0, 1) for x in model]) if is_space else LowerPrevision.of(model)
+    if isinstance(model, Space):
+        start = LowerPrevision(model, [P({outcome}).between(0, 1) for outcome in model])
+    else:
+        start = LowerPrevision.of(model)
     if len(start.statements) > MOST_SLIDERS:
         raise TooLargeError(f"The model has {len(start.statements):,} statements; the view takes {MOST_SLIDERS}.")
-    sliders, captions = [], [ipywidgets.HTML() for _ in start.statements]
-    for statement in start.statements:
-        bounds = tuple(bound for bound in (statement.lower, statement.upper) if bound is not None)
-        kind = ipywidgets.SelectionRangeSlider if len(bounds) == 2 else ipywidgets.SelectionSlider
-        options = [(str(stop), stop) for stop in _stops(statement, steps)]
-        value = bounds if len(bounds) == 2 else bounds[0]
-        sliders.append(kind(options=options, value=value, readout=False, continuous_update=False))
-    image, verdict = (
-        ipywidgets.Image(format="png", layout={"width": "26em", "object_fit": "contain"}),
-        ipywidgets.HTML(),
-    )
-    controls = ipywidgets.VBox([part for pair in zip(captions, sliders, strict=True) for part in pair])
-    view = ipywidgets.VBox([ipywidgets.HBox([controls, image]), verdict])
+
+    sliders = [_slider(statement, steps) for statement in start.statements]
+    captions = [ipywidgets.HTML() for _ in start.statements]
+    controls = []
+    for caption, slider in zip(captions, sliders, strict=True):
+        controls += [caption, slider]
+    image = ipywidgets.Image(format="png", layout={"width": "26em", "object_fit": "contain"})
+    verdict = ipywidgets.HTML()
     verdict.add_class("jp-RenderedHTMLCommon")  # JupyterLab's own style for tables
+    view: Explorer = ipywidgets.VBox([ipywidgets.HBox([ipywidgets.VBox(controls), image]), verdict])
 
-    def moved(statement: Statement, value: Any) -> Statement:
-        if isinstance(value, tuple):
-            return with_bounds(statement, min(value), max(value))
-        return with_bounds(statement, value, None) if statement.upper is None else with_bounds(statement, None, value)
-
-    def redraw(change: Any = None) -> None:
-        view.model = LowerPrevision(start.space, list(map(moved, start.statements, (s.value for s in sliders))))
+    def redraw(change: object = None) -> None:
+        statements = [_moved(statement, slider) for statement, slider in zip(start.statements, sliders, strict=True)]
+        view.model = LowerPrevision(start.space, statements)
         for caption, statement in zip(captions, view.model.statements, strict=True):
-            caption.value = Report(Sentence(statement))._repr_html_()
-        image.value, verdict.value = _picture(view.model), view.model.is_coherent()._repr_html_()
+            caption.value = html_of(Report(Sentence(statement)))
+        image.value = _picture(view.model)
+        verdict.value = html_of(view.model.is_coherent())
 
     for slider in sliders:
         slider.observe(redraw, "value")

@@ -26,7 +26,7 @@ def draw_figures(folder: str | Path, only: str = "") -> list[Path]:
     written = []
     for name, draw in FIGURES.items():
         if name.startswith(only):
-            paths = [Path(folder, f"{name}.{kind}") for kind in ("svg", "pdf", "png")]
+            paths = [Path(folder, f"{name}.{suffix}") for suffix in ("svg", "pdf", "png")]
             plotting.save_figure(draw(), *paths, close=True)
             written += paths
     return written

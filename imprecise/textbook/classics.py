@@ -1,8 +1,8 @@
 """Well-known examples of the field. Each source names where its numbers were read."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 from imprecise import (
     CredalSet,
@@ -11,11 +11,15 @@ from imprecise import (
     MassFunction,
     P,
     Space,
+    Verdict,
     choose,
     dilates,
     models,
     plotting,
 )
+from imprecise.arithmetic import NumberLike
+from imprecise.plotting import style
+from imprecise.spaces import PmfLike
 from imprecise.textbook.results import Result
 
 SOURCE = "Miranda, Pelessoni and Vicig (2023), Vertical barrier models as unified distortions"
@@ -46,14 +50,17 @@ coin = LowerPrevision(Space(["H", "T"]), [P("H").between(0.28, 0.7)])
 options = dict(enumerate([[4, 0], [0, 4], [3, 2], [0.5, 3], [2.35, 2.35], [4.1, -0.3]], 1))
 
 
-def _vertices(build: Any, size: int, *parameters: Any) -> int:
-    return len(build(Space(range(size)), [1 / size] * size, *parameters).vertices)
+def _vertices(distortion: Callable[[Space, PmfLike, NumberLike], CredalSet], size: int, amount: float) -> int:
+    """The number of vertices of a neighbourhood of the uniform pmf."""
+    return len(distortion(Space(range(size)), [1 / size] * size, amount).vertices)
 
 
-def _belief_vertices() -> Any:
+def _belief_vertices() -> tuple[Verdict, int]:
+    """Whether a constant odds ratio model is a belief function on events, and how many vertices its core has."""
     X = Space(range(4))
     odds = models.constant_odds_ratio(X, [1 / 4] * 4, 0.1)
-    on_events = LowerProbability(X, [(set(A), odds.lower(set(A))) for k in (1, 2, 3) for A in combinations(X, k)])
+    events = [set(event) for size in (1, 2, 3) for event in combinations(X, size)]
+    on_events = LowerProbability(X, [(event, odds.lower(event)) for event in events])
     return on_events.is_belief_function(), len(CredalSet.of(on_events).vertices)
 
 
@@ -115,7 +122,7 @@ RESULTS = [
 ]
 
 
-def figure_idm() -> Any:
+def figure_idm() -> style.Panel:
     """The imprecise Dirichlet model shrinks as invented data arrive."""
     X, samples = Space(["red", "green", "blue"]), [[1, 1, 0], [3, 2, 1], [9, 4, 3], [30, 12, 8]]
     canvas = plotting.Simplex(X, plotting.panels(1, 5.6, 4.4)[0])
@@ -124,12 +131,13 @@ def figure_idm() -> Any:
     return canvas.ax
 
 
-def figure_regions() -> Any:
+def figure_regions() -> style.Panel:
     """Where each of four invented options is best, and a credal set that meets three of the regions."""
     X = Space(["sun", "cloud", "rain"])
     choices = {"beach": [10, 3, -4], "hike": [5, 7, -1], "museum": [1, 3, 5], "cinema": [-3, 0, 7]}
     forecast = models.probability_intervals(X, [0.2, 0.2, 0.15], [0.55, 0.5, 0.5])
-    return plotting.Simplex(X, plotting.panels(1, 5.6, 4.4)[0]).add(forecast, "forecast", False).regions(choices).ax
+    canvas = plotting.Simplex(X, plotting.panels(1, 5.6, 4.4)[0])
+    return canvas.add(forecast, "forecast", coordinates=False).regions(choices).ax
 
 
 FIGURES = {"idm": figure_idm, "decision-regions": figure_regions}

@@ -1,14 +1,15 @@
 """Coletti, Petturiti and Vantaggi: conditional belief functions as lower envelopes. The instances are ours."""
 
+from collections.abc import Set
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 from imprecise import (
     ConditionalBelief,
     ConditionalProbability,
     CredalSet,
     FullConditionalProbability,
+    Interval,
     LowerPrevision,
     MassFunction,
     P,
@@ -17,6 +18,8 @@ from imprecise import (
     conditioning_is_coherent,
     plotting,
 )
+from imprecise.plotting import style
+from imprecise.spaces import EventLike, Label
 from imprecise.textbook.results import Result
 
 SOURCE = "Coletti, Petturiti and Vantaggi (2016), Conditional belief functions as lower envelopes"
@@ -37,25 +40,31 @@ compatible = {
 reform = census.extend(compatible, new)
 
 
-def _events(space: Space) -> list[set[Any]]:
+def _events(space: Space) -> list[set[Label]]:
     return [set(event) for size in range(1, len(space) + 1) for event in combinations(space, size)]
 
 
 def _agreements() -> int:
     """On how many conditional events the closed form equals the layered linear program over all extensions."""
-    joint = Space([(atom, outcome) for atom in old for outcome in sorted(compatible[atom])])
+    pairs = [(atom, outcome) for atom, outcomes in compatible.items() for outcome in sorted(outcomes)]
 
-    def of(side: int, event: Any) -> set[Any]:
-        return {pair for pair in joint if pair[side] in event}
+    def in_old(event: Set[Label]) -> set[Label]:
+        return {pair for pair in pairs if pair[0] in event}
 
-    conditions = set(old), {"low abroad", "high abroad"}
+    def in_new(event: Set[Label]) -> set[Label]:
+        return {pair for pair in pairs if pair[1] in event}
+
     stated = []
-    for H in conditions:
-        for atom in sorted(H):
-            stated.append(P(of(0, {atom}), given=of(0, H)) == census.probability({atom}, given=H))
-    extensions = LowerPrevision(joint, stated)
-    pairs = [(E, H) for H in _events(new) for E in _events(new) if E <= H]
-    return sum(extensions.lower(of(1, E), given=of(1, H)) == reform.belief(E, given=H) for E, H in pairs)
+    for condition in (set(compatible), {"low abroad", "high abroad"}):
+        for atom in sorted(condition):
+            stated.append(P(in_old({atom}), given=in_old(condition)) == census.probability({atom}, given=condition))
+    extensions = LowerPrevision(Space(pairs), stated)
+    agreements = 0
+    for H in _events(new):
+        for E in _events(new):
+            if E <= H and extensions.lower(in_new(E), given=in_new(H)) == reform.belief(E, given=H):
+                agreements += 1
+    return agreements
 
 
 X = Space(["a", "b", "c"])
@@ -63,7 +72,7 @@ unsure = MassFunction(X, [({"a", "c"}, 1)])
 not_full = ConditionalProbability(X, [({"a", "b"}, [1 / 2, 1 / 2, 0])])
 
 
-def _by_the_only_class() -> Any:
+def _by_the_only_class() -> Interval:
     """A C-class with the envelope's unconditional bounds must start with their masses, which then decide."""
     return ConditionalBelief(X, [MassFunction.of(not_full)]).bounds("a", given={"a", "b"})
 
@@ -91,7 +100,7 @@ derived = partial(Result, source=SOURCE, status="derived")
 ours = partial(Result, source=SOURCE, status="ours")
 
 
-def _by_rule(model: Any, event: Any, given: Any, rule: str) -> Any:
+def _by_rule(model: MassFunction, event: EventLike, given: EventLike, rule: str) -> Interval | None:
     return compare_conditioning(model, event, given=given)[rule]
 
 
@@ -125,7 +134,7 @@ RESULTS = [
 ]
 
 
-def figure_rules() -> Any:
+def figure_rules() -> style.Panel:
     """One belief function of our own on four outcomes, conditioned on three of them by each rule."""
     results = {
         "Bayesian rule": spread.condition(kept, rule="bayesian"),
@@ -135,6 +144,7 @@ def figure_rules() -> Any:
     }
     canvas = plotting.Simplex(X, plotting.panels(1, 6.4, 4.8)[0])
     for name, result in results.items():
+        # The outcome d has no mass left, so it can go to any corner of the triangle.
         canvas.add(CredalSet.of(result).map(lambda x: x if x in kept else "a", X), name, coordinates=False)
     return canvas.ax
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import product
-from typing import Any
 
-from imprecise import AcceptableGambles, CredalSet, Gamble, LowerPrevision, P, Space, exact, plotting, pool
+from imprecise import AcceptableGambles, CredalSet, Gamble, LowerPrevision, P, Rational, Space, exact, plotting, pool
 from imprecise.core import RULES
+from imprecise.plotting import style
 from imprecise.textbook.results import Result
 
 SOURCE = "Quaeghebeur (2022), Introduction to the Theory of Imprecise Probability"
@@ -45,14 +45,17 @@ PROPERTIES: dict[str, Callable[[Gamble, Gamble], bool]] = {
 
 
 def _pairs_with(rule: Callable[[Gamble, Gamble], bool]) -> int:
+    """How many of the 27 * 27 pairs of gambles with payoffs -1, 0 and 2 have the property."""
     gambles = [with_penalties.gamble(list(payoffs)) for payoffs in product([-1, 0, 2], repeat=3)]
     return sum(rule(f, g) for f, g in product(gambles, repeat=2))
 
 
-def _root_of_bayes_rule() -> Any:
+def _root_of_bayes_rule() -> Rational:
     """The lower prevision of 1_B (f - m), at the conditional lower prevision m."""
-    model, f = CredalSet.from_statements(with_penalties, [P(x) >= 0.2 for x in with_penalties]), [0, 3, 1]
-    return model.lower(not_belgium.indicator * (with_penalties.gamble(f) - model.lower(f, given=not_belgium)))
+    model = CredalSet.from_statements(with_penalties, [P(x) >= 0.2 for x in with_penalties])
+    f = with_penalties.gamble([0, 3, 1])
+    m = model.lower(f, given=not_belgium)
+    return model.lower(not_belgium.indicator * (f - m))
 
 
 _yoko_price = LowerPrevision(match, [P("jp") >= "4/5"])
@@ -110,7 +113,7 @@ RESULTS = [
 ]
 
 
-def figure_g() -> Any:
+def figure_g() -> style.Panel:
     """The simplex of two outcomes, and how a bound on Japan cuts out Yoko Tsuno's credal set."""
     left, right = plotting.panels(2, height=2.6)
     plotting.Simplex(match, left).add(match.pmf([1 / 2, 1 / 2]))
@@ -121,7 +124,7 @@ def figure_g() -> Any:
     return left
 
 
-def figure_h() -> Any:
+def figure_h() -> style.Panel:
     """The empty pool in the larger simplex, and its hull with the uniform pmf."""
     left, right = plotting.panels(2)
     plotting.Simplex(with_penalties, left).add(embedded)
@@ -131,7 +134,7 @@ def figure_h() -> Any:
     return left
 
 
-def figure_i() -> Any:
+def figure_i() -> style.Panel:
     """The empty-uniform pool given that Belgium does not win, by natural and by regular extension."""
     for ax, rule in zip(plotting.panels(2), RULES, strict=True):
         canvas = plotting.Simplex(with_penalties, ax).add(empty_uniform, coordinates=False)

@@ -4,15 +4,16 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from imprecise import Event, InputError, Verdict, exact
-from imprecise.arithmetic import symbolic
-from imprecise.display import Block, Reported, Sentence, Table, markup, text_of
+from imprecise.arithmetic import NumberLike, symbolic
+from imprecise.display import Block, Formula, Reported, Sentence, Table, markup, text_of
 from imprecise.spaces import read_choice
 from imprecise.support import track
 
 Status = Literal["printed", "derived", "ours"]
+STATUSES: tuple[Status, ...] = ("printed", "derived", "ours")
 
 
 @dataclass(frozen=True)
@@ -28,21 +29,23 @@ class Result:
     """
 
     claim: str
-    compute: Callable[[], Any]
-    expected: Any
+    compute: Callable[[], object]
+    expected: object
     source: str = ""
     status: Status = "ours"
     tolerance: float | None = None
 
     def __post_init__(self) -> None:
-        read_choice(self.status, ("printed", "derived", "ours"), "status")
+        read_choice(self.status, STATUSES, "status")
         if not callable(self.compute):
             raise InputError(f"The claim {self.claim!r} needs a function to compute it; write lambda: ...")
 
 
-class Outcome(NamedTuple):
+class Check(NamedTuple):
+    """A claim, with what came of recomputing it."""
+
     result: Result
-    computed: Any
+    computed: object
     agrees: bool
 
 
@@ -55,20 +58,22 @@ class Verification(Reported):
     0 of 1 results reproduced.
     """
 
-    def __init__(self, outcomes: Sequence[Outcome]) -> None:
-        self._outcomes = outcomes
-        self.mismatches = [outcome.result for outcome in outcomes if not outcome.agrees]
+    def __init__(self, checks: Sequence[Check]) -> None:
+        self._checks = checks
+        self.mismatches = [check.result for check in checks if not check.agrees]
 
     def __bool__(self) -> bool:
         return not self.mismatches
 
     def _report(self) -> list[Block]:
         blocks: list[Block] = []
-        for source in dict.fromkeys(outcome.result.source for outcome in self._outcomes):
-            rows = [_row(outcome) for outcome in self._outcomes if outcome.result.source == source]
-            blocks += [Sentence("\n" * bool(blocks), source)] * bool(source)
-            blocks.append(Table.of(["claim", "expected", "computed", "value is", "check"], rows, len(rows)))
-        total = len(self._outcomes)
+        for source in dict.fromkeys(check.result.source for check in self._checks):
+            if source:
+                blank_line = "\n" if blocks else ""
+                blocks.append(Sentence(blank_line, source))
+            rows = [_row(check) for check in self._checks if check.result.source == source]
+            blocks.append(Table.of(["claim", "expected", "computed", "value is", "check"], rows, most_rows=len(rows)))
+        total = len(self._checks)
         return [*blocks, Sentence(f"{total - len(self.mismatches)} of {total} results reproduced.")]
 
 
@@ -78,18 +83,18 @@ def verify(results: Iterable[Result]) -> Verification:
     >>> bool(textbook.verify(textbook.quaeghebeur.RESULTS))
     True
     """
-    outcomes = []
+    checks = []
     for result in track(list(results), "Verifying"):
         try:
             computed = result.compute()
             agrees = _agree(_plain(computed), _plain(result.expected), result.tolerance)
         except Exception as error:  # the rest of the table is still wanted
             computed, agrees = f"{type(error).__name__}: {str(error).splitlines()[:1]}", False
-        outcomes.append(Outcome(result, computed, agrees))
-    return Verification(outcomes)
+        checks.append(Check(result, computed, agrees))
+    return Verification(checks)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """Numbers as fractions, verdicts as booleans, sequences as tuples."""
     if isinstance(value, bool | Verdict):
         return bool(value)
@@ -100,30 +105,33 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Iterable) and not isinstance(value, str | set | frozenset | Event):
         return tuple(map(_plain, value))
     try:
-        return exact(value)
+        return exact(cast(NumberLike, value))
     except InputError:
         return value
 
 
-def _agree(computed: Any, expected: Any, tolerance: float | None) -> bool:
+def _agree(computed: object, expected: object, tolerance: float | None) -> bool:
+    """Whether two plain values are equal, or within the tolerance."""
     if isinstance(computed, tuple) and isinstance(expected, tuple):
-        return len(computed) == len(expected) and all(
-            _agree(*pair, tolerance) for pair in zip(computed, expected, strict=True)
-        )
+        if len(computed) != len(expected):
+            return False
+        return all(_agree(one, other, tolerance) for one, other in zip(computed, expected, strict=True))
     if isinstance(computed, bool) != isinstance(expected, bool):
-        return False
-    if any(map(symbolic.is_expression, (computed, expected))) and not isinstance(expected, str):
-        return bool((symbolic.number(computed) - symbolic.number(expected)).simplify() == 0)
+        return False  # though True == 1
+    is_symbolic = symbolic.is_expression(computed) or symbolic.is_expression(expected)
+    if is_symbolic and not isinstance(expected, str):
+        difference = symbolic.number(cast(symbolic.Exact, computed)) - symbolic.number(cast(symbolic.Exact, expected))
+        return bool(difference.simplify() == 0)
     if tolerance is not None and isinstance(computed, Fraction):
-        return math.isclose(computed, expected, rel_tol=0, abs_tol=tolerance)
+        return math.isclose(computed, cast(Fraction, expected), rel_tol=0, abs_tol=tolerance)
     return bool(computed == expected)
 
 
-def _show(value: Any, rounded: bool) -> Any:
+def _show(value: object, rounded: bool) -> str | Formula:
+    """A plain value, for a cell of the table."""
     if isinstance(value, tuple):
-        return markup.listing(
-            [markup.name(x) if isinstance(x, str) else x for x in (_show(v, rounded) for v in value)], "()"
-        )
+        items = [_show(item, rounded) for item in value]
+        return markup.listing([markup.name(item) if isinstance(item, str) else item for item in items], "()")
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Fraction) or symbolic.is_expression(value):
@@ -131,12 +139,20 @@ def _show(value: Any, rounded: bool) -> Any:
     return str(value)
 
 
-def expected_text(result: Result) -> Any:
-    shown = _show(_plain(result.expected), result.tolerance is not None)
-    return shown if result.tolerance is None else f"{text_of(shown)} ± {result.tolerance:g}"
+def expected_text(result: Result) -> str | Formula:
+    if result.tolerance is None:
+        return _show(_plain(result.expected), rounded=False)
+    return f"{text_of(_show(_plain(result.expected), rounded=True))} ± {result.tolerance:g}"
 
 
-def _row(outcome: Outcome) -> list[Any]:
-    result, rounded = outcome.result, outcome.result.tolerance is not None
-    check = ("ok, statistical" if rounded else "ok") if outcome.agrees else "MISMATCH"
-    return [result.claim, expected_text(result), _show(_plain(outcome.computed), rounded), result.status, check]
+def _row(check: Check) -> list[str | Formula]:
+    result = check.result
+    is_statistical = result.tolerance is not None
+    if not check.agrees:
+        verdict = "MISMATCH"
+    elif is_statistical:
+        verdict = "ok, statistical"
+    else:
+        verdict = "ok"
+    computed = _show(_plain(check.computed), rounded=is_statistical)
+    return [result.claim, expected_text(result), computed, result.status, verdict]

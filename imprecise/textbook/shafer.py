@@ -1,10 +1,12 @@
 """Shafer's lecture on probability judgement, and Zadeh's two doctors."""
 
+from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import cast
 
-from imprecise import MassFunction, Space, combine, conflict, plotting
-from imprecise.arithmetic import symbolic
+from imprecise import Event, MassFunction, Rational, Space, combine, conflict, plotting
+from imprecise.arithmetic import Expression, NumberLike, symbolic
+from imprecise.plotting import style
 from imprecise.textbook.results import Result
 
 SOURCE = "Shafer (2016), Probability judgement"
@@ -26,7 +28,7 @@ SUPPORTS = {"abc": 0.8, "ade": 0.98, "abcef": 0.5, "abe": 0.8, "abef": 0.08}
 clues = [MassFunction.simple_support(house, list(letters), support) for letters, support in SUPPORTS.items()]
 
 
-def house_posterior(r: Any) -> Any:
+def house_posterior(r: NumberLike) -> Rational | Expression:
     """The Bayesian design's probability that the concrete came first; r is the likelihood ratio of item 2."""
     prior, likelihood = house.pmf([0.32] * 3 + [0.01] * 4), house.gamble([1] * 7)
     for letters, ratio in (("ade", r), ("abcef", 2), ("abe", 100), ("abef", 1.5)):
@@ -38,7 +40,9 @@ intruder, dog = Space(["burglar", "no burglar"]), Space(["dog", "no dog"])
 night = Space.product(intruder, dog)
 
 
-def burglar(dog_support: Any = 0.2, no_dog_support: Any = 0.6, reliability: Any = 0.9) -> MassFunction:
+def burglar(
+    dog_support: Fraction | float = 0.2, no_dog_support: Fraction | float = 0.6, reliability: NumberLike = 0.9
+) -> MassFunction:
     """Two witnesses heard a burglar, or else a dog. The lecture gives no numbers, so these are ours."""
     about_dog = MassFunction(
         dog, [("dog", dog_support), ("no dog", no_dog_support), (dog, 1 - dog_support - no_dog_support)]
@@ -56,13 +60,17 @@ derived = partial(Result, source=SOURCE, status="derived")
 ours = partial(Result, source=SOURCE, status="ours")
 
 
-def _intersection(*omitted: int) -> Any:
-    return combine(MassFunction(house, [(list(x), 1)]) for k, x in enumerate(SUPPORTS) if k not in omitted).keys()[0]
+def _intersection(*omitted: int) -> Event:
+    """The focal set that is left if all clues hold but those at these places."""
+    kept = [list(letters) for place, letters in enumerate(SUPPORTS) if place not in omitted]
+    certain = [MassFunction(house, [(event, 1)]) for event in kept]
+    return combine(certain).keys()[0]
 
 
-def _posterior_gap() -> Any:
+def _posterior_gap() -> Expression:
     r = symbolic.symbol("r")
-    return (house_posterior(r) - 99 * (100 * r + 97) / (9901 * r + 9668)).simplify()
+    closed_form = 99 * (100 * r + 97) / (9901 * r + 9668)
+    return (cast(Expression, house_posterior(r)) - closed_form).simplify()
 
 
 RESULTS = [
@@ -83,7 +91,7 @@ RESULTS = [
 ]
 
 
-def figure_house() -> Any:
+def figure_house() -> style.Panel:
     """Belief and plausibility in the house, after the first clue and after all five."""
     events = {
         "concrete first": concrete_first,
@@ -93,7 +101,7 @@ def figure_house() -> Any:
     return plotting.bars(clues[0], combine(clues), events=events, labels=["first clue", "all five clues"])
 
 
-def figure_core() -> Any:
+def figure_core() -> style.Panel:
     """The core of a belief function of our own, with its pignistic pmf."""
     X = Space(["a", "b", "c"])
     m = MassFunction(X, [("a", 0.2), ("b", 0.1), ("c", 0.1), ({"a", "b"}, 0.2), ({"b", "c"}, 0.2), (X, 0.2)])

@@ -3,15 +3,19 @@
 Every check here is on an instance. An instance can refute a general claim, but does not prove one.
 """
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from imprecise import (
     Bayes,
     BayesFactors,
+    CredalSet,
     Imaging,
     Jeffrey,
     Likelihood,
+    Pmf,
+    RadicalPmf,
+    Rational,
     Space,
     commutes,
     geometric_pool,
@@ -21,6 +25,7 @@ from imprecise import (
     update,
 )
 from imprecise.display import Report, Sentence, Table
+from imprecise.plotting import style
 from imprecise.textbook.results import Result
 
 SOURCE = "Stewart and Ojea Quintana (2018), Learning and Pooling, Pooling and Learning"
@@ -33,15 +38,20 @@ p1, p2 = worlds.pmf([1 / 4, 1 / 4, 1 / 4, 1 / 4]), worlds.pmf([1 / 8, 1 / 2, 1 /
 jeffrey = Jeffrey(list(zip(cells, [2 / 3, 1 / 3], strict=True)))
 q1, q2 = update(p1, jeffrey), update(p2, jeffrey)
 q_star = update(linear_pool(p1, p2), jeffrey)
+bayes_factors = BayesFactors.from_posterior(p1, q1, cells)
 
 RULES = {
     "Bayes": Bayes({"w1", "w2", "w3"}),
     "likelihood": Likelihood([1, 2, 3, 4]),
-    "Bayes factors": BayesFactors.from_posterior(p1, q1, cells),
+    "Bayes factors": bayes_factors,
     "imaging": Imaging({"w1": {"w1": 1}, "w2": {"w2": 1}, "w3": {"w1": 1 / 3, "w2": 2 / 3}, "w4": {"w2": 1}}),
     "Jeffrey": jeffrey,
 }
-POOLS: dict[str, Any] = {"convex": pool, "linear": linear_pool, "geometric": geometric_pool}
+POOLS: dict[str, Callable[..., Pmf | RadicalPmf | CredalSet]] = {
+    "convex": pool,
+    "linear": linear_pool,
+    "geometric": geometric_pool,
+}
 
 
 def _commuting(rule: str) -> list[bool]:
@@ -55,17 +65,15 @@ def commutation_table() -> Report:
     return Report(Table.of(["rule", *POOLS], rows), caution)
 
 
-def _alpha() -> Any:
+def _alpha() -> Rational:
     """The weight on q1 of the only mixture that matches q* at w1."""
     return (q_star["w1"] - q2["w1"]) / (q1["w1"] - q2["w1"])
 
 
 def _factors_are_a_likelihood() -> bool:
-    first, second = RULES["Bayes factors"].factors  # type: ignore[attr-defined]
+    first, second = bayes_factors.factors
     opinions = pool(p1, p2)
-    return bool(
-        update(opinions, RULES["Bayes factors"]) == update(opinions, Likelihood([first, first, second, second]))
-    )
+    return bool(update(opinions, bayes_factors) == update(opinions, Likelihood([first, first, second, second])))
 
 
 printed = partial(Result, source=SOURCE, status="printed")
@@ -74,7 +82,7 @@ ours = partial(Result, source=SOURCE, status="ours")
 
 RESULTS = [
     ours("Prop. 2, an instance: factors are a likelihood", _factors_are_a_likelihood, True),
-    ours("Prop. 2, an instance: factors commute", partial(commutes, RULES["Bayes factors"], [p1, p2]), True),
+    ours("Prop. 2, an instance: factors commute", partial(commutes, bayes_factors, [p1, p2]), True),
     derived("Prop. 5, q1", partial(update, p1, jeffrey), ["1/3", "1/3", "1/6", "1/6"]),
     derived("Prop. 5, q2", partial(update, p2, jeffrey), ["2/15", "8/15", "2/9", "1/9"]),
     printed("Prop. 5, q*(w1)", lambda: q_star["w1"], "2/9"),
@@ -100,7 +108,7 @@ RESULTS = [
 ]
 
 
-def figure_orders() -> Any:
+def figure_orders() -> style.Panel:
     """Pool-then-update beside update-then-pool, for a likelihood and three opinions of our own."""
     opinions = [worlds.pmf(p) for p in ([0.7, 0.1, 0.1, 0.1], [0.25, 0.6, 0.05, 0.1], [0.1, 0.1, 0.7, 0.1])]
     rule = Likelihood([1, 1, 1, 8])
@@ -108,7 +116,8 @@ def figure_orders() -> Any:
     first = plotting.Simplex(worlds, left).add(pool(opinions), "pool", coordinates=False)
     first.add(update(pool(opinions), rule), "its update", coordinates=False)
     updates = [update(p, rule) for p in opinions]
-    second = plotting.Simplex(worlds, right).points(opinions, "opinions").add(pool(updates), "pool of updates", False)
+    second = plotting.Simplex(worlds, right).points(opinions, "opinions")
+    second.add(pool(updates), "pool of updates", coordinates=False)
     for before, after in zip(opinions, updates, strict=True):
         second.arrow(before, after)
     plotting.caption(left, "Pool, then update")
@@ -116,7 +125,7 @@ def figure_orders() -> Any:
     return left
 
 
-def figure_bend() -> Any:
+def figure_bend() -> style.Panel:
     """Proposition 5: the Jeffrey image of the pool leaves the segment between the two updates."""
     canvas = plotting.Simplex(worlds, plotting.panels(1, 6.0, 4.6)[0])
     canvas.add(pool(q1, q2), "update, then pool", coordinates=False)

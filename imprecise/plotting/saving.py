@@ -1,0 +1,34 @@
+"""Writing a figure to files, reproducibly."""
+
+from pathlib import Path
+from typing import cast
+
+import matplotlib
+from matplotlib import pyplot
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from imprecise.errors import InputError
+from imprecise.plotting.simplex import Simplex
+
+# For each format, the metadata that leaves out the date.
+_UNDATED: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+
+
+def save_figure(ax: Axes | Simplex | Figure, *paths: str | Path, close: bool = False) -> None:
+    """Write the figure that holds an `Axes` as SVG, PDF or PNG, with the same bytes on each run.
+
+    >>> plotting.save_figure(plot(CredalSet.vacuous(Space(["a", "b"]))), "simplex.pdf", "simplex.svg")
+    """
+    drawn_on = ax.ax if isinstance(ax, Simplex) else ax
+    figure = cast(Figure, drawn_on.figure)
+    for path in map(Path, paths):
+        suffix = path.suffix.lower()
+        if suffix not in _UNDATED:
+            raise InputError(f"Cannot tell the format of {path.name!r}; end it in .svg, .pdf or .png.")
+        # Without a fixed salt, the ids in an SVG file are random.
+        with matplotlib.rc_context({"svg.hashsalt": "imprecise", "pdf.fonttype": 42}):
+            figure.savefig(path, metadata=_UNDATED[suffix], dpi=200, bbox_inches="tight")
+        figure.set_layout_engine("none")  # the layout is settled, and would drift if worked out again
+    if close:
+        pyplot.close(figure)
