@@ -111,8 +111,10 @@ class Image(Derived):
         arriving: list[list[tuple[int, list[int]]]] = [[] for _ in x]
         for source, target, weight in self.transfer.entries():
             arriving[target].append((weight, before[source]))
+        # Any factor gives the same cone. This one keeps the columns of a long chain of one size, as floats need.
+        factors = [factor for factor in self.transfer.pull_row([1] * self.size) if factor]
         for entry, pairs in zip(x, arriving, strict=True):
-            program.add_equation(entry, pairs)
+            program.add_equation(entry, pairs, sum(factors) // len(factors) if factors else 1)
         return [(self.source, before)]
 
 

@@ -51,10 +51,10 @@ class LiftedProgram:
         for row in rows.tolist():
             self.add_row(*zip(row, x, strict=True))
 
-    def add_equation(self, entry: list[int], pairs: Sequence[tuple[int, list[int]]]) -> None:
-        """Require that an entry equals a sum of coefficients times coordinates."""
-        self.add_row((-1, entry), *pairs)
-        self.add_row((1, entry), *((-coefficient, columns) for coefficient, columns in pairs))
+    def add_equation(self, entry: list[int], pairs: Sequence[tuple[int, list[int]]], factor: int = 1) -> None:
+        """Require that an entry, times a factor, equals a sum of coefficients times coordinates."""
+        self.add_row((-factor, entry), *pairs)
+        self.add_row((factor, entry), *((-coefficient, columns) for coefficient, columns in pairs))
 
     def add_mixture(self, points: Matrix, x: Coordinates) -> None:
         """Require that x is a non-negative combination of the points."""
