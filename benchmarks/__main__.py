@@ -8,7 +8,7 @@ import sys
 import flint  # noqa: F401
 import highspy  # noqa: F401
 
-from benchmarks import engine, sampling, sweep, theories
+from benchmarks import derived, engine, sampling, sweep, theories
 from benchmarks.harness import HEADER, report
 
 TABLES = {
@@ -16,7 +16,12 @@ TABLES = {
     "awkward": [engine.awkward],
     "tenfold": [engine.tenfold, theories.tenfold, sampling.tenfold],
 }
-OTHERS = {"beam": sampling.beam_table, "coverage": sampling.coverage_table, "sweep": sweep.table}
+OTHERS = {
+    "chains": derived.table,
+    "beam": sampling.beam_table,
+    "coverage": sampling.coverage_table,
+    "sweep": sweep.table,
+}
 
 
 def main() -> int:

@@ -1,7 +1,7 @@
 """Exact imprecise probability on finite spaces."""
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from imprecise import models
 from imprecise.arithmetic import Rational, exact
@@ -14,7 +14,7 @@ from imprecise.conditioning import (
     conditioning_is_coherent,
     dilates,
 )
-from imprecise.core import Certificate, Interval, Loss, Model, Pmf, Space, Verdict
+from imprecise.core import Certificate, Interval, Loss, Model, Pmf, PolytopeModel, Space, Verdict
 from imprecise.credal import CredalSet, independent_natural_extension, marginal_extension, strong_product
 from imprecise.decisions import DecisionTable, choose
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
@@ -68,6 +68,7 @@ __all__ = [
     "Model",
     "P",
     "Pmf",
+    "PolytopeModel",
     "RadicalPmf",
     "Rational",
     "Space",
@@ -105,7 +106,7 @@ __all__ = [
 _HOMES = {"plot": "plotting", "load": "storage", "save": "storage"}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     """Serve what is slow to import, such as all that needs matplotlib or scipy."""
     if name in _HOMES:
         return getattr(importlib.import_module(f"imprecise.{_HOMES[name]}"), name)

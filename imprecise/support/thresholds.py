@@ -21,6 +21,7 @@ STATED_OUTCOMES = 6  # up to here even a 2-monotone table is treated as its stat
 # Derived sets.
 SHALLOW = 16  # steps; the vertices of a deeper set are never listed unasked, as each step's would be too
 HEAVY = 32  # visits to its sources in one query; a step with two such sources may double the work
+MERGED_COMPONENTS = 64  # of an average that joins another; with more, each round of a loop would copy them all
 LISTED_VERTICES = 200  # a set whose work doubles is replaced by its vertices, if no step has more than this
 
 # Displays, which must not keep a notebook waiting.

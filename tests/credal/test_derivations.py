@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import inspect
 import itertools
 import json
 import pickle
@@ -197,7 +198,7 @@ def test_a_long_chain_needs_no_recursion(name, tmp_path):
     M = CredalSet.of(WEATHER[0])
     for k in range(150):
         M = CHAINS[name](M, k)
-    depth, limit = len(list(itertools.takewhile(bool, map(frame_at, itertools.count())))), sys.getrecursionlimit()
+    depth, limit = len(inspect.stack(0)), sys.getrecursionlimit()
     save(M, tmp_path / "warm.json")  # so that no import is left for later
     sys.setrecursionlimit(depth + 60)
     try:
@@ -207,13 +208,6 @@ def test_a_long_chain_needs_no_recursion(name, tmp_path):
         assert why.check() and why.value == loaded.lower("x0") == copied.lower("x0") and loaded == M and text
     finally:
         sys.setrecursionlimit(limit)
-
-
-def frame_at(depth):
-    try:
-        return sys._getframe(depth)
-    except ValueError:
-        return None
 
 
 def test_a_filter_solves_the_generalised_bayes_rule():
@@ -292,11 +286,12 @@ def test_no_display_enumerates(monkeypatch):
 
 def test_no_damage_to_a_derivation_raises_a_foreign_error():
     parts = update(WEATHER[0], Likelihood([1, 2, 3])), linear_pool(*WEATHER[:2]), WEATHER[2].condition({"x0", "x1"})
-    image = update(pool(parts[0], parts[1] & WEATHER[0]), Jeffrey([("x0", 0.5), ({"x1", "x2"}, 0.5)]))
+    image = update(pool(parts[0], parts[1] & pool(WEATHER)), Jeffrey([("x0", 0.5), ({"x1", "x2"}, 0.5)]))
     for model in (*parts, markov_step(WEATHER[0]), image):
         record, refused = json.loads(json_format.write(model)), 0
         steps = record.get("steps") or record["prior"]["steps"]
-        for steps[-1] in list(mutations(steps[-1])):
+        for damaged in list(mutations(steps[-1])):
+            steps[-1] = damaged
             try:
                 repr(json_format.read(json.dumps(record)))
             except ImpreciseError:

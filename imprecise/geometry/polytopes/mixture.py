@@ -36,7 +36,7 @@ from imprecise.geometry.polytopes.polytope import (
     are_proportional,
 )
 from imprecise.geometry.programs import Coordinates, LiftedProgram
-from imprecise.support import Task, check_enumeration, run
+from imprecise.support import Task, check_enumeration, run, thresholds
 
 MOST_MATCHINGS = 24  # of the components of two mixtures, to try when they are compared
 
@@ -232,11 +232,23 @@ def _stem(shares: Polytope, components: Sequence[Polytope]) -> int | None:
 
 
 def average(weights: Row, parts: Sequence[Polytope]) -> Polytope:
-    """The weighted average of non-empty polytopes. A convex set mixed with itself is itself, so repeats merge."""
-    merged: dict[Polytope, int] = defaultdict(int)
+    """The weighted average of non-empty polytopes.
+
+    A convex set mixed with itself is itself, so an average of averages is one of their distinct components.
+    """
+    merged: dict[Polytope, Fraction] = defaultdict(Fraction)
     for part, weight in zip(parts, weights, strict=True):
-        if weight:
-            merged[part] += weight
+        for component, share in _as_average(part) if weight else ():
+            merged[component] += weight * share
     if len(merged) == 1:
         return next(iter(merged))
-    return without_blowup(Mixture(Hull(matrix(list(merged.values()), len(merged))), list(merged)))
+    shares, _ = read_row(list(merged.values()))
+    return without_blowup(Mixture(Hull(matrix(shares, len(shares))), list(merged)))
+
+
+def _as_average(polytope: Polytope) -> list[tuple[Polytope, Fraction]]:
+    """Its components with their shares, if it is an average of a few; otherwise the polytope itself."""
+    if type(polytope) is not Mixture or len(polytope.components) > thresholds.MERGED_COMPONENTS:
+        return [(polytope, Fraction(1))]
+    (shares,) = polytope.shares.points.tolist()
+    return [(component, Fraction(x, sum(shares))) for component, x in zip(polytope.components, shares, strict=True)]
