@@ -1,14 +1,10 @@
 """Conditioning on events of probability zero, dilation, and the rules compared."""
 
 from imprecise.conditioning.comparison import compare_conditioning, conditioning_is_coherent
-from imprecise.conditioning.conditional import (
-    ConditionalBelief,
-    ConditionalProbability,
-    FullConditionalProbability,
-    conditionals_of,
-)
 from imprecise.conditioning.dilation import dilates
+from imprecise.conditioning.full import ConditionalBelief, FullConditionalProbability
 from imprecise.conditioning.layered import ConditionalEnvelope, layers_of
+from imprecise.conditioning.partial import ConditionalProbability, conditionals_of
 
 __all__ = [
     "ConditionalBelief",

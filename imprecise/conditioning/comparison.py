@@ -1,16 +1,17 @@
 """The rules of conditioning side by side, and whether a rule's results are coherent."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any
 
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.assessments import LowerPrevision
-from imprecise.core import RULES, Interval, Model, Verdict, read_polytope_model
+from imprecise.core import RULES, ConditioningRule, Interval, Model, Space, Verdict, read_model, read_space
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.errors import TooLargeError
+from imprecise.evidence import MassConditioningRule
 from imprecise.spaces import (
     Event,
+    EventLike,
     P,
     event_from_mask,
     mask_of,
@@ -22,25 +23,32 @@ from imprecise.spaces import (
 )
 from imprecise.support import explains_keywords, track
 
-ALL_RULES = (*RULES, "bayesian", "dempster", "geometric")
+AnyRule = ConditioningRule | MassConditioningRule
+ALL_RULES: tuple[AnyRule, ...] = (*RULES, "bayesian", "dempster", "geometric")
 MOST_STATEMENTS = 7000  # all conditional events on eight outcomes
 
 
-def _conditional(model: Model, rule: str) -> Callable[[Event, Event], Rational | None]:
-    """The lower conditional probability by a rule, or None where the rule is undefined."""
-    lower, upper = cache(model.lower), cache(model.upper)
+class _Conditionals:
+    """A model's lower conditional probabilities. The rules for belief functions are applied to its bounds on events."""
 
-    def value(event: Event, given: Event) -> Rational | None:
-        if rule in RULES:
-            return model.lower(event, given=given, rule=rule)
-        if rule == "dempster":
-            return 1 - upper(given - event) / upper(given) if upper(given) else None
-        if not lower(given):
-            return Rational(given <= event) if rule == "bayesian" else None
-        sure = lower(given & event)
-        return sure / (sure + upper(given - event) if rule == "bayesian" else lower(given))
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._belief, self._plausibility = cache(model.lower), cache(model.upper)
 
-    return value
+    def lower(self, event: Event, given: Event, rule: AnyRule) -> Rational | None:
+        """None where the rule is undefined."""
+        belief, plausibility = self._belief, self._plausibility
+        match rule:
+            case "natural" | "regular":
+                return self._model.lower(event, given=given, rule=rule)
+            case "dempster":
+                return 1 - plausibility(given - event) / plausibility(given) if plausibility(given) else None
+            case "geometric":
+                return belief(given & event) / belief(given) if belief(given) else None
+            case "bayesian":
+                if not belief(given):
+                    return Rational(1 if given <= event else 0)  # vacuous on the condition
+                return belief(given & event) / (belief(given & event) + plausibility(given - event))
 
 
 class Comparison(Reported, Mapping[str, Interval | None]):
@@ -68,7 +76,7 @@ class Comparison(Reported, Mapping[str, Interval | None]):
 
 
 @explains_keywords
-def compare_conditioning(model: Any, event: Any, *, given: Any) -> Comparison:
+def compare_conditioning(model: Model, event: EventLike, *, given: EventLike) -> Comparison:
     """The bounds on an event given another, by natural and regular extension and the three belief-function rules.
 
     >>> m = MassFunction(Space(["a", "b", "c"]), [("a", 1/3), ({"b", "c"}, 2/3)])
@@ -81,16 +89,17 @@ def compare_conditioning(model: Any, event: Any, *, given: Any) -> Comparison:
     dempster   1/3    1/3
     geometric  1      1
     """
-    event, given = read_polytope_model(model).space.event(event), read_condition(model.space, given)
-    bounds = {}
+    space = read_model(model).space
+    event, given = Event(space, event), read_condition(space, given)
+    conditionals = _Conditionals(model)
+    bounds: dict[str, Interval | None] = {}
     for rule in ALL_RULES:
-        value = _conditional(model, rule)
-        lower, against = value(event, given), value(~event, given)
+        lower, against = conditionals.lower(event, given, rule), conditionals.lower(~event, given, rule)
         bounds[rule] = None if lower is None or against is None else Interval((lower, 1 - against))
     return Comparison(event, given, bounds)
 
 
-def conditioning_is_coherent(model: Any, rule: str, conditions: Any = None) -> Verdict:
+def conditioning_is_coherent(model: Model, rule: AnyRule, conditions: Iterable[EventLike] | None = None) -> Verdict:
     """Whether a rule's results, with the unconditional bounds, form a coherent lower conditional probability.
 
     It takes every event given each of `conditions` where the rule is defined; by default, given every event.
@@ -100,26 +109,33 @@ def conditioning_is_coherent(model: Any, rule: str, conditions: Any = None) -> V
     >>> [bool(conditioning_is_coherent(m, rule)) for rule in ("bayesian", "dempster")]
     [True, False]
     """
-    space, value = read_polytope_model(model).space, _conditional(model, read_choice(rule, ALL_RULES, "rule"))
-    whole = space.event(space)
-    listed = (
-        None if conditions is None else {whole, *(read_condition(space, H) for H in read_list(conditions, "events"))}
-    )
-    if (3 ** len(space) if listed is None else sum(2 ** len(given) for given in listed)) > MOST_STATEMENTS:
+    space = read_space(read_model(model).space)
+    rule = read_choice(rule, ALL_RULES, "rule")
+    conditionals, statements = _Conditionals(model), []
+    for event, given in track(_conditional_events(space, conditions), "Conditioning"):
+        bound = conditionals.lower(event, given, rule)
+        if bound is not None:
+            statements.append(with_precision(P(event, given=given) >= bound, precision_of(model)))
+    return LowerPrevision(space, statements).is_coherent()
+
+
+def _conditional_events(space: Space, conditions: Iterable[EventLike] | None) -> list[tuple[Event, Event]]:
+    """Each non-empty proper part of each condition, with that condition. The whole space is always one."""
+    whole = (1 << len(space)) - 1
+    masks: Iterable[int]
+    if conditions is None:
+        masks, count = range(whole, 0, -1), 3 ** len(space)
+    else:
+        listed = {mask_of(read_condition(space, item)) for item in read_list(conditions, "events")}
+        masks = sorted(listed | {whole}, reverse=True)
+        count = sum(2 ** mask.bit_count() for mask in masks)
+    if count > MOST_STATEMENTS:
         raise TooLargeError(
             f"That makes over {MOST_STATEMENTS:,} statements; name a few conditions=, or merge outcomes."
         )
-    masks = (
-        range(mask_of(whole), 0, -1) if listed is None else sorted((mask_of(given) for given in listed), reverse=True)
-    )
-    pairs = [
-        (event_from_mask(space, m), event_from_mask(space, given))
-        for given in masks
-        for m in range(1, given)
-        if m & given == m
-    ]
-    bounds = ((event, given, value(event, given)) for event, given in track(pairs, "Conditioning"))
-    statements = [
-        with_precision(P(E, given=H) >= bound, precision_of(model)) for E, H, bound in bounds if bound is not None
-    ]
-    return LowerPrevision(space, statements).is_coherent()
+    pairs = []
+    for given in masks:
+        for part in range(1, given):
+            if part & given == part:
+                pairs.append((event_from_mask(space, part), event_from_mask(space, given)))
+    return pairs

@@ -1,12 +1,12 @@
 """Dilation: learning which cell of a partition occurred widens the bounds, whichever it is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from imprecise.arithmetic import Rational
-from imprecise.core import Interval, Verdict, read_model, rounding_of
+from imprecise.core import ConditioningRule, Interval, Model, Verdict, read_model, rounding_of
 from imprecise.display import Block, Reported, Table
-from imprecise.spaces import Event, numeric, read_gamble, read_list, read_partition
+from imprecise.spaces import Event, EventLike, GambleLike, numeric, read_gamble, read_list, read_partition
 from imprecise.support import explains_keywords
 
 
@@ -28,8 +28,17 @@ class Dilation(Reported):
 
 
 @explains_keywords
-def dilates(model: Any, x: Any, partition: Any, *, rule: str | None = None, strict: bool = False) -> Verdict:
+def dilates(
+    model: Model,
+    x: GambleLike,
+    partition: Iterable[EventLike],
+    *,
+    rule: ConditioningRule | None = None,
+    strict: bool = False,
+) -> Verdict:
     """Whether each cell's conditional bounds on `x` properly contain its bounds; if `strict`, at both ends.
+
+    Seidenfeld and Wasserman (1993), "Dilation for sets of probabilities".
 
     >>> X = Space(["HH", "HT", "TH", "TT"])
     >>> coins = CredalSet.from_statements(X, [P({"HH", "HT"}) == 1/2, P({"HH", "TH"}) == 1/2])
@@ -44,15 +53,16 @@ def dilates(model: Any, x: Any, partition: Any, *, rule: str | None = None, stri
     gamble, cells = numeric(read_gamble(space, x)), read_partition(space, read_list(partition, "cells"))
     witness = Dilation(model.bounds(gamble), {cell: model.bounds(gamble, given=cell, rule=rule) for cell in cells})
 
-    def gain(before: Rational, after: Rational) -> Rational:
-        """By how much a bound fell, unless rounding accounts for it."""
+    def rise(before: Rational, after: Rational) -> Rational:
+        """By how much a bound rose, unless rounding accounts for it."""
         rounding = rounding_of(model, gamble, before) + rounding_of(model, gamble, after)
-        return before - after if abs(before - after) > rounding else Rational(0)
+        return after - before if abs(after - before) > rounding else Rational(0)
 
     for cell, bounds in witness.after.items():
-        gains = gain(witness.before.lower, bounds.lower), -gain(witness.before.upper, bounds.upper)
-        if min(gains) < 0 or not (all(gains) if strict else any(gains)):
-            return Verdict(
-                False, witness, "conditioning on ", cell, f" does not widen the bounds{' at both ends' * strict}."
-            )
+        outward_moves = -rise(witness.before.lower, bounds.lower), rise(witness.before.upper, bounds.upper)
+        least, most = sorted(outward_moves)
+        widens = least > 0 if strict else least >= 0 and most > 0
+        if not widens:
+            where = " at both ends" if strict else ""
+            return Verdict(False, witness, "conditioning on ", cell, f" does not widen the bounds{where}.")
     return Verdict(True, witness, "conditioning on any cell widens the bounds.")

@@ -1,19 +1,23 @@
 """Conditional belief functions: layers of masses, each speaking where the earlier ones are silent.
 
-After Coletti, Petturiti and Vantaggi (2016). Given H, the pmfs are those of the first layer that believes
-in H, conditioned on it, mixed with any pmf on the part of H that is *free* there: the outcomes whose
-odds that layer does not control, which include every focal set of the layers before it.
+Given H, the pmfs are those of the first layer that believes in H, conditioned on it, mixed with any pmf on the part of
+H that is *free* there: the outcomes whose odds that layer does not control, which include every focal set of the layers
+before it.
+
+Coletti, Petturiti and Vantaggi (2016), "Conditional belief functions as lower envelopes of conditional probabilities in
+a finite setting".
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from itertools import compress
 
-from imprecise.arithmetic import EXACT, Rational, precision_of, read_row
+from imprecise.arithmetic import Rational, precision_of, read_row
 from imprecise.core import (
     Certificate,
     Condition,
+    ConditioningRule,
     Pmf,
     PolytopeModel,
     Space,
@@ -26,10 +30,10 @@ from imprecise.core import (
     pmf_from_point,
 )
 from imprecise.display import Block, Reported, Sentence, Table, markup
-from imprecise.evidence import MassFunction
+from imprecise.evidence import MassFunction, core_of
 from imprecise.geometry.linear import Transfer, masked
 from imprecise.geometry.polytopes import Image, IntervalCore, Polytope, union
-from imprecise.spaces import Event, Gamble, event_from_mask, flags_of, mask_of, read_condition, row_of
+from imprecise.spaces import Event, EventLike, Gamble, event_from_mask, flags_of, mask_of, read_condition, row_of
 from imprecise.support import explains_keywords, lazy
 
 
@@ -48,9 +52,9 @@ class ConditionalEnvelope(PolytopeModel, Reported, Value):
 
     def __init__(self, space: Space, layers: Sequence[MassFunction], free: Sequence[int]) -> None:
         self.space, self._layers, self._free = space, tuple(layers), tuple(free[: len(layers)])
-        self._precision = max((precision_of(layer) for layer in layers), default=EXACT)
+        self._precision = precision_of(*layers)
 
-    def _value(self) -> Any:
+    def _value(self) -> Hashable:
         return self.space, self._layers, self._free
 
     @property
@@ -58,42 +62,46 @@ class ConditionalEnvelope(PolytopeModel, Reported, Value):
         return len(self._layers) > 1 or any(self._free)
 
     @explains_keywords
-    def belief(self, event: Any, *, given: Any = None) -> Rational:
+    def belief(self, event: EventLike, *, given: EventLike | None = None) -> Rational:
         """The lower conditional probability, in closed form: the generalised Bayesian rule."""
-        given = read_condition(self.space, self.space if given is None else given)
-        wanted, against = given & event, given - event
+        condition = read_condition(self.space, self.space if given is None else given)
+        wanted, against = condition & event, condition - event
         if against.is_empty:
             return Rational(1)
         for layer, free in zip(self._layers, self._free, strict=True):
             if mask_of(against) & free:
-                break
-            sure, doubt = layer.belief(wanted), layer.plausibility(against)
-            if sure or doubt:
-                return sure / (sure + doubt)
+                break  # all the probability may sit on a free outcome that speaks against the event
+            belief, doubt = layer.belief(wanted), layer.plausibility(against)
+            if belief or doubt:
+                return belief / (belief + doubt)
         return Rational(0)
 
     @explains_keywords
-    def plausibility(self, event: Any, *, given: Any = None) -> Rational:
+    def plausibility(self, event: EventLike, *, given: EventLike | None = None) -> Rational:
         """The upper conditional probability: one minus the belief in the complement."""
         return 1 - self.belief(~self.space.event(event), given=given)
 
     def _depth(self, event: Event) -> int:
         """The first layer that believes in the event; past the last if none does."""
-        return next((depth for depth, layer in enumerate(self._layers) if layer.belief(event)), len(self._layers))
+        for depth, layer in enumerate(self._layers):
+            if layer.belief(event):
+                return depth
+        return len(self._layers)
 
     def _deciding(self, event: Event) -> Polytope:
         """The pmfs whose conditionals on the event are its natural extension."""
         depth = self._depth(event)
         if depth == len(self._layers):
             return IntervalCore.vacuous(flags_of(event))
-        core, free = self._layers[depth]._polytope, event & event_from_mask(self.space, self._free[depth])
+        core = core_of(self._layers[depth])
+        free = event & event_from_mask(self.space, self._free[depth])
         return core if free.is_empty else union([core, IntervalCore.vacuous(flags_of(free))])
 
     @lazy
     def _polytope(self) -> Polytope:
         return self._deciding(self.space.event(self.space))
 
-    def _is_regular(self, event: Event, rule: str) -> bool:
+    def _is_regular(self, event: Event, rule: ConditioningRule) -> bool:
         return rule == "regular" and self.plausibility(event) > 0
 
     def _given_null(self, event: Event) -> Polytope:
@@ -107,12 +115,14 @@ class ConditionalEnvelope(PolytopeModel, Reported, Value):
         inside, pmf = flags_of(event), partial(pmf_from_point, self.space)
         best = self._deciding(event).minimum(masked(row_of(gamble), inside), inside)
         assert best is not None
+        # In each earlier layer, a pmf that leaves the event null.
+        zero_layers = [pmf(core_of(layer).extreme(inside)) for layer in self._layers[: self._depth(event)]]
         return LayersCertificate(
             gamble,
             given,
             rule,
             *attained(gamble, inside, best.point, pmf),
-            tuple(pmf(layer._polytope.extreme(inside)) for layer in self._layers[: self._depth(event)]),
+            tuple(zero_layers),
             _is_beyond_zero=given is not None and not self.belief(event),
             _model=self,
         )
@@ -139,16 +149,25 @@ class LayersCertificate(Certificate[Pmf]):
         event = model.space.event(model.space) if self.given is None else self.given
         if self.stakes or depth != model._depth(event) or model._is_regular(event, self.rule):
             return False
-        cores = [layer._polytope for layer in model._layers]
-        if not all(core.contains(read_row(plain(p))[0]) for core, p in zip(cores, self.zero_layers, strict=False)):
-            return False
+        cores = [core_of(layer) for layer in model._layers]
+        for core, pmf in zip(cores, self.zero_layers, strict=False):
+            if not _holds(core, pmf):
+                return False
         if depth == len(cores):
-            return min(excess) >= 0
+            return min(excess) >= 0  # no layer speaks, so the model is vacuous on the event
+
+        # The bound is attained among the free outcomes or in the deciding layer, and neither gives less.
         free = indicator(self.space, event_from_mask(self.space, model._free[depth]))
+        is_attained = expectation(plain(self.pmf), free) == 1 or _holds(cores[depth], self.member)
+        holds_where_free = all(payoff >= 0 for payoff in compress(excess, free))
         payoffs = dict(zip(self.space, excess, strict=True))
-        choquet = sum(mass * min(map(payoffs.__getitem__, focal)) for focal, mass in model._layers[depth].items())
-        allowed = expectation(plain(self.pmf), free) == 1 or cores[depth].contains(read_row(plain(self.member))[0])
-        return allowed and choquet >= 0 and all(x >= 0 for x, flag in zip(excess, free, strict=True) if flag)
+        choquet = sum(mass * min(payoffs[x] for x in focal) for focal, mass in model._layers[depth].items())
+        return is_attained and holds_where_free and choquet >= 0
 
     def _reason(self) -> list[Block]:
         return [Sentence("No pmf that the remaining layers allow gives less.")]
+
+
+def _holds(core: Polytope, pmf: Pmf) -> bool:
+    point, _ = read_row(plain(pmf))
+    return core.contains(point)

@@ -1,48 +1,66 @@
-"""Denoeux's cautious rule, which does not count shared evidence twice.
+"""The cautious rule, which does not count shared evidence twice.
 
 A mass function with mass on the frame X has one weight w(A) for each other set, with commonality
 q(A) = m(X) / (the product of w(B) over all B that contain A). The weights differ from one only on
 intersections of focal sets, so the work stays on those.
+
+Denoeux (2008), "Conjunctive and disjunctive combination of belief functions induced by nondistinct bodies of evidence".
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from imprecise.errors import InputError
-from imprecise.evidence.convolution import Weighted, collect
-from imprecise.geometry.set_functions import subsets
-from imprecise.support import check_focal_sets, track
+from imprecise.evidence.focal_sets import Weighted, as_weights, collect
+from imprecise.support import check_focal_sets, check_mass_digits, track
+
+NAME = "The cautious rule"
 
 
 def cautious(sources: Sequence[Weighted], size: int) -> Weighted:
-    whole = (1 << size) - 1
-    closure = {whole}
+    """The masses whose weight function is the least of the sources'."""
+    sets = _intersections(sources, size)
+    # For each set, the places of its proper supersets, which all come before it.
+    supersets = [[k for k in range(place) if sets[k] & mask == mask] for place, mask in enumerate(track(sets, "Sets"))]
+    weight_functions = [_weight_function(source, sets, supersets) for source in track(sources, "Sources")]
+    least = [min(weights) for weights in zip(*weight_functions, strict=True)]
+
+    commonalities = (1 / _product(least[k] for k in [place, *above]) for place, above in enumerate(supersets))
+    masses = as_weights(commonalities, len(sets), NAME)
+    for place, above in enumerate(track(supersets, "Combining")):  # Möbius inversion
+        masses[place] -= sum(masses[k] for k in above)
+    return collect(sets, masses)
+
+
+def _intersections(sources: Sequence[Weighted], size: int) -> list[int]:
+    """All intersections of focal sets, each after its supersets; so the frame is first."""
+    frame = (1 << size) - 1
+    closure = {frame}
     for number, (masks, _) in enumerate(sources, 1):
-        if whole not in masks:
+        if frame not in masks:
             raise InputError(
                 f"Source {number} has no mass on the whole frame, which the cautious rule needs; discount it."
             )
         for mask in masks:
             closure |= {mask & other for other in closure}
             check_focal_sets(len(closure) ** 2, "pairs of intersections of focal sets")
-    sets = sorted(closure, reverse=True)  # each after all its supersets
-    above = [[k for k in range(place) if sets[k] & mask == mask] for place, mask in enumerate(sets)]
+    return sorted(closure, reverse=True)
 
-    def weights_of(source: Weighted) -> list[Fraction]:
-        frame = source[1][source[0].index(whole)]
-        weights: list[Fraction] = []
-        for mask, supersets in zip(track(sets, "Weights"), above, strict=True):
-            commonality = sum(weight for other, weight in zip(*source, strict=True) if other & mask == mask)
-            weights.append(Fraction(frame, commonality) / math.prod(weights[k] for k in supersets))
-        return weights
 
-    least = [min(column) for column in zip(*map(weights_of, sources), strict=True)]
-    commonalities = [
-        1 / math.prod((least[k] for k in above[place]), start=least[place])
-        for place in track(range(len(sets)), "Combining")
-    ]
-    masses = subsets.common_denominator(commonalities)[0]
-    for place, supersets in enumerate(above):
-        masses[place] -= sum(masses[k] for k in supersets)
-    return collect(sets, masses)
+def _weight_function(source: Weighted, sets: list[int], supersets: list[list[int]]) -> list[Fraction]:
+    """The canonical decomposition: w(A) for each of the sets."""
+    masses = dict(zip(*source, strict=True))
+    frame_mass = masses[sets[0]]
+    weights: list[Fraction] = []
+    for mask, above in zip(track(sets, "Weights"), supersets, strict=True):
+        commonality = sum(mass for focal, mass in masses.items() if focal & mask == mask)
+        weights.append(Fraction(frame_mass, commonality) / _product(weights[k] for k in above))
+    return weights
+
+
+def _product(factors: Iterable[Fraction]) -> Fraction:
+    result = Fraction(1)
+    for factor in factors:
+        result *= factor
+        check_mass_digits(max(result.numerator, result.denominator).bit_length(), NAME)
+    return result

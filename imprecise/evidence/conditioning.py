@@ -1,48 +1,71 @@
-"""Three rules for conditioning masses on an event. Each gives no masses where it is undefined."""
+"""Three rules for conditioning masses on an event B. Each gives no masses where it is undefined."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
-from imprecise.evidence.convolution import Weighted, collect
-from imprecise.geometry.linear import distinct, integers
+from imprecise.evidence.focal_sets import Weighted, as_weights, collect
+from imprecise.geometry.linear import Row, distinct, integers
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_subsets
 
+MassConditioningRule = Literal["dempster", "geometric", "bayesian"]
+
 
 def dempster(masses: Weighted, event: int) -> Weighted:
-    """Pl(A | B) = Pl(A & B) / Pl(B)."""
-    masks = [mask & event for mask in masses[0]]
-    return collect(masks, [weight if mask else 0 for mask, weight in zip(masks, masses[1], strict=True)])
+    """Pl(A | B) = Pl(A & B) / Pl(B): each focal set is cut down to B.
+
+    Dempster (1967), "Upper and lower probabilities induced by a multivalued mapping".
+    """
+    masks, weights = masses
+    cut = [mask & event for mask in masks]
+    return collect(cut, [weight if mask else 0 for mask, weight in zip(cut, weights, strict=True)])
 
 
 def geometric(masses: Weighted, event: int) -> Weighted:
-    """Bel(A | B) = Bel(A & B) / Bel(B)."""
-    return collect(masses[0], [0 if mask & ~event else weight for mask, weight in zip(*masses, strict=True)])
+    """Bel(A | B) = Bel(A & B) / Bel(B): only the focal sets inside B stay."""
+    masks, weights = masses
+    return collect(masks, [0 if mask & ~event else weight for mask, weight in zip(masks, weights, strict=True)])
 
 
 def bayesian(masses: Weighted, event: int) -> Weighted:
-    """Bel(A | B) = Bel(A & B) / (Bel(A & B) + Pl(B - A))."""
-    inner, outer = geometric(masses, event), dempster(masses, event)
-    if not inner[0]:
+    """Bel(A | B) = Bel(A & B) / (Bel(A & B) + Pl(B - A)): the lower envelope of the conditional probabilities.
+
+    Fagin and Halpern (1991), "A new approach to updating beliefs".
+    """
+    inside_masks, inside_weights = geometric(masses, event)
+    cut_masks, cut_weights = dempster(masses, event)
+    plausibility = sum(cut_weights)
+    if not inside_masks:
         return [event], [1]
-    if sum(inner[1]) == sum(outer[1]):
-        return inner  # no focal set straddles the event
-    # Outcomes that no focal set tells apart act as one, which keeps the table small on a large frame.
-    members = subsets.members(outer[0], event.bit_length())
+    if sum(inside_weights) == plausibility:
+        return inside_masks, inside_weights  # no focal set straddles the event
+
+    # Outcomes that no focal set tells apart act as one atom, which keeps the table small on a large frame.
+    size = event.bit_length()
+    members = subsets.members(cut_masks, size)
     used = np.flatnonzero(members.any(axis=0))
-    leaders = used[distinct(members[:, used].T.astype(np.int64))]
-    check_subsets(len(leaders))
-    atoms = subsets.masks_of(np.array([(members == members[:, [leader]]).all(axis=0) for leader in leaders]))
+    representatives = used[distinct(members[:, used].T.astype(np.int64))]
+    check_subsets(len(representatives))
+    atoms = subsets.masks_of(np.array([(members == members[:, [each]]).all(axis=0) for each in representatives]))
 
-    def below(side: Weighted) -> list[int]:
-        masks = subsets.masks_of(subsets.members(side[0], event.bit_length())[:, leaders])
-        return list(subsets.zeta(subsets.dense(masks, side[1], len(atoms))).tolist())
+    def belief_table(masks: Row, weights: Row) -> list[int]:
+        """For each union of atoms, the weight of the sets within it."""
+        on_atoms = subsets.masks_of(subsets.members(masks, size)[:, representatives])
+        return subsets.zeta(subsets.dense(on_atoms, weights, len(atoms))).tolist()
 
-    total = sum(outer[1])
-    ratios = [Fraction(sure, sure + total - near) for sure, near in zip(below(inner), below(outer), strict=True)]
-    masks, weights = subsets.sparse(subsets.mobius(integers(subsets.common_denominator(ratios)[0])))
-    return [sum(atom for bit, atom in enumerate(atoms) if mask >> bit & 1) for mask in masks], weights
+    beliefs = belief_table(inside_masks, inside_weights)  # Bel(A & B)
+    doubts = [plausibility - within for within in belief_table(cut_masks, cut_weights)]  # Pl(B - A)
+    ratios = (Fraction(belief, belief + doubt) for belief, doubt in zip(beliefs, doubts, strict=True))
+    table = integers(as_weights(ratios, len(beliefs), "The Bayesian rule"))
+    unions, weights = subsets.sparse(subsets.mobius(table))
+    return [sum(atom for bit, atom in enumerate(atoms) if union >> bit & 1) for union in unions], weights
 
 
-RULES = {"dempster": dempster, "geometric": geometric, "bayesian": bayesian}
+RULES: dict[MassConditioningRule, Callable[[Weighted, int], Weighted]] = {
+    "dempster": dempster,
+    "geometric": geometric,
+    "bayesian": bayesian,
+}

@@ -4,67 +4,72 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Row, blocks, integers, with_headroom
+from imprecise.evidence.focal_sets import Weighted
+from imprecise.geometry.linear import Matrix, blocks, integers, with_headroom
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_focal_sets, limits, thresholds, track
 
-Weighted = tuple[Row, Row]  # distinct masks, and their positive weights
-
 
 def conjoin(sources: Sequence[Weighted], size: int) -> Weighted:
-    """Small sources are folded in a plain loop, for as long as the result stays small."""
-    sums = {-1: 1}
-    for done, (masks, weights) in enumerate(sources):
+    """The conjunctive rule, which is Dempster's before normalisation.
+
+    Dempster (1967), "Upper and lower probabilities induced by a multivalued mapping".
+    """
+    # Small sources are folded in a plain loop, for as long as the result stays small.
+    sums = dict(zip(*sources[0]))  # noqa: B905
+    for done in range(1, len(sources)):
+        masks, weights = sources[done]
         if len(sums) * len(masks) > thresholds.LOOP_PAIRS:
-            combined = (list(sums), list(sums.values())) if done else sources[0]
-            for source in track(sources[max(done, 1) :], "Sources"):
+            combined: Weighted = list(sums), list(sums.values())
+            for source in track(sources[done:], "Sources"):
                 combined = _conjoin_arrays(combined, source, size)
             return combined
         earlier, sums = sums.items(), {}
         for place, mask in enumerate(masks):
             weight = weights[place]
             for other, amount in earlier:
-                meet = mask & other
-                if meet in sums:
-                    sums[meet] += weight * amount
+                intersection = mask & other
+                if intersection in sums:
+                    sums[intersection] += weight * amount
                 else:
-                    sums[meet] = weight * amount
+                    sums[intersection] = weight * amount
     return list(sums), list(sums.values())
 
 
 def _conjoin_arrays(first: Weighted, second: Weighted, size: int) -> Weighted:
-    bound = sum(first[1]) * sum(second[1])
-    if size << size < 8 * len(first[0]) * len(second[0]) and 1 << size <= limits.subsets:
-        # Commonalities multiply.
-        tables = [
-            with_headroom(subsets.zeta(subsets.dense(*side, size), supersets=True), bound) for side in (first, second)
-        ]
-        return subsets.sparse(subsets.mobius(tables[0] * tables[1], supersets=True))
-    masks = [np.array(side[0], dtype=np.int64 if size < 63 else object) for side in (first, second)]
-    weights = [with_headroom(integers(side[1]), bound) for side in (first, second)]
-    found, sums = masks[0][:0], weights[0][:0]
-    for block in track(list(blocks(len(masks[0]), len(masks[1]), 2**20 if size < 63 else 2**18)), "Combining"):
-        found, sums = _merge(
-            np.concatenate([found, (masks[0][block, None] & masks[1]).ravel()]),
-            np.concatenate([sums, (weights[0][block, None] * weights[1]).ravel()]),
-        )
+    total = sum(first[1]) * sum(second[1])  # no weight on the way exceeds it
+    pairs, transform_steps = len(first[0]) * len(second[0]), size << size
+    if transform_steps < thresholds.TRANSFORM_STEPS_PER_PAIR * pairs and 1 << size <= limits.subsets:
+        return _by_commonalities(first, second, size, total)
+    return _by_pairs(first, second, size, total)
+
+
+def _by_commonalities(first: Weighted, second: Weighted, size: int, total: int) -> Weighted:
+    """Commonalities multiply, and the fast Möbius transform leads to them and back."""
+
+    def commonalities(source: Weighted) -> Matrix:
+        return with_headroom(subsets.zeta(subsets.dense(*source, size), supersets=True), total)
+
+    return subsets.sparse(subsets.mobius(commonalities(first) * commonalities(second), supersets=True))
+
+
+def _by_pairs(first: Weighted, second: Weighted, size: int, total: int) -> Weighted:
+    """All pairs of focal sets, a block at a time, so that memory follows the size of the result."""
+    mask_type, block_pairs = (np.int64, 2**20) if size < 63 else (object, 2**18)
+    first_masks, second_masks = (np.array(masks, dtype=mask_type) for masks, _ in (first, second))
+    first_weights, second_weights = (with_headroom(integers(weights), total) for _, weights in (first, second))
+    found, sums = first_masks[:0], first_weights[:0]
+    for block in track(list(blocks(len(first_masks), len(second_masks), block_pairs)), "Combining"):
+        intersections = (first_masks[block, None] & second_masks).ravel()
+        products = (first_weights[block, None] * second_weights).ravel()
+        found, sums = _merge(np.concatenate([found, intersections]), np.concatenate([sums, products]))
         check_focal_sets(len(found))
     return found.tolist(), sums.tolist()
 
 
 def _merge(masks: Matrix, weights: Matrix) -> tuple[Matrix, Matrix]:
+    """Add up the weights of equal masks."""
     order = np.argsort(masks)
     masks = masks[order]
     starts = np.flatnonzero(np.concatenate([[True], masks[1:] != masks[:-1]]))
     return masks[starts], np.add.reduceat(weights[order], starts)
-
-
-def collect(masks: Row, weights: Row) -> Weighted:
-    """Add up the weights of equal masks, and drop those that have none."""
-    if len(set(masks)) == len(masks) and all(weights):
-        return masks, weights
-    sums: dict[int, int] = {}
-    for mask, weight in zip(masks, weights, strict=True):
-        if weight:
-            sums[mask] = sums.get(mask, 0) + weight
-    return list(sums), list(sums.values())

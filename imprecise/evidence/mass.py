@@ -1,26 +1,30 @@
 """Mass functions: belief committed to sets of outcomes."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
-from imprecise.arithmetic import Precision, Rational, exact, precision_of, read_masses, read_probability, symbolic
+from imprecise.arithmetic import NumberLike, Precision, Rational, exact, precision_of, read_masses, read_probability
 from imprecise.assessments import LowerProbability
 from imprecise.core import Pmf, PolytopeModel, Space, pmf_from_point, read_space
 from imprecise.display import Block, Reported, Sentence, blocks_of, markup
 from imprecise.errors import ConflictError, InputError
 from imprecise.evidence import conditioning
-from imprecise.evidence.convolution import Weighted, collect
-from imprecise.geometry.linear import Row, integers, product
+from imprecise.evidence.conditioning import MassConditioningRule
+from imprecise.evidence.entropy import Bits, entropy
+from imprecise.evidence.focal_sets import Weighted, collect, without_empty_set
+from imprecise.geometry.linear import Row, coprime, integers, product
 from imprecise.geometry.polytopes import BeliefCore
 from imprecise.geometry.set_functions import subsets
 from imprecise.spaces import (
+    ByOutcome,
     Event,
+    EventLike,
+    Label,
     Masses,
+    Pairs,
     event_from_mask,
     mask_of,
     named,
@@ -35,14 +39,12 @@ from imprecise.spaces import (
 )
 from imprecise.support import explains_keywords, lazy
 
-Map = Callable[[Any], Any] | Mapping[Any, Any] | list[Any]
-
 
 class MassFunction(PolytopeModel, Reported):
     """Masses on focal sets, given as a dict or as (event, mass) pairs. `m[A]` is the mass of an event.
 
     Its lower and upper previsions are Choquet integrals, found by the greedy rule. With `normalise`, the masses are
-    divided by their total.
+    divided by their total. The terms are those of Shafer (1976), "A Mathematical Theory of Evidence".
 
     >>> X = Space(["sun", "rain", "snow"])
     >>> m = MassFunction(X, [("rain", 0.5), ({"rain", "snow"}, 0.3), (X, 0.2)])
@@ -56,7 +58,11 @@ class MassFunction(PolytopeModel, Reported):
     True
     """
 
-    def __init__(self, space: Space, pairs: Any, *, normalise: bool = False) -> None:
+    # The mass of the focal set `_masks[k]` is `_weights[k] / _total`, and the weights have no common divisor.
+    _masks: Row
+    _weights: Row
+
+    def __init__(self, space: Space, pairs: Pairs[NumberLike], *, normalise: bool = False) -> None:
         self.space = read_space(space)
         masks, masses = [], []
         for event, mass in pairs.items() if type(pairs) is dict else read_pairs(pairs):
@@ -68,17 +74,18 @@ class MassFunction(PolytopeModel, Reported):
                 )
             masks.append(mask)
             masses.append(mass)
-        weights, self._total, self._precision = read_masses(
+        self._weights, self._total, self._precision = read_masses(
             masses, lambda k: f"The mass of {event_from_mask(space, masks[k])}", "masses", normalise
         )
-        self._masks, self._weights = collect(masks, weights)
-        if len(self._masks) < len(masks):
-            self._weights = self._of(space, self._masks, self._weights, self._precision)._weights
+        self._masks = masks
+        if len(set(masks)) < len(masks) or 0 in self._weights:
+            self._masks, weights = collect(masks, self._weights)
+            self._weights = coprime(weights)
             self._total = sum(self._weights)
 
     @staticmethod
-    def _of(space: Space, masks: Row, weights: Row, precision: Precision) -> "MassFunction":
-        """From distinct masks with positive weights, up to scale."""
+    def _of(space: Space, masses: Weighted, precision: Precision) -> "MassFunction":
+        masks, weights = masses
         made, divisor = MassFunction.__new__(MassFunction), math.gcd(*weights)
         made.space, made._masks, made._precision = space, masks, precision
         made._weights = weights if divisor == 1 else [weight // divisor for weight in weights]
@@ -91,16 +98,18 @@ class MassFunction(PolytopeModel, Reported):
         return cls(space, [(space, 1)])
 
     @classmethod
-    def simple_support(cls, space: Space, event: Any, support: Any) -> "MassFunction":
+    def simple_support(cls, space: Space, event: EventLike, support: NumberLike) -> "MassFunction":
         """Evidence that points to one event with the given strength, and otherwise says nothing."""
-        support, precision = read_probability(support, "The support")
-        return cls._of(space, *cls(space, [(event, support), (space, 1 - support)])._weighted, precision)
+        strength, precision = read_probability(support, "The support")
+        masses = cls(space, [(event, strength), (space, 1 - strength)])
+        return cls._of(space, masses._weighted, precision)
 
     @classmethod
-    def from_multivalued(cls, pmf: Pmf, mapping: Map, space: Space) -> "MassFunction":
+    def from_multivalued(cls, pmf: Pmf, mapping: ByOutcome[EventLike], space: Space) -> "MassFunction":
         """Carry each outcome's probability to the event of `space` that it implies.
 
-        As in Dempster's construction, outcomes that imply the empty set are conditioned away.
+        Outcomes that imply the empty set are conditioned away, as in Dempster (1967), "Upper and lower probabilities
+        induced by a multivalued mapping".
 
         >>> witness = Space(["reliable", "not"]).pmf([0.9, 0.1])
         >>> X = Space(["limb", "no limb"])
@@ -111,10 +120,10 @@ class MassFunction(PolytopeModel, Reported):
             raise InputError(f"Expected a pmf, made by X.pmf(...), not a {type(pmf).__name__}.")
         images = zip(pmf.space, read_values(pmf.space, mapping, complete="image"), strict=True)
         masks = [named(f"The image of {x!r}", read_mask, read_space(space), image) for x, image in images]
-        return cls._of(space, *collect(masks, row_of(pmf)), precision_of(pmf)).normalised()
+        return cls._of(space, collect(masks, row_of(pmf)), precision_of(pmf)).normalised()
 
     @classmethod
-    def of(cls, model: Any) -> "MassFunction":
+    def of(cls, model: PolytopeModel) -> "MassFunction":
         """The masses of a model whose lower probability is a belief function."""
         if isinstance(model, MassFunction):
             return model
@@ -124,7 +133,8 @@ class MassFunction(PolytopeModel, Reported):
         if not verdict:
             event, mass = verdict.witness
             raise InputError(f"This is no belief function: {event} has Möbius mass {mass}. Use LowerProbability.of.")
-        return cls._of(model.space, verdict.witness._masks, verdict.witness._weights, precision_of(model))
+        weights = weights_by_mask(verdict.witness)
+        return cls._of(model.space, (list(weights), list(weights.values())), precision_of(model))
 
     @property
     def _weighted(self) -> Weighted:
@@ -140,16 +150,16 @@ class MassFunction(PolytopeModel, Reported):
             raise ConflictError(f"The empty set has mass {self[set()]}, which no pmf can match; use .normalised().")
         return BeliefCore(subsets.members(self._masks, len(self.space)), self._weights)
 
-    def __getitem__(self, event: Any) -> Rational:
+    def __getitem__(self, event: EventLike) -> Rational:
         return Rational(weights_by_mask(self._masses).get(read_mask(self.space, event), 0), self._total)
 
     def __len__(self) -> int:
         return len(self._masks)
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[Event]:
         return iter(self._masses)
 
-    def __contains__(self, event: Any) -> bool:
+    def __contains__(self, event: object) -> bool:
         return super().__contains__(event) if isinstance(event, Pmf) else self[event] > 0
 
     def values(self) -> list[Rational]:
@@ -172,66 +182,78 @@ class MassFunction(PolytopeModel, Reported):
     def __hash__(self) -> int:
         return hash((self.space, frozenset(weights_by_mask(self._masses).items())))
 
-    def belief(self, event: Any) -> Rational:
+    @explains_keywords
+    def belief(self, event: EventLike) -> Rational:
         """The mass of the non-empty subsets of the event."""
-        outside = ~read_mask(self.space, event)
-        return Rational(sum([w for m, w in zip(self._masks, self._weights) if m and not m & outside]), self._total)  # noqa: B905
+        outside, weight_within = ~read_mask(self.space, event), 0
+        for mask, weight in zip(self._masks, self._weights):  # noqa: B905
+            if not mask & outside and mask:
+                weight_within += weight
+        return Rational(weight_within, self._total)
 
-    def plausibility(self, event: Any) -> Rational:
+    @explains_keywords
+    def plausibility(self, event: EventLike) -> Rational:
         """The mass of the sets that meet the event."""
-        inside = read_mask(self.space, event)
-        return Rational(sum([w for m, w in zip(self._masks, self._weights) if m & inside]), self._total)  # noqa: B905
+        inside, weight_meeting = read_mask(self.space, event), 0
+        for mask, weight in zip(self._masks, self._weights):  # noqa: B905
+            if mask & inside:
+                weight_meeting += weight
+        return Rational(weight_meeting, self._total)
 
-    def commonality(self, event: Any) -> Rational:
+    @explains_keywords
+    def commonality(self, event: EventLike) -> Rational:
         """The mass of the supersets of the event."""
-        inside = read_mask(self.space, event)
-        return Rational(sum([w for m, w in zip(*self._weighted, strict=True) if m & inside == inside]), self._total)
+        inside, weight_around = read_mask(self.space, event), 0
+        for mask, weight in zip(self._masks, self._weights, strict=True):
+            if mask & inside == inside:
+                weight_around += weight
+        return Rational(weight_around, self._total)
 
     def normalised(self) -> "MassFunction":
         """The masses without that of the empty set, rescaled."""
-        return self._normalised(self.space, self._masks, self._weights, self._precision) if 0 in self._masks else self
+        return self._of(self.space, without_empty_set(self._weighted), self._precision) if 0 in self._masks else self
 
-    @staticmethod
-    def _normalised(space: Space, masks: Row, weights: Row, precision: Precision) -> "MassFunction":
-        if 0 in masks:
-            if len(masks) == 1:
-                raise ConflictError("The conflict is total: no outcome is compatible with all the evidence.")
-            place, masks, weights = masks.index(0), list(masks), list(weights)
-            del masks[place], weights[place]
-        return MassFunction._of(space, masks, weights, precision)
-
-    def _spread(self, weights: Row) -> Pmf:
-        members = self.normalised()._polytope.members
-        return pmf_from_point(self.space, product(integers(weights), members.view(np.uint8)).tolist(), self._precision)
+    def _spread(self, masks: Row, shares: Row) -> Pmf:
+        """The pmf to which each focal set adds its share at every one of its outcomes."""
+        members = subsets.members(masks, len(self.space)).view(np.uint8)
+        return pmf_from_point(self.space, product(integers(shares), members).tolist(), self._precision)
 
     def pignistic(self) -> Pmf:
-        """The pmf that shares each mass equally within its focal set."""
-        masks, weights = self.normalised()._weighted
+        """The pmf that shares each mass equally within its focal set.
+
+        Smets and Kennes (1994), "The transferable belief model".
+        """
+        masks, weights = without_empty_set(self._weighted)
         common = math.lcm(*{mask.bit_count() for mask in masks})
-        return self._spread([weight * common // mask.bit_count() for mask, weight in zip(masks, weights, strict=True)])
+        shares = [weight * common // mask.bit_count() for mask, weight in zip(masks, weights, strict=True)]
+        return self._spread(masks, shares)
 
     def plausibility_transform(self) -> Pmf:
-        """The pmf proportional to the plausibilities of the single outcomes."""
-        return self._spread(self.normalised()._weights)
+        """The pmf proportional to the plausibilities of the single outcomes.
 
-    def discount(self, rate: Any) -> "MassFunction":
+        Cobb and Shenoy (2006), "On the plausibility transformation method for translating belief function models to
+        probability models".
+        """
+        return self._spread(*without_empty_set(self._weighted))
+
+    def discount(self, rate: NumberLike) -> "MassFunction":
         """Move the share `rate` of every mass to the whole frame; 0 changes nothing and 1 leaves no evidence."""
         share, precision = read_probability(rate, "The discount rate")
         lost, whole = share.as_integer_ratio()
-        weights = [weight * (whole - lost) for weight in self._weights] + [lost * self._total]
-        return self._of(
-            self.space, *collect([*self._masks, (1 << len(self.space)) - 1], weights), max(precision, self._precision)
-        )
+        frame = (1 << len(self.space)) - 1
+        kept = [weight * (whole - lost) for weight in self._weights]
+        discounted = collect([*self._masks, frame], [*kept, lost * self._total])
+        return self._of(self.space, discounted, max(precision, self._precision))
 
-    def map(self, function: Map, space: Space) -> "MassFunction":
+    def map(self, function: ByOutcome[Label], space: Space) -> "MassFunction":
         """The images of the focal sets under a function into `space`: a marginal or a coarsening."""
         targets = np.array(read_map(self.space, function, read_space(space)))
         focal, outcomes = np.nonzero(subsets.members(self._masks, len(self.space)))
         images = np.zeros((len(self), len(space)), dtype=bool)
         images[focal, targets[outcomes]] = True
-        return self._of(space, *collect(subsets.masks_of(images), self._weights), self._precision)
+        return self._of(space, collect(subsets.masks_of(images), self._weights), self._precision)
 
-    def extend(self, function: Map, space: Space) -> "MassFunction":
+    def extend(self, function: ByOutcome[Label], space: Space) -> "MassFunction":
         """The vacuous extension to a finer `space`: the preimages under a function from it into this frame.
 
         >>> X = Space(["a", "b"])
@@ -246,10 +268,10 @@ class MassFunction(PolytopeModel, Reported):
                 raise InputError(
                     f"Nothing in {space} maps into the focal set {event_from_mask(self.space, old)}; condition first."
                 )
-        return self._of(space, *collect(masks, self._weights), self._precision)
+        return self._of(space, collect(masks, self._weights), self._precision)
 
     @explains_keywords
-    def condition(self, event: Any, *, rule: str | None = None) -> "MassFunction":
+    def condition(self, event: EventLike, *, rule: MassConditioningRule | None = None) -> "MassFunction":
         """Condition by the `"dempster"`, `"geometric"` or `"bayesian"` rule. They disagree, so there is no default.
 
         The Bayesian rule is vacuous on an event with no belief, and is exact for events only: for a gamble,
@@ -262,49 +284,58 @@ class MassFunction(PolytopeModel, Reported):
         if rule is None:
             raise InputError("Name the rule, since they disagree: rule='dempster', 'geometric' or 'bayesian'.")
         apply = conditioning.RULES[read_choice(rule, conditioning.RULES, "rule")]
-        event = read_condition(self.space, event)
-        masks, weights = apply(self.normalised()._weighted, mask_of(event))
+        given = read_condition(self.space, event)
+        masks, weights = apply(without_empty_set(self._weighted), mask_of(given))
         if not masks:
             measure = "plausibility" if rule == "dempster" else "belief"
-            raise ConflictError(f"{event} has {measure} zero, so the {rule} rule is undefined.")
-        return self._of(self.space, masks, weights, self._precision)
+            raise ConflictError(f"{given} has {measure} zero, so the {rule} rule is undefined.")
+        return self._of(self.space, (masks, weights), self._precision)
 
-    def nonspecificity(self) -> Any:
+    def nonspecificity(self) -> Bits:
         """The sum of m(A) log2 |A|, in bits. Each measure is a fraction, or else an exact sympy number.
 
         >>> m = MassFunction(Space(["a", "b", "c"]), [("a", 1/2), ({"b", "c"}, 1/2)])
         >>> m.nonspecificity(), m.dissonance(), m.confusion(), m.discord(), m.strife()
         (1/2, 1, 1, 1, 1)
         """
-        return -self._entropy(len)
+        return self._entropy(lambda event: Fraction(1, len(event)))
 
-    def dissonance(self) -> Any:
+    def dissonance(self) -> Bits:
         """Minus the sum of m(A) log2 Pl(A)."""
         return self._entropy(self.plausibility)
 
-    def confusion(self) -> Any:
+    def confusion(self) -> Bits:
         """Minus the sum of m(A) log2 Bel(A)."""
         return self._entropy(self.belief)
 
-    def discord(self) -> Any:
+    def discord(self) -> Bits:
         """Minus the sum of m(A) log2 of the sum over B of m(B) |A & B| / |B|."""
         return self._entropy(self.pignistic().expectation)
 
-    def strife(self) -> Any:
+    def strife(self) -> Bits:
         """Minus the sum of m(A) log2 of the sum over B of m(B) |A & B| / |A|."""
         contour = self.space.gamble(lambda outcome: self.plausibility({outcome}))
-        return self._entropy(lambda event: sum(contour * event) / len(event))
+        return self._entropy(lambda event: Fraction(sum(contour * event), len(event)))
 
-    def _entropy(self, argument: Callable[[Event], Any]) -> Any:
-        self._members()
-        factors: dict[Fraction, Fraction] = defaultdict(Fraction)
-        for event, mass in self.items():
-            factors[argument(event)] -= mass
-        bits = symbolic.log2_sum(factors.items())
-        return exact(bits) if bits.is_Rational else bits
+    def _entropy(self, measure: Callable[[Event], Fraction]) -> Bits:
+        self._members()  # mass on the empty set is refused
+        return entropy(self.items(), measure)
 
     def _report(self) -> list[Block]:
         title = (
             f"Mass function on {markup.count(len(self.space), 'outcome')} with {markup.count(len(self), 'focal set')}"
         )
         return [Sentence(title), *blocks_of(self._masses)]
+
+
+# What other packages see of a mass function. These are functions, so that they stay out of users' tab completion.
+
+
+def core_of(masses: MassFunction) -> BeliefCore:
+    """The pmfs that dominate the belief function."""
+    return masses._polytope
+
+
+def focal_masks(masses: MassFunction) -> Row:
+    """The focal sets as bit masks, in no particular order."""
+    return masses._masks

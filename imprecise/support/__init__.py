@@ -8,6 +8,7 @@ from imprecise.support.progress import track
 from imprecise.support.size_limits import (
     check_enumeration,
     check_focal_sets,
+    check_mass_digits,
     check_subsets,
     check_table,
     check_visits,
@@ -20,6 +21,7 @@ __all__ = [
     "Task",
     "check_enumeration",
     "check_focal_sets",
+    "check_mass_digits",
     "check_subsets",
     "check_table",
     "check_visits",

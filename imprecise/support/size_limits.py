@@ -1,5 +1,6 @@
 """Limits on long work."""
 
+import math
 from dataclasses import dataclass
 
 from imprecise.errors import TooLargeError
@@ -11,13 +12,15 @@ class Limits:
 
     `enumeration` caps the numbers in a list of vertices or facets: its length times the outcomes.
     `subsets` caps the events in a table of a set function, and the focal sets of a combination.
+    `mass_digits` caps the length of the masses under the rules that multiply it at each step.
 
     >>> limits
-    Limits(enumeration=5000000, subsets=4194304)
+    Limits(enumeration=5000000, subsets=4194304, mass_digits=100000)
     """
 
     enumeration: int = 5_000_000
     subsets: int = 2**22
+    mass_digits: int = 100_000
 
 
 limits = Limits()
@@ -63,3 +66,13 @@ def check_subsets(size: int, bits: int = 64) -> None:
 def check_focal_sets(count: int, what: str = "focal sets") -> None:
     if count > limits.subsets:
         raise TooLargeError(f"The work passes the limit of {limits.subsets:,} {what}; raise imprecise.limits.subsets.")
+
+
+def check_mass_digits(bits: int, rule: str) -> None:
+    """Refuse a rule of evidence theory once its exact numbers have so many bits."""
+    if bits * math.log10(2) > limits.mass_digits:
+        raise TooLargeError(
+            f"{rule} needs numbers of over {limits.mass_digits:,} digits here; in a loop, their length multiplies at "
+            "each step. Round the masses first, as in MassFunction(m.space, [(A, float(x)) for A, x in m.items()]), "
+            "or raise imprecise.limits.mass_digits."
+        )

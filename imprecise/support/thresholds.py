@@ -31,3 +31,9 @@ SHOWN_WORK = 400  # visits to its sources, past which a derived set shows no bou
 
 # Dempster's rule, by the pairs of focal sets.
 LOOP_PAIRS = 200  # up to here a plain loop beats numpy
+TRANSFORM_STEPS_PER_PAIR = 8  # so many steps of the Möbius transform cost about as much as sorting one pair
+
+# Decisions.
+RANKS_KEPT = 2**24  # options times pmfs met, whose ranks spare comparisons; they take 64 MB
+RIVALS_AT_ONCE = 300  # up to here one program over all the maximal options beats generating its constraints
+RIVALS_PER_OUTCOME = 3  # constraints generated in a round; a solution rests on at most one for each outcome

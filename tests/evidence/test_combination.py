@@ -123,3 +123,33 @@ def test_refusals():
         combine(DOCTORS[0], X.pmf([1, 0, 0]))
     with pytest.raises(TooLargeError):
         combine(DOCTORS * 20, rule="pcr6")
+
+
+@pytest.mark.parametrize("rule", ["pcr6", "murphy", "cautious", "bayesian"])
+def test_a_loop_is_refused_once_its_numbers_are_too_long(monkeypatch, rule):
+    monkeypatch.setattr(limits, "mass_digits", 300)
+    rng, Y = random.Random(0), shapes.space(4)
+
+    def source():
+        return MassFunction(Y, [(A, rng.randint(1, 99)) for A in subsets(Y) if A], normalise=True)
+
+    m = source()
+    with pytest.raises(TooLargeError, match="over 300 digits"):
+        for _ in range(200):
+            if rule == "bayesian":
+                m = m.discount(0.1).condition(set(Y.outcomes[:3]), rule=rule)
+                m = combine(m, source(), rule="disjunctive")
+            else:
+                m = combine(m, source().discount(0.5) if rule != "cautious" else combine(m, source()), rule=rule)
+            assert max(mass.denominator for mass in m.values()) < 10**1000
+
+
+def test_dempsters_rule_has_no_limit_on_digits(monkeypatch):
+    monkeypatch.setattr(limits, "mass_digits", 10)
+    assert combine([MassFunction.simple_support(X, "M", F(1, 97))] * 50)["M"] == 1 - F(96, 97) ** 50
+
+
+@pytest.mark.parametrize("query", ["belief", "plausibility", "commonality"])
+def test_two_outcomes_are_offered_as_one_event(query):
+    with pytest.raises(InputError, match=r"write \{'M', 'T'\}"):
+        getattr(DOCTORS[0], query)("M", "T")

@@ -1,0 +1,170 @@
+"""Full conditional probabilities and conditional belief functions, which speak given every non-empty event.
+
+They stand together since each gives the other: the second is the envelope of the extensions of the first. Coletti,
+Petturiti and Vantaggi (2016), "Conditional belief functions as lower envelopes of conditional probabilities in a finite
+setting".
+"""
+
+from collections.abc import Iterable
+from functools import partial, reduce
+from itertools import accumulate, pairwise
+from operator import or_
+
+from imprecise.arithmetic import NumberLike, Rational
+from imprecise.conditioning import axioms
+from imprecise.conditioning.axioms import ConditionalTable
+from imprecise.conditioning.extension import PmfLayers
+from imprecise.conditioning.layered import ConditionalEnvelope
+from imprecise.core import Model, PolytopeModel, Space, Verdict, members_of, read_polytope_model, read_space
+from imprecise.errors import InputError
+from imprecise.evidence import MassFunction, focal_masks
+from imprecise.spaces import (
+    ByOutcome,
+    Event,
+    EventLike,
+    Pairs,
+    PmfLike,
+    event_from_mask,
+    mask_of,
+    read_each,
+    read_list,
+    read_table,
+    same_space,
+)
+from imprecise.support import check_subsets, explains_keywords, track
+
+Layer = PolytopeModel | Pairs[NumberLike]  # a belief function, or its masses
+
+
+def _cover(space: Space, supports: Iterable[int]) -> list[int]:
+    """The union of the supports before each layer, and last of them all, which must be the whole space."""
+    unions = list(accumulate(supports, or_, initial=0))
+    if not (missing := ~event_from_mask(space, unions[-1])).is_empty:
+        raise InputError(f"The layers do not cover {missing}; add a layer with mass there.")
+    return unions
+
+
+class ConditionalBelief(ConditionalEnvelope):
+    """The full B-conditional belief function of a C-class: mass functions whose focal sets cover the space.
+
+    `belief` is the generalised Bayesian rule, and `lower` for a gamble is its natural extension.
+
+    >>> X = Space(["a", "b", "c"])
+    >>> B = ConditionalBelief(X, [MassFunction(X, {"c": 1}), MassFunction.simple_support(X, "a", 1/2)])
+    >>> B.bounds("a"), B.bounds("a", given={"a", "b"}), B.is_necessity
+    ([0, 0], [1/2, 1], True)
+    """
+
+    _title = "Conditional belief function"
+
+    def __init__(self, space: Space, layers: PolytopeModel | Iterable[Layer], *, normalise: bool = False) -> None:
+        def read(layer: Layer) -> MassFunction:
+            if isinstance(layer, Model):
+                masses = MassFunction.of(read_polytope_model(layer))
+            else:
+                masses = MassFunction(space, layer, normalise=normalise)
+            same_space(space, masses)
+            members_of(masses)  # mass on the empty set is refused
+            return masses
+
+        listed = [layers] if isinstance(layers, Model) else read_list(layers, "layers", ordered=True)
+        self.layers = tuple(read_each("Layer", read, listed))
+        supports = [reduce(or_, focal_masks(layer)) for layer in self.layers]
+        super().__init__(read_space(space), self.layers, _cover(space, supports))
+
+    @property
+    def is_necessity(self) -> bool:
+        """Whether every layer's focal sets are nested, so that `belief` is a conditional necessity."""
+        for layer in self.layers:
+            for smaller, larger in pairwise(sorted(focal_masks(layer))):
+                if smaller & ~larger:
+                    return False
+        return True
+
+    def to_full_conditional(self) -> tuple["FullConditionalProbability", dict[tuple[int, int], Event]]:
+        """A full conditional probability, and which outcomes its atoms allow, whose extensions have this envelope.
+
+        Its atoms are (layer, number of a focal set).
+
+        >>> X = Space(["a", "b"])
+        >>> B = ConditionalBelief(X, [MassFunction.simple_support(X, "a", 1/2)])
+        >>> source, compatible = B.to_full_conditional()
+        >>> source.layers, compatible, source.extend(compatible, X).layers == B.layers
+        (((1/2, 1/2),), {(0, 0): {a}, (0, 1): {a, b}}, True)
+        """
+        compatible, layers = {}, []
+        for depth, layer in enumerate(self.layers):
+            probabilities = {}
+            for number, (focal, mass) in enumerate(layer.items()):
+                compatible[depth, number] = focal
+                probabilities[depth, number] = mass
+            layers.append(probabilities)
+        return FullConditionalProbability(Space(compatible), layers), compatible
+
+
+class FullConditionalProbability(PmfLayers):
+    """P(E | H) for every non-empty H, from `layers`: pmfs whose supports partition the space.
+
+    The first layer that gives H positive probability decides.
+
+    >>> X = Space(["a", "b", "c"])
+    >>> F = FullConditionalProbability(X, [[0, 0, 1], [1/4, 3/4, 0]])
+    >>> F.probability({"a", "b"}), F.probability("a", given={"a", "b"})
+    (0, 1/4)
+    >>> FullConditionalProbability.from_table(X, F.to_table()).layers
+    ((0, 0, 1), (1/4, 3/4, 0))
+    >>> F.extend({"a": "x", "b": {"x", "y"}, "c": "y"}, Space(["x", "y"])).bounds("x")
+    [0, 0]
+    """
+
+    _title = "Full conditional probability"
+
+    def __init__(self, space: Space, layers: Iterable[PmfLike], *, normalise: bool = False) -> None:
+        read_pmf = partial(read_space(space).pmf, normalise=normalise)
+        pmfs = read_each("Layer", read_pmf, read_table(layers, "layers", ordered=True))
+        unions = _cover(space, (mask_of(pmf.support) for pmf in pmfs))
+        for number, (pmf, earlier) in enumerate(zip(pmfs, unions, strict=False), 1):
+            if not (shared := pmf.support & event_from_mask(space, earlier)).is_empty:
+                raise InputError(f"The support of layer {number} overlaps an earlier one in {shared}; keep it in one.")
+        super().__init__(space, pmfs, unions)
+
+    @staticmethod
+    def check_table(space: Space, table: ConditionalTable) -> Verdict:
+        """Whether a table `{(E, H): P(E | H)}` obeys the axioms. The witness is the layers, or the `Violation`.
+
+        The table must hold each outcome of H given H, for every H of two outcomes or more.
+
+        >>> table = {("a", ("a", "b")): 1/2, ("b", ("a", "b")): 1/3}
+        >>> FullConditionalProbability.check_table(Space(["a", "b"]), table).witness.axiom
+        'additivity'
+        """
+        return axioms.check(read_space(space), table)
+
+    @classmethod
+    def from_table(cls, space: Space, table: ConditionalTable) -> "FullConditionalProbability":
+        """The inverse of `to_table`. An `InputError` names the axiom that fails, and holds it as `witness`."""
+        verdict = cls.check_table(space, table)
+        if not verdict:
+            raise InputError(f"The table is no full conditional probability. {verdict.witness}", verdict.witness)
+        return cls(space, verdict.witness)
+
+    def to_table(self) -> dict[tuple[Event, Event], Rational]:
+        """The probability of each outcome given each event that holds it."""
+        check_subsets(len(self.space) + 6)  # an entry with its two events takes some 2^6 times a number's memory
+        table = {}
+        for mask in track(range(1, 1 << len(self.space)), "Conditioning events"):
+            given = event_from_mask(self.space, mask)
+            for outcome in given:
+                event = self.space.event({outcome})
+                table[event, given] = self.belief(event, given=given)
+        return table
+
+    @explains_keywords
+    def probability(self, event: EventLike, *, given: EventLike | None = None) -> Rational:
+        """The probability of an event given another."""
+        return self.belief(event, given=given)
+
+    def extend(self, compatible: ByOutcome[EventLike], space: Space) -> ConditionalBelief:
+        """The envelope of all coherent extensions to `space`; `compatible` gives each atom's possible outcomes."""
+        layers, _ = self._extension(compatible, space)
+        return ConditionalBelief(space, layers)
