@@ -1,12 +1,13 @@
 """Sets of acceptable gambles."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from imprecise.arithmetic import precision_of
 from imprecise.assessments.lower_prevision import Assessed, LowerPrevision
 from imprecise.core import (
     Assessment,
     ConditioningRule,
+    PolytopeModel,
     Space,
     Verdict,
     all_loosened,
@@ -18,7 +19,19 @@ from imprecise.credal import CredalSet
 from imprecise.display import Block, Sentence, Table, markup
 from imprecise.errors import SureLossError
 from imprecise.geometry.enumeration import always_zero, conversion
-from imprecise.spaces import Event, accepted, payoff_of, read_condition, read_each, read_gamble, read_table, row_of
+from imprecise.spaces import (
+    Event,
+    EventLike,
+    GambleLike,
+    accepted,
+    payoff_of,
+    read_condition,
+    read_each,
+    read_gamble,
+    read_table,
+    row_of,
+)
+from imprecise.support import explains_keywords
 
 
 class AcceptableGambles(Assessed):
@@ -36,24 +49,25 @@ class AcceptableGambles(Assessed):
     (True, True)
     """
 
-    def __init__(self, space: Space, gambles: Any) -> None:
+    def __init__(self, space: Space, gambles: Iterable[GambleLike]) -> None:
         self.space = read_space(space)
         rows = read_table(gambles, "gambles")
-        self.gambles = tuple(read_each("Gamble", lambda row: read_gamble(space, row, True), rows))
+        self.gambles = tuple(read_each("Gamble", lambda row: read_gamble(space, row, assessed=True), rows))
         self.statements = tuple(accepted(gamble) for gamble in self.gambles)
 
     @classmethod
-    def of(cls, model: Any) -> "AcceptableGambles":
+    def of(cls, model: PolytopeModel) -> "AcceptableGambles":
         """The marginal gambles of any model: those of its statements, or of its credal set's facets."""
         stated = LowerPrevision.of(read_unconditional(model, "A closed cone of gambles"))
         return cls(model.space, [payoff_of(bet) for bet in stated._stated.bets])
 
-    def __contains__(self, gamble: Any) -> bool:
-        gamble = read_gamble(self.space, gamble, True)
+    def __contains__(self, item: GambleLike) -> bool:
+        gamble = read_gamble(self.space, item, assessed=True)
         optimum = self._polytope.minimum(row_of(gamble))
         if optimum is None or optimum.value >= 0:  # a cone with a sure loss holds everything
             return True
-        error = max(self._precision, precision_of(gamble)).error
+        # Rounding, in the gamble and in the accepted ones, may be all that keeps it out.
+        error = precision_of(self, gamble).error
         return bool(error) and self.lower(gamble + abs(gamble) * 2 * error) >= 0
 
     def _default_rule(self, given: Event) -> ConditioningRule:
@@ -88,9 +102,8 @@ class AcceptableGambles(Assessed):
         outcomes = conversion.orthant(len(self.space))
         null, member = always_zero(self._polytope.minimum, outcomes)
         if null.any() and self._precision.is_computed:
-            null, member = always_zero(
-                Assessment(self.space, all_loosened(self.statements)).layered.whole.minimum, outcomes
-            )
+            loosened = Assessment(self.space, all_loosened(self.statements))
+            null, member = always_zero(loosened.polytope.minimum, outcomes)
         if null.any():
             return Verdict(False, self._stated.loss_throughout(self.space.event(null)), "it incurs partial loss.")
         assert member is not None
@@ -99,17 +112,20 @@ class AcceptableGambles(Assessed):
             True, pmf, "it avoids partial loss, since the positive pmf ", pmf, " agrees with every assessment."
         )
 
-    def restrict(self, event: Any) -> "AcceptableGambles":
+    @explains_keywords
+    def restrict(self, event: EventLike) -> "AcceptableGambles":
         """The acceptable gambles that are zero outside an event, as a model on that event.
 
         This is regular extension, and incurs sure loss if the event has upper probability zero.
         """
-        event = read_condition(self.space, event)
-        part, first = Space(event), next(iter(event))
-        if -event.indicator in self:
+        given = read_condition(self.space, event)
+        part = Space(given)
+        if -given.indicator in self:
             return AcceptableGambles(part, [[-1] * len(part)])
-        inside = CredalSet.of(self).condition(event, rule="regular").map(lambda x: x if x in event else first, part)
-        return AcceptableGambles(part, [f for f in AcceptableGambles.of(inside).gambles if not f >= 0])
+        conditional = CredalSet.of(self).condition(given, rule="regular")
+        # The other outcomes now have probability zero, so it does not matter where they are sent.
+        on_part = conditional.map(lambda x: x if x in given else part.outcomes[0], part)
+        return AcceptableGambles(part, [f for f in AcceptableGambles.of(on_part).gambles if not f >= 0])
 
     def _report(self) -> list[Block]:
         title = f"{markup.count(len(self.gambles), 'acceptable gamble')} on {markup.count(len(self.space), 'outcome')}"

@@ -1,8 +1,6 @@
 """Lower previsions: prices for gambles, conditional or not."""
 
-from collections.abc import Hashable
-from functools import partial
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 from imprecise.arithmetic import Precision, precision_of
 from imprecise.assessments.coherence import Layers, coherence, slacks
@@ -95,12 +93,12 @@ class LowerPrevision(Assessed):
     True
     """
 
-    def __init__(self, space: Space, statements: Any) -> None:
+    def __init__(self, space: Space, statements: Statement | Iterable[Statement]) -> None:
         self.space = read_space(space)
         self.statements = read_statements(space, statements)
 
     @classmethod
-    def of(cls, model: Any) -> "LowerPrevision":
+    def of(cls, model: PolytopeModel) -> "LowerPrevision":
         """The statements of any model, or those that describe its credal set."""
         return cls(read_polytope_model(model).space, statements_of(model))
 
@@ -120,21 +118,19 @@ class LowerPrevision(Assessed):
         if loss := assessment.partial_loss:
             return Verdict(False, loss, f"it incurs {name_of_loss(loss)}.")
         points = assessment.layered.descent.layers or [[1] * len(self.space)]
-        witness = Layers(assessment.bets, tuple(map(partial(pmf_from_point, self.space), points)))
+        witness = Layers(assessment.bets, tuple(pmf_from_point(self.space, point) for point in points))
         return Verdict(True, witness, "it avoids partial loss, since these pmfs agree with every assessment.")
 
     def corrected(self) -> "LowerPrevision":
         """The same statements, with every bound moved to its natural extension; that is coherent."""
         self._members()
+        # There is one slack for each bet: a statement's lower bound first, and then its upper one.
         gains = (slack for slack, _ in slacks(self._stated))
-        statements = [
-            with_bounds(
-                statement,
-                None if statement.lower is None else statement.lower + next(gains),
-                None if statement.upper is None else statement.upper - next(gains),
-            )
-            for statement in self._stated.statements
-        ]
+        statements = []
+        for statement in self._stated.statements:
+            lower = None if statement.lower is None else statement.lower + next(gains)
+            upper = None if statement.upper is None else statement.upper - next(gains)
+            statements.append(with_bounds(statement, lower, upper))
         return LowerPrevision(self.space, statements)
 
     def _report(self) -> list[Block]:

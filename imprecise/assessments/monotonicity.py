@@ -5,11 +5,17 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations
 from operator import and_
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 from imprecise.arithmetic import Rational
 from imprecise.display import Block, Reported, Sentence
 from imprecise.spaces import Event
+
+
+class OnEvents(Protocol):
+    """A number for each event."""
+
+    def __getitem__(self, event: Event) -> Rational: ...
 
 
 class NegativeMass(NamedTuple):
@@ -38,7 +44,7 @@ class Shortfall(Reported):
     union: Event
     value: Rational
     required: Rational
-    _function: Any = field(compare=False)
+    _function: OnEvents = field(compare=False)
 
     def check(self) -> bool:
         """Redo the arithmetic in plain fractions."""
@@ -52,6 +58,11 @@ class Shortfall(Reported):
         return [Sentence(*start, *events, " require at least ", self.required, ".")]
 
 
-def inclusion_exclusion(function: Any, events: tuple[Event, ...]) -> Fraction:
-    groups = (group for count in range(1, len(events) + 1) for group in combinations(events, count))
-    return sum(((-1) ** (len(group) + 1) * Fraction(function[reduce(and_, group)]) for group in groups), Fraction(0))
+def inclusion_exclusion(function: OnEvents, events: tuple[Event, ...]) -> Fraction:
+    """The least value that monotonicity of their order allows the union of the events."""
+    total = Fraction(0)
+    for count in range(1, len(events) + 1):
+        sign = 1 if count % 2 else -1
+        for group in combinations(events, count):
+            total += sign * Fraction(function[reduce(and_, group)])
+    return total
