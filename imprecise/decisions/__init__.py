@@ -1,5 +1,6 @@
 """Choosing among options."""
 
-from imprecise.decisions.criteria import DecisionTable, choose, read_options
+from imprecise.decisions.problem import read_options
+from imprecise.decisions.table import DecisionTable, choose
 
 __all__ = ["DecisionTable", "choose", "read_options"]

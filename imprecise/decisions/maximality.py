@@ -1,0 +1,115 @@
+"""Maximality: an option is dropped if another has a greater expectation under every pmf.
+
+The options are taken in an order in which each comes after all that dominate it. Dominance is transitive, so each
+need only be compared with the maximal options found so far. No table over pairs of options is kept.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from imprecise.decisions.problem import Problem, ranks_of
+from imprecise.geometry.linear import Matrix, Row, integers, product
+from imprecise.geometry.polytopes import Polytope
+from imprecise.support import thresholds, track
+
+
+class Dominance(NamedTuple):
+    dominators: dict[int, int]  # for each option that is not maximal, a maximal one that dominates it
+    maximal: Matrix
+    best_under: dict[int, Row]  # for some options, a pmf met on the way under which it is best
+
+
+class Rankings:
+    """Rankings of the options, in each of which an option stands below all that dominate it."""
+
+    def __init__(self, count: int) -> None:
+        self._room = max(2, thresholds.RANKS_KEPT // count)
+        self._ranks = np.empty((min(self._room, 8), count), dtype=np.int32)
+        self._used = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._used == self._room
+
+    def add(self, ranks: Matrix) -> None:
+        if self._used == len(self._ranks):
+            self._ranks = np.vstack([self._ranks, self._ranks[: self._room - self._used]])
+        self._ranks[self._used] = ranks
+        self._used += 1
+
+    def best_first(self) -> list[int]:
+        return np.argsort(-self._ranks[0], kind="stable").tolist()
+
+    def always_above(self, option: int, rivals: Matrix) -> Matrix:
+        """The rivals that stand above the option in every ranking: only they can dominate it."""
+        start = 0
+        while start < self._used and len(rivals):
+            # The first few rankings rule out most rivals, so that the later ones can be taken many at a time.
+            stop = min(4 * start + 2, self._used)
+            ranks = self._ranks[start:stop]
+            rivals = rivals[(ranks.take(rivals, axis=1) > ranks[:, option, None]).all(axis=0)]
+            start = stop
+        return rivals
+
+
+def dominance_from_bounds(problem: Problem) -> Dominance:
+    """For any model. A rival that dominates has both the greater lower and the greater upper prevision."""
+    rankings = Rankings(len(problem))
+    for bounds in (problem.lower, problem.upper):
+        rankings.add(ranks_of(np.array(bounds, dtype=object)))
+    dominators = {}
+    maximal, count = np.empty(len(problem), dtype=np.intp), 0
+    for option in track(rankings.best_first(), "Maximality"):
+        for rival in rankings.always_above(option, maximal[:count]).tolist():
+            if problem.lower_advantage(rival, option) > 0:
+                dominators[option] = rival
+                break
+        else:
+            maximal[count] = option
+            count += 1
+    return Dominance(dominators, np.sort(maximal[:count]), {})
+
+
+def dominance_from_members(problem: Problem, members: Polytope) -> Dominance:
+    """For a polytope. A pmf that refutes one dominance ranks all the options, and so refutes many more."""
+    payoffs, rankings = problem.payoffs, Rankings(len(problem))
+    met: set[tuple[int, ...]] = set()
+    best_under: dict[int, Row] = {}
+
+    def meet(point: Row) -> None:
+        if rankings.is_full or tuple(point) in met:
+            return
+        met.add(tuple(point))
+        ranks = payoffs.ranks_under(point)
+        rankings.add(ranks)
+        for option in np.flatnonzero(ranks == ranks.max()).tolist():
+            best_under[option] = point
+
+    def first_dominator(option: int, rivals: Matrix) -> int | None:
+        while len(rivals):
+            advantage, _ = payoffs.advantages(rivals[:1], option)
+            worst = members.minimum(advantage[0].tolist())
+            assert worst is not None
+            if worst.value > 0:
+                return int(rivals[0])
+            meet(worst.point)
+            rivals = rivals[1:]
+            if len(rivals):
+                advantages, _ = payoffs.advantages(rivals, option)
+                rivals = rivals[product(advantages, integers(worst.point)) > 0]
+        return None
+
+    any_member = members.minimum([0] * members.size)
+    assert any_member is not None
+    meet(any_member.point)
+    dominators = {}
+    maximal, count = np.empty(len(problem), dtype=np.intp), 0
+    for option in track(rankings.best_first(), "Maximality"):
+        dominator = first_dominator(option, rankings.always_above(option, maximal[:count]))
+        if dominator is None:
+            maximal[count] = option
+            count += 1
+        else:
+            dominators[option] = dominator
+    return Dominance(dominators, np.sort(maximal[:count]), best_under)
