@@ -11,14 +11,14 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from imprecise.errors import InputError
-from imprecise.evidence.focal_sets import Weighted, as_weights, collect
+from imprecise.evidence.focal_sets import Weighted, as_weights, collect, without_empty_set
 from imprecise.support import check_focal_sets, check_mass_digits, track
 
 NAME = "The cautious rule"
 
 
 def cautious(sources: Sequence[Weighted], size: int) -> Weighted:
-    """The masses whose weight function is the least of the sources'."""
+    """The normalised masses whose weight function is the least of the sources'."""
     sets = _intersections(sources, size)
     # For each set, the places of its proper supersets, which all come before it.
     supersets = [[k for k in range(place) if sets[k] & mask == mask] for place, mask in enumerate(track(sets, "Sets"))]
@@ -29,7 +29,7 @@ def cautious(sources: Sequence[Weighted], size: int) -> Weighted:
     masses = as_weights(commonalities, len(sets), NAME)
     for place, above in enumerate(track(supersets, "Combining")):  # Möbius inversion
         masses[place] -= sum(masses[k] for k in above)
-    return collect(sets, masses)
+    return without_empty_set(collect(sets, masses))
 
 
 def _intersections(sources: Sequence[Weighted], size: int) -> list[int]:

@@ -1,7 +1,7 @@
 """Combining mass functions from several sources. Each rule takes all the sources at once."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.core import read_model
@@ -10,7 +10,7 @@ from imprecise.errors import ConflictError, InputError
 from imprecise.evidence import rules
 from imprecise.evidence.cautious import cautious
 from imprecise.evidence.convolution import conjoin
-from imprecise.evidence.focal_sets import Weighted, without_empty_set
+from imprecise.evidence.focal_sets import Weighted
 from imprecise.evidence.mass import MassFunction
 from imprecise.spaces import read_choice
 
@@ -20,7 +20,7 @@ CombinationRule = Literal[
 ]
 
 RULES: dict[CombinationRule, Callable[[Sequence[Weighted], int], Weighted]] = {
-    "dempster": conjoin,
+    "dempster": rules.dempster,
     "conjunctive": conjoin,
     "disjunctive": rules.disjunctive,
     "yager": rules.yager,
@@ -33,12 +33,14 @@ RULES: dict[CombinationRule, Callable[[Sequence[Weighted], int], Weighted]] = {
 
 def read_sources(masses: Sequence[Sources]) -> Sequence[MassFunction]:
     # The usual call lists mass functions on one and the same space, and needs no names for errors.
-    for source in masses:
-        if type(source) is not MassFunction or source.space is not masses[0].space:  # type: ignore[union-attr]
-            break
-    else:
-        if masses:
-            return cast("Sequence[MassFunction]", masses)
+    first = masses[0] if masses else None
+    if type(first) is MassFunction:
+        listed = []
+        for source in masses:
+            if type(source) is MassFunction and source.space is first.space:
+                listed.append(source)
+        if len(listed) == len(masses):
+            return listed
     return list(read_opinions(masses, _read_source, "Source").values())
 
 
@@ -64,15 +66,13 @@ def combine(*masses: Sources, rule: CombinationRule = "dempster") -> MassFunctio
     [({limb}, 9/19), ({no limb}, 9/19), ({limb, no limb}, 1/19)]
     """
     sources = read_sources(masses)
-    rule = read_choice(rule, RULES, "rule")
+    apply = rules.dempster if rule == "dempster" else RULES[read_choice(rule, RULES, "rule")]
     if rule not in ("dempster", "conjunctive"):
         for number, source in enumerate(sources, 1):
             if 0 in source._masks:
                 raise ConflictError(f"Source {number} has mass on the empty set; use its .normalised().")
     space = sources[0].space
-    combined = RULES[rule]([(source._masks, source._weights) for source in sources], len(space.outcomes))
-    if rule != "conjunctive":
-        combined = without_empty_set(combined)
+    combined = apply([(source._masks, source._weights) for source in sources], len(space.outcomes))
     return MassFunction._of(space, combined, precision_of(*sources))
 
 

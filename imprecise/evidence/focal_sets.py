@@ -9,6 +9,7 @@ from imprecise.geometry.linear import Row
 from imprecise.support import check_mass_digits, check_subsets, track
 
 Weighted = tuple[Row, Row]  # distinct masks, and their positive weights
+WeightedLists = tuple[list[int], list[int]]  # the same, in new lists that the caller may change
 
 
 def collect(masks: Row, weights: Row) -> Weighted:
@@ -28,15 +29,18 @@ def transferred(masses: Weighted, target: Callable[[int], int]) -> Weighted:
     return collect([target(mask) for mask in masks], weights)
 
 
+def remove_empty_set(masks: list[int], weights: list[int]) -> None:
+    """Dempster's normalisation, in place. Weights need no rescaling."""
+    if 0 in masks:
+        if len(masks) == 1:
+            raise ConflictError("The conflict is total: no outcome is compatible with all the evidence.")
+        place = masks.index(0)
+        del masks[place], weights[place]
+
+
 def without_empty_set(masses: Weighted) -> Weighted:
-    """Dempster's normalisation. Weights need no rescaling."""
-    masks, weights = masses
-    if 0 not in masks:
-        return masses
-    if len(masks) == 1:
-        raise ConflictError("The conflict is total: no outcome is compatible with all the evidence.")
-    place, masks, weights = masks.index(0), list(masks), list(weights)
-    del masks[place], weights[place]
+    masks, weights = list(masses[0]), list(masses[1])
+    remove_empty_set(masks, weights)
     return masks, weights
 
 

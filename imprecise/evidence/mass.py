@@ -86,7 +86,10 @@ class MassFunction(PolytopeModel, Reported):
     @staticmethod
     def _of(space: Space, masses: Weighted, precision: Precision) -> "MassFunction":
         masks, weights = masses
-        made, divisor = MassFunction.__new__(MassFunction), math.gcd(*weights)
+        divisor = math.gcd(*weights[:64])  # a few weights mostly settle it
+        if divisor > 1:
+            divisor = math.gcd(divisor, *weights[64:])
+        made = MassFunction.__new__(MassFunction)
         made.space, made._masks, made._precision = space, masks, precision
         made._weights = weights if divisor == 1 else [weight // divisor for weight in weights]
         made._total = sum(made._weights)
@@ -189,7 +192,7 @@ class MassFunction(PolytopeModel, Reported):
         for mask, weight in zip(self._masks, self._weights):  # noqa: B905
             if not mask & outside and mask:
                 weight_within += weight
-        return Rational(weight_within, self._total)
+        return Fraction.__new__(Rational, weight_within, self._total)  # two integers need no reading
 
     @explains_keywords
     def plausibility(self, event: EventLike) -> Rational:
@@ -198,7 +201,7 @@ class MassFunction(PolytopeModel, Reported):
         for mask, weight in zip(self._masks, self._weights):  # noqa: B905
             if mask & inside:
                 weight_meeting += weight
-        return Rational(weight_meeting, self._total)
+        return Fraction.__new__(Rational, weight_meeting, self._total)
 
     @explains_keywords
     def commonality(self, event: EventLike) -> Rational:

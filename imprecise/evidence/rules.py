@@ -8,9 +8,19 @@ from itertools import product
 from operator import and_
 
 from imprecise.evidence.convolution import conjoin
-from imprecise.evidence.focal_sets import Weighted, collect, common_multiple, transferred
+from imprecise.evidence.focal_sets import Weighted, collect, common_multiple, remove_empty_set, transferred
 from imprecise.geometry.linear import coprime
 from imprecise.support import check_focal_sets, check_mass_digits, track
+
+
+def dempster(sources: Sequence[Weighted], size: int) -> Weighted:
+    """Each product goes to the intersection, and the conflict is rescaled away.
+
+    Dempster (1967), "Upper and lower probabilities induced by a multivalued mapping".
+    """
+    masks, weights = conjoin(sources, size)
+    remove_empty_set(masks, weights)
+    return masks, weights
 
 
 def disjunctive(sources: Sequence[Weighted], size: int) -> Weighted:
@@ -93,7 +103,7 @@ def pcr6(sources: Sequence[Weighted], size: int) -> Weighted:
 
 
 def murphy(sources: Sequence[Weighted], size: int) -> Weighted:
-    """The conjunction of as many copies of the average as there are sources.
+    """Dempster's rule on as many copies of the average as there are sources.
 
     Murphy (2000), "Combining belief functions when evidence conflicts".
     """
@@ -101,7 +111,7 @@ def murphy(sources: Sequence[Weighted], size: int) -> Weighted:
     masks, weights = collect([mask for mask, _ in pairs], [weight for _, weight in pairs])
     weights = coprime(weights)
     check_mass_digits(math.ceil(len(sources) * math.log2(sum(weights))), "Murphy's rule")
-    return conjoin([(masks, weights)] * len(sources), size)
+    return dempster([(masks, weights)] * len(sources), size)
 
 
 def _on_one_scale(sources: Sequence[Weighted]) -> list[list[tuple[int, int]]]:
