@@ -1,6 +1,6 @@
 """Choosing among options."""
 
 from imprecise.decisions.problem import read_options
-from imprecise.decisions.table import DecisionTable, choose
+from imprecise.decisions.table import Criterion, DecisionTable, choose
 
-__all__ = ["DecisionTable", "choose", "read_options"]
+__all__ = ["Criterion", "DecisionTable", "choose", "read_options"]

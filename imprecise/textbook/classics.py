@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import combinations
+from typing import cast
 
 from imprecise import (
     CredalSet,
@@ -18,6 +19,7 @@ from imprecise import (
     plotting,
 )
 from imprecise.arithmetic import NumberLike
+from imprecise.decisions import Criterion
 from imprecise.plotting import style
 from imprecise.spaces import PmfLike
 from imprecise.textbook.results import Result
@@ -97,7 +99,7 @@ RESULTS = [
         "printed",
     ),
     *(
-        Result(criterion, partial(choose, coin, options, criterion), chosen, TROFFAES, "printed")
+        Result(criterion, partial(choose, coin, options, cast(Criterion, criterion)), chosen, TROFFAES, "printed")
         for criterion, chosen in {
             "maximin": [5],
             "maximax": [2],

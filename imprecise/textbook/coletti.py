@@ -3,6 +3,7 @@
 from collections.abc import Set
 from functools import partial
 from itertools import combinations
+from typing import cast
 
 from imprecise import (
     ConditionalBelief,
@@ -18,6 +19,7 @@ from imprecise import (
     conditioning_is_coherent,
     plotting,
 )
+from imprecise.conditioning import AnyRule
 from imprecise.plotting import style
 from imprecise.spaces import EventLike, Label
 from imprecise.textbook.results import Result
@@ -128,7 +130,11 @@ RESULTS = [
         }.items()
     ),
     *(
-        ours(f"Three prisoners: {rule} is coherent", partial(conditioning_is_coherent, prisoners, rule), holds)
+        ours(
+            f"Three prisoners: {rule} is coherent",
+            partial(conditioning_is_coherent, prisoners, cast(AnyRule, rule)),
+            holds,
+        )
         for rule, holds in {"bayesian": True, "dempster": False, "geometric": False}.items()
     ),
 ]
