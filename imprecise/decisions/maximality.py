@@ -43,10 +43,10 @@ class Rankings:
 
     def always_above(self, option: int, rivals: Matrix) -> Matrix:
         """The rivals that stand above the option in every ranking: only they can dominate it."""
-        start = 0
+        start, first = 0, 2 if len(rivals) > thresholds.FEW_RIVALS else 32
         while start < self._used and len(rivals):
             # The first few rankings rule out most rivals, so that the later ones can be taken many at a time.
-            stop = min(4 * start + 2, self._used)
+            stop = min(4 * start + first, self._used)
             ranks = self._ranks[start:stop]
             rivals = rivals[(ranks.take(rivals, axis=1) > ranks[:, option, None]).all(axis=0)]
             start = stop

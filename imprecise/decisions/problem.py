@@ -83,6 +83,7 @@ class Payoffs:
         rows = matrix([row_of(gamble) for gamble in gambles], len(gambles[0]))
         scales = integers([scale_of(gamble) for gamble in gambles])
         errors, self._error_scale = read_row([model_error, *(precision_of(gamble).error for gamble in gambles)])
+        self.size_bound = int((abs(rows).max(axis=1) // scales).max()) + 1  # on the absolute value of any payoff
         self._has_rounding = any(errors)
         self._has_one_scale = bool((scales == scales[0]).all())
         # No number in `advantages` exceeds this.

@@ -10,7 +10,6 @@ from fractions import Fraction
 
 from imprecise.core import rounding_of
 from imprecise.decisions.problem import Problem
-from imprecise.spaces import row_of, scale_of
 from imprecise.support import track
 
 
@@ -59,11 +58,14 @@ def _unbeaten(
     def rounding(option: int, score: Fraction) -> Fraction:
         return rounding_of(problem.model, problem.gambles[option], score)
 
-    rivals = sorted(contenders, key=rival_scores.__getitem__, reverse=True)
+    rivals = [option for option in contenders if rival_scores[option] >= near_best]
+    rivals.sort(key=rival_scores.__getitem__, reverse=True)
     surely_reached = max(rival_scores[rival] - rounding(rival, rival_scores[rival]) for rival in rivals)
 
     def is_beaten(option: int) -> bool:
         score = scores[option]
+        if score >= best:
+            return False
         if score + rounding(option, score) < surely_reached:
             return True
         for rival in rivals:
@@ -78,5 +80,5 @@ def _unbeaten(
 
 def _most_rounding(problem: Problem) -> Fraction:
     """A bound on `rounding_of` for all the options at once."""
-    size = max(max(map(abs, row_of(gamble))) // scale_of(gamble) + 1 for gamble in problem.gambles)
+    size = problem.payoffs.size_bound
     return (2 * problem.model_error + 3 * problem.payoff_error) * size

@@ -35,5 +35,6 @@ TRANSFORM_STEPS_PER_PAIR = 8  # so many steps of the Möbius transform cost abou
 
 # Decisions.
 RANKS_KEPT = 2**24  # options times pmfs met, whose ranks spare comparisons; they take 64 MB
+FEW_RIVALS = 64  # up to here a call to numpy costs more than the ranks that it compares
 RIVALS_AT_ONCE = 300  # up to here one program over all the maximal options beats generating its constraints
 RIVALS_PER_OUTCOME = 3  # constraints generated in a round; a solution rests on at most one for each outcome
