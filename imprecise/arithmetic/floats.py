@@ -49,9 +49,13 @@ def _digits(value: Float) -> str:
     return str(value).partition("e")[0].replace(".", "").strip("-0")
 
 
+def _is_long(value: Float) -> bool:
+    return len(_digits(value)) > _format_of(value).digits
+
+
 def _bits(value: Float) -> int:
     """The length of a float's mantissa, without its trailing zeros."""
-    top = abs(value.as_integer_ratio()[0])
+    top = abs(value.as_integer_ratio()[0]) if math.isfinite(value) else 0
     return (top // (top & -top)).bit_length() if top else 0
 
 
@@ -181,14 +185,14 @@ def read_float(value: Float) -> tuple[Ratio, Precision]:
 def read_floats(values: Sequence[Float]) -> tuple[list[Ratio], Precision]:
     """Read floats as a whole: if one of them was computed, all were, and no chance reading adds a denominator."""
     narrow = [_NARROW[kind].precision for kind in set(map(type, values)) if kind in _NARROW]
-    long = [value for value in values if len(_digits(value)) > _format_of(value).digits]
-    if not long:
+    if not any(map(_is_long, values)):
         return list(map(_printed, values)), max([TYPED, *narrow])
     readings = []
     for value in values:
         reading = short_reading(value, prefer_ratio=True)
         if reading is None:
-            return list(map(_printed, values)), max([SINGLE if any(map(_was_single, long)) else DOUBLE, *narrow])
+            was_single = any(map(_is_long, filter(_was_single, values)))
+            return list(map(_printed, values)), max([SINGLE if was_single else DOUBLE, *narrow])
         readings.append(reading)
     return readings, max(map(_precision, values, readings))
 
@@ -214,7 +218,7 @@ def is_residue(value: object, size: float = 1.0) -> bool:
         return False
     form = _format_of(value)
     is_tiny = 1e-30 < abs(float(value)) < min(form.residue * size, 2.0**-17)
-    return is_tiny and _bits(value) <= 10 and len(_digits(value)) > form.digits
+    return is_tiny and _bits(value) <= 10 and _is_long(value)
 
 
 def residue_among(values: Sequence[object], size: float = 1.0) -> list[Float]:

@@ -1,7 +1,7 @@
 """Reading several numbers at once, as integers over one denominator."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import compress
 from typing import NamedTuple
@@ -163,9 +163,9 @@ def _without_residue(values: Sequence[object]) -> Numbers | None:
     return numbers if sum(numbers.row) == numbers.scale else None
 
 
-def _are_rigid(values: Sequence[object]) -> list[bool]:
+def _are_rigid(values: Sequence[object]) -> Iterator[bool]:
     """Which are fractions or text. A whole number among floats is how people write 0.0 and 1.0."""
-    return [as_float(value) is None and not isinstance(value, int | np.integer) for value in values]
+    return (as_float(value) is None and not isinstance(value, int | np.integer) for value in values)
 
 
 def total_precision(masses: Numbers, what: str, normalise: bool, rigid: Iterable[bool] = ()) -> Precision:

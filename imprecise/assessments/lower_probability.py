@@ -1,7 +1,7 @@
 """Lower probabilities: a price for each event."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +11,7 @@ from imprecise.arithmetic import (
     NumberLike,
     Precision,
     Rational,
+    as_float,
     exact,
     precision_of,
     read_numbers,
@@ -46,6 +47,7 @@ from imprecise.spaces import (
     event_bound,
     event_from_mask,
     gamble_from_row,
+    mask_of,
     numeric,
     read_gamble,
     read_mask,
@@ -67,6 +69,7 @@ class LowerProbability(Assessed):
     """
 
     _precision = EXACT  # that of the values, which are read before there are statements
+    _rigid: Set[int] = frozenset()  # the masks of the events whose values are exact among computed floats
 
     # The event `_masks[k]` was given the value `_values[k] / _scale`. The empty event is first and the sure one last.
     _masks: Sequence[int]
@@ -78,6 +81,8 @@ class LowerProbability(Assessed):
         values, self._scale, self._precision = read_probabilities(
             [number for _, number in read], lambda place: f"The lower probability of {read[place][0]}"
         )
+        if self._precision.is_computed:
+            self._rigid = {mask for mask, (_, number) in zip(masks, read, strict=True) if as_float(number) is None}
         stated = {0: 0, whole: self._scale}
         for mask, value in zip(masks, values, strict=True):
             if not self._precision.agree(stated.setdefault(mask, value), value):
@@ -132,7 +137,10 @@ class LowerProbability(Assessed):
     def statements(self) -> tuple[Statement, ...]:
         """The stated values, as statements."""
         check_table(len(self._masks), len(self.space))
-        return tuple(event_bound(event, value, None, self._precision) for event, value in stated_values(self))
+        return tuple(
+            event_bound(event, value, None, EXACT if mask_of(event) in self._rigid else self._precision)
+            for event, value in stated_values(self)
+        )
 
     @property
     def _is_complete(self) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.core.assessment import Assessment
 from imprecise.geometry.linear import Row, dot, masked
-from imprecise.spaces import Outcomes, Statement, flags_of, loosened, row_of, with_bounds
+from imprecise.spaces import Event, Outcomes, Statement, flags_of, loosened, row_of, scale_of, terms_of, with_bounds
 
 USUAL_SHARE = Fraction(1, 1000)  # of its precision, by which a float is typically off
 
@@ -28,7 +28,11 @@ def all_loosened(statements: Sequence[Statement], further: Fraction = Fraction(0
 def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
     """The statements as they stand or, if they clash by rounding alone, moved a little so that they do not."""
     stated, error = Assessment(space, statements), precision_of(*statements).error
-    if not error or not stated.partial_loss:
+    if not error:
+        return stated
+    if (rescaled := _rescaled_masses(space, statements, error)) is not None:
+        return Assessment(space, rescaled)
+    if not stated.partial_loss:
         return stated
     widest = Assessment(space, all_loosened(statements))
     if widest.partial_loss or Assessment(space, typed_only(statements)).partial_loss:
@@ -44,6 +48,26 @@ def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
         if not (trial := Assessment(space, moved)).partial_loss:
             return _with_equations(statements, trial)
     return _with_equations(statements, widest)
+
+
+def _rescaled_masses(space: Outcomes, statements: Sequence[Statement], error: Fraction) -> list[Statement] | None:
+    """If they are a computed pmf, one equation for each outcome: the same with a total of one.
+
+    The general search would end alike, but needs exact pivots on a polytope that is thinner than floats can see.
+    """
+    masses = [each.lower for each in statements if each.lower is not None and each.lower == each.upper]
+    if len(masses) != len(space) or len(statements) != len(space) or min(masses) < 0 or abs(sum(masses) - 1) > error:
+        return None
+    outcomes = {terms_of(each)[0].subject for each in statements if _is_one_outcome(each)}
+    if len(outcomes) < len(space) or typed_only(statements):
+        return None
+    total = sum(masses)
+    return [with_bounds(each, mass / total, mass / total) for each, mass in zip(statements, masses, strict=True)]
+
+
+def _is_one_outcome(statement: Statement) -> bool:
+    (factor, subject, given), *others = terms_of(statement)
+    return not others and factor == 1 and given is None and isinstance(subject, Event) and len(subject) == 1
 
 
 def _with_equations(stated: Sequence[Statement], loose: Assessment) -> Assessment:
@@ -63,4 +87,4 @@ def _prevision(statement: Statement, layers: Sequence[Row]) -> Rational:
     gamble = statement.gamble
     inside = [1] * len(gamble) if statement.given is None else flags_of(statement.given)
     point = next(masked(layer, inside) for layer in layers if dot(layer, inside))
-    return Rational(dot(point, row_of(gamble)), sum(point) * gamble._scale)
+    return Rational(dot(point, row_of(gamble)), sum(point) * scale_of(gamble))

@@ -349,6 +349,7 @@ def test_fractions_and_text_get_no_slack_from_a_float_beside_them():
         with pytest.raises(SureLossError):
             models.probability_intervals(X, lower, upper)
     assert [half - tiny, half + tiny, 0] not in models.probability_intervals(X, [half, 0, 0], upper)
+    assert not LowerProbability(X, {"a": half + tiny, "b": half, "c": math.exp(-100)}).avoids_sure_loss()
     with pytest.raises(InputError, match="normalise"):
         X.pmf([half + tiny, half, 0.0])
 

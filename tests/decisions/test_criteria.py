@@ -20,7 +20,7 @@ from imprecise import (
     conditioning_is_coherent,
     dilates,
 )
-from imprecise.core import Model
+from imprecise.core.model import Model
 from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import cdd_minimum, conditioned, dot, plain
