@@ -1,18 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: all verify figures test check lab docs bench headers
+.PHONY: all verify figures test test-without-cddlib check lab docs bench cddlib headers
 
 all: verify figures
 
 verify: .venv/test
-	$(BIN)/python -m imprecise verify
+	$(BIN)/imprecise verify
 
 figures: .venv/test
-	$(BIN)/python -m imprecise figures figures
+	$(BIN)/imprecise figures figures
 
 test: .venv/test
 	$(BIN)/python -m pytest -q
+
+test-without-cddlib: .venv/test
+	$(BIN)/python -m pytest -q --without-cddlib
 
 check: .venv/test
 	$(BIN)/ruff check .
@@ -29,39 +32,48 @@ docs: .venv/test
 bench: .venv/bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# Debian ships the venv module apart from Python; `headers` installs that too.
 $(BIN)/python:
-	@$(MAKE) --no-print-directory headers
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11))" || \
+		{ echo "Python 3.11 or later is needed; name one with: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || $(MAKE) --no-print-directory headers
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 # One stamp file for each set of optional dependencies.
 .venv/test .venv/lab .venv/bench: pyproject.toml | $(BIN)/python
-	@$(BIN)/python -c "import cdd.gmp" 2>/dev/null || $(MAKE) --no-print-directory headers
-	CFLAGS="$(BREW_CFLAGS) $$CFLAGS" LDFLAGS="$(BREW_LDFLAGS) $$LDFLAGS" $(BIN)/python -m pip install -q -e ".[$(@F)]"
+	@$(MAKE) --no-print-directory cddlib
+	$(PIP_INSTALL) -e ".[$(@F)]"
 	@touch $@
+
+# cddlib speeds up small jobs and is the tests' oracle. Everything else works without it, so this never fails.
+cddlib: | $(BIN)/python
+	@$(BIN)/python -c "import cdd.gmp" 2>/dev/null || { \
+		$(MAKE) --no-print-directory headers PYTHON=$(BIN)/python && $(call READY,$(BIN)/python) && \
+		echo "Building pycddlib." && $(PIP_INSTALL) -e ".[cdd]" && $(BIN)/python -c "import cdd.gmp"; \
+	} || echo "Going on without cddlib: the answers are the same. To try again, run: make cddlib"
 
 # pycddlib is built from source, against the headers of cddlib, GMP and Python.
 BREW := $(shell command -v brew >/dev/null 2>&1 && brew --prefix)
 BREW_CFLAGS := $(if $(BREW),-I$(BREW)/include)
 BREW_LDFLAGS := $(if $(BREW),-L$(BREW)/lib)
-PYTHON_INCLUDE = $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")
-READY = $(PYTHON) -c "import ensurepip" 2>/dev/null && \
-	$${CC:-cc} $(BREW_CFLAGS) $$CFLAGS -I$(PYTHON_INCLUDE) -include Python.h -include gmp.h \
-	-include cddlib/setoper.h -fsyntax-only -x c /dev/null 2>/dev/null
+PIP_INSTALL = CFLAGS="$(BREW_CFLAGS) $$CFLAGS" LDFLAGS="$(BREW_LDFLAGS) $$LDFLAGS" $(BIN)/python -m pip install -q
+# Whether the given Python can make a virtual environment and build pycddlib in it.
+READY = $(1) -c "import ensurepip" 2>/dev/null && \
+	$${CC:-cc} $(BREW_CFLAGS) $$CFLAGS -I"$$($(1) -c "import sysconfig; print(sysconfig.get_path('include'))")" \
+	-include Python.h -include gmp.h -include cddlib/setoper.h -fsyntax-only -x c /dev/null 2>/dev/null
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo )
 APT := $(SUDO)apt-get update && $(SUDO)apt-get install -y gcc libcdd-dev libgmp-dev python3-dev python3-venv
 DNF := $(SUDO)dnf install -y gcc cddlib-devel gmp-devel python3-devel
 HOMEBREW := brew install cddlib gmp
 
 headers:
-	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11))" || \
-		{ echo "Python 3.11 or later is needed; name one with: make PYTHON=python3.12"; exit 1; }
-	@if $(READY); then exit 0; \
+	@if $(call READY,$(PYTHON)); then exit 0; \
 	elif command -v apt-get >/dev/null 2>&1; then install="$(APT)"; \
 	elif command -v dnf >/dev/null 2>&1; then install="$(DNF)"; \
 	elif command -v brew >/dev/null 2>&1; then install="$(HOMEBREW)"; \
 	else \
-		echo "pycddlib needs a C compiler and the headers of cddlib, GMP and Python. Install them, then run make again:"; \
-		echo "  Debian, Ubuntu: $(APT)"; echo "  Fedora: $(DNF)"; echo "  macOS: $(HOMEBREW)"; exit 1; \
+		echo "pycddlib needs a C compiler and the headers of cddlib, GMP and Python, which were not found. They come with:"; \
+		echo "  Debian, Ubuntu: $(APT)"; echo "  Fedora: $(DNF)"; echo "  macOS: $(HOMEBREW)"; exit 0; \
 	fi; \
 	echo "pycddlib needs the headers of cddlib, GMP and Python. Installing them with:"; echo "  $$install"; \
-	sh -c "$$install" && $(READY) || { echo "That did not work. Run this yourself, then make again:"; echo "  $$install"; exit 1; }
+	sh -c "$$install" && $(call READY,$(PYTHON)) || echo "Could not get the headers."

@@ -3,15 +3,26 @@
 import argparse
 import sys
 
-from imprecise import textbook
+from imprecise.support import __version__
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="imprecise", description=__doc__)
+    parser.add_argument("--version", action="version", version=f"imprecise {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("verify", help="print each result beside its published value; fail on a mismatch")
+    figures = commands.add_parser("figures", help="draw the figures as SVG, PDF and PNG")
+    figures.add_argument("folder", nargs="?", default="figures", help="where to write them (default: %(default)s)")
+    return parser
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m imprecise", description=__doc__)
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("verify", help="print each result beside its published value; fail on a mismatch")
-    commands.add_parser("figures", help="draw the figures as SVG, PDF and PNG").add_argument("folder")
+    """Run the command `imprecise`, and return its exit status."""
+    parser = _parser()
     options = parser.parse_args(arguments)
+
+    from imprecise import textbook  # slow to import, and --help and --version need none of it
+
     if options.command == "figures":
         try:
             paths = textbook.draw_figures(options.folder)
@@ -19,12 +30,16 @@ def main(arguments: list[str] | None = None) -> int:
             parser.error(f"cannot write to {options.folder}: {error.strerror}")
         print(f"Wrote {len(paths)} files to {options.folder}")
         return 0
+
     verification = textbook.verify(textbook.RESULTS)
-    for module in textbook.PUBLICATIONS:
-        if module.MISPRINTS:
-            print(f"Misprints in {module.SOURCE}", *(f"- {line}" for line in module.MISPRINTS), "", sep="\n")
+    for publication in textbook.PUBLICATIONS:
+        if publication.MISPRINTS:
+            print(f"Misprints in {publication.SOURCE}")
+            for misprint in publication.MISPRINTS:
+                print(f"- {misprint}")
+            print()
     print(verification)
-    return int(not verification)
+    return 0 if verification else 1
 
 
 if __name__ == "__main__":

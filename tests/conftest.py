@@ -4,7 +4,7 @@ import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
-from imprecise.geometry.programs import highs
+from imprecise.geometry.programs import cddlib, highs
 from imprecise.support import thresholds
 
 matplotlib.use("Agg")
@@ -19,10 +19,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=["default", "proof", "cddlib", "pivots"])
+def pytest_addoption(parser):
+    parser.addoption("--without-cddlib", action="store_true", help="hide cddlib from the package, but not from oracles")
+
+
+def pytest_configure(config):
+    if config.getoption("--without-cddlib"):
+        cddlib.INSTALLED = False
+
+
+@pytest.fixture(params=["default", "without cddlib", "proof", "cddlib", "pivots"])
 def route(request, monkeypatch):
     """Send small instances down each path that large or awkward ones take."""
-    if request.param != "default":
+    if request.param in ("without cddlib", "cddlib") and not cddlib.INSTALLED:
+        pytest.skip("without cddlib, this is the same as another route")
+    if request.param == "without cddlib":
+        monkeypatch.setattr(cddlib, "INSTALLED", False)
+    if request.param in ("proof", "cddlib", "pivots"):
         monkeypatch.setattr(thresholds, "VERTICES_PER_PROGRAM", 0)
         monkeypatch.setattr(thresholds, "CDDLIB_ALONE", 0)
         monkeypatch.setattr(thresholds, "CDDLIB_RAYS", 0)

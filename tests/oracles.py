@@ -3,8 +3,15 @@
 from fractions import Fraction
 from itertools import combinations
 
-import cdd
-import cdd.gmp
+import pytest
+
+
+def require_cdd():
+    """The module `cdd`, with its exact arithmetic. Where that is missing, the calling test is skipped."""
+    pytest.importorskip("cdd.gmp", reason="the oracle is cddlib", exc_type=ImportError)
+    import cdd
+
+    return cdd
 
 
 def dot(p, f):
@@ -46,16 +53,19 @@ def brute_vertices(rows, size):
 
 
 def _system(rows, size, weight=None, **objective):
+    cdd = require_cdd()
     array = [[-1, *(weight or [1] * size)], *([0, *map(Fraction, row)] for row in [*rows, *units(size)])]
     return cdd.gmp.matrix_from_array(array, lin_set={0}, rep_type=cdd.RepType.INEQUALITY, **objective)
 
 
 def cdd_vertices(rows, size):
+    cdd = require_cdd()
     generators = cdd.gmp.copy_generators(cdd.gmp.polyhedron_from_matrix(_system(rows, size)))
     return sorted(tuple(row[1:]) for row in generators.array)
 
 
 def cdd_minimum(rows, cost, weight=None):
+    cdd = require_cdd()
     system = _system(rows, len(cost), weight, obj_type=cdd.LPObjType.MIN, obj_func=[0, *map(Fraction, cost)])
     program = cdd.gmp.linprog_from_matrix(system)
     cdd.gmp.linprog_solve(program)
@@ -66,6 +76,7 @@ def cdd_extreme(points):
     points = sorted({tuple(map(Fraction, p)) for p in points})
     if len(points) < 2:
         return points
+    cdd = require_cdd()
     generators = cdd.gmp.matrix_from_array([[1, *p] for p in points], rep_type=cdd.RepType.GENERATOR)
     cdd.gmp.matrix_redundancy_remove(generators)
     return sorted(tuple(row[1:]) for row in generators.array)

@@ -13,11 +13,13 @@ from imprecise.support.size_limits import (
     check_visits,
     limits,
 )
+from imprecise.support.version import __version__
 
 __all__ = [
     "Cached",
     "Memo",
     "Task",
+    "__version__",
     "check_enumeration",
     "check_focal_sets",
     "check_subsets",

@@ -3,6 +3,7 @@
 # Linear programs, by their constraints times their columns.
 CDDLIB_ALONE = 100  # up to here cddlib beats setting up HiGHS
 CDDLIB_FINISHES = 1500  # up to here it ends well within a second; past it, pivots that Ctrl-C can stop
+CDDLIB_BITS = 3000  # in a determinant; cddlib passes numbers as text, which Python refuses past 4,300 digits
 SHORT_TABLE = 200_000  # up to here a named model's statements are worth writing out for a program
 
 # Enumeration, by the number of vertices or facets.

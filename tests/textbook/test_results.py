@@ -8,6 +8,7 @@ import sympy
 
 from imprecise import CredalSet, Space, exact, textbook
 from imprecise.__main__ import main
+from imprecise.support import __version__
 from imprecise.textbook import Result, verify
 
 
@@ -20,6 +21,19 @@ def test_every_result_is_reproduced_and_cited(capsys):
 def test_a_mismatch_fails_the_command(monkeypatch, capsys):
     monkeypatch.setattr(textbook, "RESULTS", [replace(textbook.RESULTS[0], expected=False)])
     assert main(["verify"]) == 1 and "MISMATCH" in capsys.readouterr().out
+
+
+def test_the_command_prints_its_version(capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(["--version"])
+    assert stop.value.code == 0 and capsys.readouterr().out == f"imprecise {__version__}\n"
+
+
+@pytest.mark.parametrize(("arguments", "folder"), [([], "figures"), (["elsewhere"], "elsewhere")])
+def test_the_command_draws_into_the_folder_given_or_into_figures(monkeypatch, arguments, folder):
+    folders = []
+    monkeypatch.setattr(textbook, "draw_figures", lambda folder: folders.append(folder) or [])
+    assert main(["figures", *arguments]) == 0 and folders == [folder]
 
 
 X = Space(["a", "b"])

@@ -75,7 +75,7 @@ def test_what_floats_cannot_see_goes_to_the_fallback(finishes, size, finisher):
         bounds = [Fraction(1, size) + gap * shapes.TINY] + [Fraction(1, size)] * (size - 1)
         rows = [read_row([(i == j) - bound for j in range(size)])[0] for i, bound in enumerate(bounds)]
         assert_proved(rows, [1] + [0] * (size - 1), [1] * size, expected)
-    assert set(finishes) == {finisher}
+    assert set(finishes) == {finisher if cddlib.INSTALLED else "repair"}
 
 
 @given(st.data(), st.integers(2, 6))
