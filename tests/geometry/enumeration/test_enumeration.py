@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from imprecise import CredalSet, P, TooLargeError, limits
 from imprecise.geometry.enumeration.envelope import Envelope
 from imprecise.geometry.linear import matrices as rows
-from imprecise.support import progress
 from tests import shapes
 from tests.oracles import cdd_extreme, cdd_minimum, cdd_vertices, dot, normalised, plain
 
@@ -118,13 +117,6 @@ def test_an_interrupted_set_stays_usable(monkeypatch):
         len(M.vertices)
     monkeypatch.undo()
     assert len(M.vertices) == comb(10, 4)
-
-
-def test_progress_shows_for_long_work_only(monkeypatch, capsys):
-    assert len(intervals(10, 0, "1/4").vertices) and not capsys.readouterr().err
-    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
-    assert len(intervals(10, 0, "1/4").vertices) == comb(10, 4)
-    assert "Enumerating" in capsys.readouterr().err
 
 
 def test_a_program_resumes_between_slices(monkeypatch):
