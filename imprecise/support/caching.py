@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
+from imprecise.support import thresholds
+
 T = TypeVar("T")
 
 
@@ -13,31 +15,35 @@ class lazy(Generic[T]):
         self.compute = compute
         self.__doc__ = compute.__doc__
 
-    def __get__(self, instance: Any, owner: type | None = None) -> T:
+    def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
+        value = self.compute(instance)
+        instance.__dict__[self.compute.__name__] = value  # from now on this hides the descriptor
         return value
 
 
 class Cached:
     """A base for objects with `lazy` attributes."""
 
-    def _knows(self, name: str) -> bool:
-        return name in self.__dict__
-
-    def __getstate__(self) -> dict[str, Any]:
-        kind = type(self)
-        return {name: value for name, value in vars(self).items() if not isinstance(getattr(kind, name, None), lazy)}
+    def __getstate__(self) -> dict[str, object]:
+        state = {}
+        for name, value in vars(self).items():
+            is_lazy = isinstance(getattr(type(self), name, None), lazy)
+            if not is_lazy:
+                state[name] = value
+        return state
 
 
 class Memo(dict[Hashable, T]):
     """A cache that forgets everything when full, which threads can share without a lock."""
 
     def recall(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The value at `key`, which is computed if it is not there."""
         value = self.get(key)
         if value is None:
-            if len(self) >= 32:
+            if len(self) >= thresholds.MEMO_ENTRIES:
                 self.clear()
-            value = self[key] = compute()
+            value = compute()
+            self[key] = value
         return value

@@ -6,17 +6,38 @@ CDDLIB_FINISHES = 1500  # up to here it ends well within a second; past it, pivo
 CDDLIB_BITS = 3000  # in a determinant; cddlib passes numbers as text, which Python refuses past 4,300 digits
 SHORT_TABLE = 200_000  # up to here a named model's statements are worth writing out for a program
 
+# Exact pivots.
+DEGENERATE_PIVOTS = 10  # after so many in a row, Bland's rule takes over: it is slow, but cannot cycle
+
 # Enumeration, by the number of vertices or facets.
 CDDLIB_RAYS = 40  # cddlib slows sharply with the size of the answer
 FEW_VERTICES = 2000  # so many take milliseconds to list
 VERTICES_PER_PROGRAM = 40  # about as many can be listed in the time of one small linear program
 VERTICES_PER_BOUND = 10  # a batch of bounds lists the vertices if it has one query for so many
 PRODUCT_VERTICES = 100_000  # up to here one float product over all of them beats a bound for each slice
+SAMPLED_RAYS = 256  # enough to tell which row cuts deepest, at a cost that does not grow with the cone
+
+# Extreme points of a cloud.
+GUESSED_POINTS = 256  # in one batch of guessed directions; the points that it settles drop out of the next
+GUESSES = 40  # rounds of improving a direction in floats, before a linear program takes over
 
 # By the number of outcomes.
+SIMPLEX_OUTCOMES = 6  # on so few, a simplex that holds one point of a cloud holds enough others to look for them
+UNSPLIT_OUTCOMES = 8  # on so few, trying a belief function's orders is cheaper than finding its independent groups
+COUNTED_ORDERS = 12  # from here on a core has too many orders for their number to be a useful bound on its vertices
 PROBED_OUTCOMES = 8  # on so few, a derived set's vertices come sooner from its bounds than from its sources' vertices
 EVENT_ROWS = 8  # up to here, one row for each event is a short description
 STATED_OUTCOMES = 6  # up to here even a 2-monotone table is treated as its statements, which gives stakes
+
+# Blocks of array work, by their entries. A block bounds the memory in use, and the wait after Ctrl-C.
+BLOCK_CELLS = 2**18  # 2 MB of floats, which stay in the cache
+CROSSING_CELLS = 2**17  # fewer for new rays, which take several arrays of integers that may be long
+PAIR_CELLS = 2**21  # more for pairs of vertices, as each block has a loop of its own to pay for
+ORDER_CELLS = 2**22  # and for greedy orders, as each block is merged with all those before it
+
+# Lookups.
+HASHED_ROWS = 64  # up to here a dict finds repeated rows sooner than numpy does
+MEMO_ENTRIES = 32  # results that one object remembers; each may hold a live solver
 
 # Derived sets.
 SHALLOW = 16  # steps; the vertices of a deeper set are never listed unasked, as each step's would be too

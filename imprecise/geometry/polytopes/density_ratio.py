@@ -8,22 +8,24 @@ import numpy as np
 
 from imprecise.geometry.enumeration import least_ratio
 from imprecise.geometry.linear import Matrix, Row, distinct_rays, integers
-from imprecise.geometry.polytopes.greedy import ClosedForm
+from imprecise.geometry.polytopes.closed_form import ClosedForm
 from imprecise.geometry.polytopes.polytope import UNKNOWN
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_enumeration
 
 
 class DensityRatio(ClosedForm):
-    """`upper` is at least `lower` everywhere, and is not all zero."""
+    """The box runs from `lower` to `upper`, which is at least `lower` everywhere and is not all zero."""
 
     def __init__(self, lower: Row, upper: Row) -> None:
         self.lower, self.upper, self.size = lower, upper, len(lower)
 
     def _corner(self, cost: Row) -> Row:
+        """The corner of the box with the least cost, before it is normalised."""
         return [high if c < 0 else low for c, low, high in zip(cost, self.lower, self.upper, strict=True)]
 
     def extreme(self, cost: Row) -> Row:
+        """An expectation is a ratio of two linear functions on the box."""
         optimum = least_ratio(self._corner, cost, [1] * self.size)
         assert optimum is not None
         return optimum.point
@@ -32,7 +34,9 @@ class DensityRatio(ClosedForm):
     def dimension(self) -> int:
         """Each loose coordinate is a degree of freedom; scale takes one away, unless a fixed coordinate pins it."""
         pairs = list(zip(self.lower, self.upper, strict=True))
-        return sum(low < high for low, high in pairs) - (not any(0 < low == high for low, high in pairs))
+        loose = sum(low < high for low, high in pairs)
+        is_pinned = any(0 < low == high for low, high in pairs)
+        return loose if is_pinned else loose - 1
 
     @property
     def vertex_bound(self) -> int:
@@ -40,36 +44,42 @@ class DensityRatio(ClosedForm):
 
     def _generate(self) -> Matrix:
         lower, upper = integers(self.lower), integers(self.upper)
-        if not lower.any():
+        if not lower.any():  # the vacuous set on the outcomes that `upper` allows
             check_enumeration(sum(map(bool, self.upper)), self.size)
             return (np.flatnonzero(upper)[:, None] == np.arange(self.size)).astype(np.int64)
         loose = np.flatnonzero(lower < upper)
         check_enumeration(2 ** len(loose), self.size)
-        high = np.zeros((2 ** len(loose), self.size), dtype=bool)
-        high[:, loose] = subsets.members(range(len(high)), len(loose))
-        corners = np.where(high, upper, lower)
+        is_high = np.zeros((2 ** len(loose), self.size), dtype=bool)
+        is_high[:, loose] = subsets.members(range(len(is_high)), len(loose))
+        corners = np.where(is_high, upper, lower)
         # A corner that can be rescaled inside the box is no vertex, unless it is a corner of the simplex.
         used = corners != 0
-        pinned = (used & (corners == lower)).any(axis=1) & (used & (corners == upper)).any(axis=1)
-        return distinct_rays(corners[pinned | (used.sum(axis=1) == 1)])
+        cannot_shrink = (used & (corners == lower)).any(axis=1)
+        cannot_grow = (used & (corners == upper)).any(axis=1)
+        return distinct_rays(corners[(cannot_shrink & cannot_grow) | (used.sum(axis=1) == 1)])
 
     def _holds(self, point: Row) -> bool:
+        """Scale the point up as far as `upper` allows, and see whether it then reaches `lower`."""
         triples = list(zip(point, self.lower, self.upper, strict=True))
         if any(low for x, low, _ in triples if not x):
             return False
-        room = min(Fraction(high, x) for x, _, high in triples if x)
-        return room > 0 and all(low <= room * x for x, low, _ in triples)
+        factor = min(Fraction(high, x) for x, _, high in triples if x)
+        return factor > 0 and all(low <= factor * x for x, low, _ in triples)
 
     def broken_rows(self, point: Row) -> list[Row]:
         """The odds of the outcome that is rarest for its lower bound, against the commonest for its upper bound."""
         if self._holds(point):
             return []
         places = range(self.size)
-        if ruled_out := [j for j in places if point[j] and not self.upper[j]]:
+        ruled_out = [j for j in places if point[j] and not self.upper[j]]
+        if ruled_out:
             return [[-int(j in ruled_out) for j in places]]
         rarest = min(compress(places, self.lower), key=lambda j: Fraction(point[j], self.lower[j]))
         commonest = max(compress(places, self.upper), key=lambda j: Fraction(point[j], self.upper[j]))
-        return [[self.upper[commonest] * (j == rarest) - self.lower[rarest] * (j == commonest) for j in places]]
+        row = [0] * self.size
+        row[rarest] += self.upper[commonest]
+        row[commonest] -= self.lower[rarest]
+        return [row]
 
     def signature(self) -> Hashable:
         return tuple(self.lower), tuple(self.upper)

@@ -1,5 +1,10 @@
-"""Rows that speak only inside an event, and the layers of probability zero that they form."""
+"""Rows that speak only inside an event, and the layers of probability zero that they form.
 
+A conditional statement says nothing to a pmf under which its event is null. It then binds the next layer: a pmf on
+the events that the layers before left null. Finding the layers is the algorithm of Walley, Pelessoni and Vicig.
+"""
+
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +13,7 @@ from imprecise.geometry.enumeration import always_zero
 from imprecise.geometry.linear import Matrix, Row
 from imprecise.geometry.polytopes.described import Halfspaces
 from imprecise.geometry.programs import Program
-from imprecise.support import Cached, Memo, lazy
+from imprecise.support import Cached, Memo, lazy, track
 
 
 class Descent(NamedTuple):
@@ -27,6 +32,7 @@ class Layered(Cached):
 
     @lazy
     def whole(self) -> Halfspaces:
+        """The polytope of all the rows, in which the first layer lies."""
         return Halfspaces(self.rows)
 
     @lazy
@@ -46,18 +52,21 @@ class Layered(Cached):
 
     def descend(self, avoided: Matrix) -> Descent:
         """Go down through the layers for as long as the event `avoided` can stay null."""
-        live = np.arange(len(self.rows))
+        live = np.arange(len(self.rows))  # the rows whose events every layer so far leaves null
         descent = Descent([], [live])
-        while len(live):
-            reach = self.events[live].any(axis=0)
-            if (reach & avoided).any():
-                # The usual end, and found with a solver that is already running.
-                least = self.part(live).minimum((reach & avoided).astype(int).tolist(), reach.astype(int).tolist())
+        for _ in track(itertools.count(), "Layers"):
+            if not len(live):
+                break
+            union = self.events[live].any(axis=0)
+            if (union & avoided).any():
+                # Stop if every solution gives `avoided` some mass: the usual end, and found with a running solver.
+                least = self.part(live).minimum((union & avoided).astype(int).tolist(), union.astype(int).tolist())
                 if least is None or least.value:
                     break
-            columns = np.flatnonzero(reach & ~avoided)
-            inside = self.part(live) if len(columns) == self.size else Halfspaces(self.rows[np.ix_(live, columns)])
-            null, member = always_zero(inside.minimum, self.events[np.ix_(live, columns)].astype(np.int64))
+            columns = np.flatnonzero(union & ~avoided)
+            solutions = self.part(live) if len(columns) == self.size else Halfspaces(self.rows[np.ix_(live, columns)])
+            indicators = self.events[np.ix_(live, columns)].astype(np.int64)
+            null, member = always_zero(solutions.minimum, indicators)
             if member is None:
                 break
             layer = np.zeros(self.size, dtype=object)

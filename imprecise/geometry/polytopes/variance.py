@@ -5,60 +5,114 @@ Only the mean and the second moment of each member matter.
 """
 
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, count
+from typing import NamedTuple
 
 from imprecise.geometry.linear import Row, dot
 from imprecise.geometry.polytopes.polytope import Polytope
+from imprecise.support import track
 
-Moments = tuple[Fraction, Fraction]
+LEAST, GREATEST = 1, -1
+
+
+class Moments(NamedTuple):
+    """Of the gamble f under one member."""
+
+    mean: Fraction
+    second: Fraction
+
+    def spread(self, centre: Fraction) -> Fraction:
+        """E(f - centre)^2, which is a parabola in the centre."""
+        return self.second - 2 * centre * self.mean + centre * centre
+
+    @property
+    def variance(self) -> Fraction:
+        return self.second - self.mean * self.mean
 
 
 def _extreme(polytope: Polytope, payoffs: Row, centre: Fraction, sign: int) -> Moments:
+    """Of a member with the least or the greatest spread around the centre."""
     top, bottom = centre.as_integer_ratio()
-    optimum = polytope.minimum([sign * x * (x * bottom - 2 * top) for x in payoffs])
+    optimum = polytope.minimum([sign * x * (x * bottom - 2 * top) for x in payoffs])  # a multiple of f^2 - 2 centre f
     assert optimum is not None
     total = sum(optimum.point)
-    return Fraction(dot(optimum.point, payoffs), total), Fraction(dot(optimum.point, [x * x for x in payoffs]), total)
+    squares = [x * x for x in payoffs]
+    return Moments(Fraction(dot(optimum.point, payoffs), total), Fraction(dot(optimum.point, squares), total))
 
 
-def _spread(moments: Moments, centre: Fraction) -> Fraction:
-    return moments[1] - 2 * centre * moments[0] + centre * centre
-
-
-def _tie(first: Moments, second: Moments) -> Fraction:
+def _crossing(one: Moments, other: Moments) -> Fraction:
     """The centre around which two members of different means spread alike."""
-    return (first[1] - second[1]) / (2 * (first[0] - second[0]))
+    return (one.second - other.second) / (2 * (one.mean - other.mean))
+
+
+def _lowest_point(parabolas: list[Moments]) -> tuple[Fraction, Fraction]:
+    """The least value of their maximum, and its centre: at the bottom of one parabola, or where two cross."""
+    centres = [moments.mean for moments in parabolas]
+    for one, other in combinations(parabolas, 2):
+        if one.mean != other.mean:
+            centres.append(_crossing(one, other))
+    candidates = []
+    for centre in centres:
+        height = max(moments.spread(centre) for moments in parabolas)
+        candidates.append((height, centre))
+    return min(candidates)
 
 
 def upper_variance(polytope: Polytope, payoffs: Row) -> Fraction:
-    """By the minimax theorem: the best mixture of the members found so far gives the next centre to try."""
-    found = [_extreme(polytope, payoffs, Fraction(min(payoffs)), -1)]
-    while True:
-        centres = [mean for mean, _ in found] + [_tie(a, b) for a, b in combinations(found, 2) if a[0] != b[0]]
-        value, centre = min((max(_spread(moments, c) for moments in found), c) for c in centres)
-        widest = _extreme(polytope, payoffs, centre, -1)
-        if _spread(widest, centre) == value:
-            return value
+    """The least, over centres, of the greatest spread; by the minimax theorem that is the greatest variance.
+
+    The members found so far bound the greatest spread from below. The lowest point of that bound is the next centre to
+    try, as in Kelley (1960), The cutting-plane method for solving convex programs.
+    """
+    found = [_extreme(polytope, payoffs, Fraction(min(payoffs)), GREATEST)]
+    for _ in track(count(), "Upper variance"):
+        bound, centre = _lowest_point(found)
+        widest = _extreme(polytope, payoffs, centre, GREATEST)
+        if widest.spread(centre) == bound:
+            break
         found.append(widest)
+    return bound
+
+
+class _Probe(NamedTuple):
+    """A centre, and the member with the least spread around it."""
+
+    centre: Fraction
+    moments: Moments
+
+
+def _bound_between(left: _Probe, right: _Probe) -> Fraction:
+    """A lower bound on every spread around a centre between the two.
+
+    The least spread, less centre^2, is a minimum of linear functions. So it is concave, and lies above its chord.
+    """
+    low = left.moments.spread(left.centre) - left.centre**2
+    high = right.moments.spread(right.centre) - right.centre**2
+    slope = (high - low) / (right.centre - left.centre)
+    centre = min(max(-slope / 2, left.centre), right.centre)  # where centre^2 plus the chord is least
+    return centre**2 + low + slope * (centre - left.centre)
 
 
 def lower_variance(polytope: Polytope, payoffs: Row) -> Fraction:
-    """Branch and bound over the centre; the least spread, less centre^2, is concave and so lies above its chords."""
-    ends = [(c, _extreme(polytope, payoffs, c, 1)) for c in map(Fraction, (min(payoffs), max(payoffs)))]
-    best = min(_spread(moments, moments[0]) for _, moments in ends)
-    intervals = [tuple(ends)]
-    while intervals:
-        (left, first), (right, second) = intervals.pop()
-        if first[0] == second[0] or left == right:
+    """The least, over centres, of the least spread, by branch and bound."""
+
+    def probe(centre: Fraction) -> _Probe:
+        return _Probe(centre, _extreme(polytope, payoffs, centre, LEAST))
+
+    left, right = probe(Fraction(min(payoffs))), probe(Fraction(max(payoffs)))
+    best = min(left.moments.variance, right.moments.variance)
+    intervals = [(left, right)]
+    for _ in track(count(), "Lower variance"):
+        if not intervals:
+            break
+        left, right = intervals.pop()
+        if left.moments.mean == right.moments.mean or left.centre == right.centre:
             continue
-        low, high = _spread(first, left) - left * left, _spread(second, right) - right * right
-        slope = (high - low) / (right - left)
-        nearest = min(max(-slope / 2, left), right)
-        if nearest * nearest + low + slope * (nearest - left) >= best:
+        if _bound_between(left, right) >= best:
             continue
-        centre = _tie(first, second)
-        moments = _extreme(polytope, payoffs, centre, 1)
-        if _spread(moments, centre) < _spread(first, centre):
-            best = min(best, _spread(moments, moments[0]))
-            intervals += [((left, first), (centre, moments)), ((centre, moments), (right, second))]
+        # If any member beats both ends somewhere between them, it does so where they cross.
+        middle = probe(_crossing(left.moments, right.moments))
+        if middle.moments.spread(middle.centre) < left.moments.spread(middle.centre):
+            best = min(best, middle.moments.variance)
+            intervals += [(left, middle), (middle, right)]
     return best

@@ -1,0 +1,49 @@
+"""Polytopes whose bounds and membership come from a formula."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+
+from imprecise.geometry.linear import Matrix, Optimum, Row, dot
+from imprecise.geometry.polytopes.polytope import Claim, Evidence, Polytope, least
+from imprecise.geometry.programs import Coordinates, LiftedProgram
+
+
+class ClosedForm(Polytope):
+    """A non-empty polytope whose bounds and membership need no solver."""
+
+    points_are_extreme = True
+    describe: Callable[[], Matrix] | None = None  # a short list of rows, where the model has one
+
+    @abstractmethod
+    def extreme(self, cost: Row) -> Row:
+        """A member with the least expectation of `cost`."""
+
+    def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
+        return least(self.extreme, cost, weight)
+
+    @property
+    def has_rows(self) -> bool:
+        return self.describe is not None or super().has_rows
+
+    def _constrain(self) -> Matrix:
+        return self.describe() if self.describe else super()._constrain()
+
+    def contains(self, point: Row) -> bool:
+        return self._holds(point)
+
+    @abstractmethod
+    def broken_rows(self, point: Row) -> list[Row]:
+        """Some rows that hold on the polytope and not at the point; none if it is a member."""
+
+    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+        return [] if dot(row, self.extreme(row)) >= 0 else None
+
+    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+        return [] if self._holds(point) else None
+
+    def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
+        if self.describe:
+            program.add_rows(self.rows, x)
+        else:
+            program.add_separation(self.broken_rows, x)
+        return []

@@ -1,0 +1,106 @@
+"""The core of probability intervals or of a total-variation ball, in memory linear in the outcomes."""
+
+import operator
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from itertools import compress
+
+import numpy as np
+
+from imprecise.geometry.linear import Matrix, Row, with_headroom
+from imprecise.geometry.polytopes.greedy import Core, summable
+from imprecise.geometry.polytopes.polytope import Inclusion, Polytope
+from imprecise.geometry.set_functions import subsets
+from imprecise.support import thresholds
+
+
+class IntervalCore(Core):
+    """U(A) = base(A) + min(cap, width(A) + bonus) for non-empty A.
+
+    Each outcome has its `base` for certain. The rest of the mass, `cap`, is shared out: an outcome takes at most its
+    `width`, but for one `bonus` that may go anywhere.
+    Probability intervals have no bonus; a total-variation ball has no base.
+    """
+
+    def __init__(self, base: Row, width: Row, cap: int, bonus: int = 0) -> None:
+        self.size, self.cap, self.bonus = len(base), cap, bonus
+        self.total = sum(base) + cap
+        bound = self.total + bonus + max(width)
+        self.base, self.width = summable(base, bound), summable(width, bound)
+
+    @classmethod
+    def vacuous(cls, inside: Row) -> "IntervalCore":
+        """All pmfs on the outcomes marked with a one."""
+        return cls([0] * len(inside), inside, 1)
+
+    @property
+    def dimension(self) -> int:
+        lower, upper = self.outcome_bounds()
+        varying = sum(map(operator.ne, lower, upper))
+        return max(varying - 1, 0)
+
+    def greedy(self, order: Matrix) -> Matrix:
+        shared_so_far = np.minimum(np.cumsum(self.width[order]) + self.bonus, self.cap)
+        point = self.base.copy()
+        point[order] += np.diff(shared_so_far, prepend=0)
+        return point
+
+    def marginal_contributions(self, sets: Matrix) -> Matrix:
+        own = self.width * sets
+        others = own.sum(axis=1, keepdims=True) - own + self.bonus
+        has_others = sets.sum(axis=1, keepdims=True) > sets  # the empty set gets no bonus
+        without = np.minimum(others, self.cap) * has_others
+        within = np.minimum(others + self.width, self.cap)
+        return np.asarray(self.base + within - without)
+
+    def lower_table(self) -> tuple[Matrix, int]:
+        bound = 4 * self.total + self.bonus
+        base = with_headroom(subsets.additive(self.base.tolist()), bound)
+        width = with_headroom(subsets.additive(self.width.tolist()), bound)
+        upper = base + np.minimum(width + self.bonus, self.cap)
+        upper[0] = 0
+        return self.total - upper[::-1], self.total  # reversing a table complements each event
+
+    def _beyond_bounds(self, point: Row) -> tuple[list[int], list[int], int]:
+        """By how much each mass exceeds its base, and its base plus width; and the bonus on the same scale."""
+        scale = sum(point)
+        above_base = [x * self.total - base * scale for x, base in zip(point, self.base.tolist(), strict=True)]
+        above_width = [x - width * scale for x, width in zip(above_base, self.width.tolist(), strict=True)]
+        return above_base, above_width, self.bonus * scale
+
+    def _holds(self, point: Row) -> bool:
+        above_base, above_width, bonus = self._beyond_bounds(point)
+        return min(above_base) >= 0 and sum(x for x in above_width if x > 0) <= bonus
+
+    def shortfalls(self, point: Row) -> Matrix:
+        above_base, above_width, bonus = self._beyond_bounds(point)
+        outcomes = np.arange(self.size)
+        too_large = np.array([x > 0 for x in above_width])
+        events = [outcomes == j for j, x in enumerate(above_base) if x < 0]
+        # Too much mass on an event is too little on its complement.
+        if not bonus:
+            events += [outcomes != j for j in outcomes[too_large]]
+        elif sum(compress(above_width, too_large)) > bonus:
+            events.append(~too_large)
+        return np.array(events, dtype=bool).reshape(-1, self.size)
+
+    def signature(self) -> Hashable:
+        return tuple(self.base.tolist()), tuple(self.width.tolist()), self.cap, self.bonus
+
+    def _parameters(self) -> list[Fraction]:
+        """The numbers with which the upper probability rises."""
+        return [Fraction(x, self.total) for x in (*self.base.tolist(), *self.width.tolist(), self.cap, self.bonus)]
+
+    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+        """Intervals hold whatever has its bounds on outcomes within them, and a ball holds a smaller one."""
+        if not self.bonus and not self.has_rows and inner.depth <= thresholds.SHALLOW and not inner.is_empty:
+            own_lower, own_upper = self.outcome_bounds()
+            lower, upper = inner.outcome_bounds()
+            if _nowhere_above(own_lower, lower) and _nowhere_above(upper, own_upper):
+                yield []
+        elif isinstance(inner, IntervalCore) and _nowhere_above(inner._parameters(), self._parameters()):
+            yield []
+
+
+def _nowhere_above(first: list[Fraction], second: list[Fraction]) -> bool:
+    return all(map(operator.le, first, second))

@@ -1,0 +1,47 @@
+"""The core of any 2-monotone lower probability, from a table of its 2^n values."""
+
+from collections.abc import Hashable
+from fractions import Fraction
+
+import numpy as np
+
+from imprecise.geometry.linear import Matrix, Row, integers, times, with_headroom
+from imprecise.geometry.polytopes.greedy import Core
+from imprecise.geometry.set_functions import subsets
+
+
+class TabulatedCore(Core):
+    """A 2-monotone lower probability, given by its value at each event's mask; the last is the total."""
+
+    def __init__(self, lower: Matrix) -> None:
+        self.size = subsets.size_of(lower)
+        self.lower = with_headroom(lower, 4 * self.size * int(lower[-1]))
+
+    def widened(self, error: Fraction) -> "TabulatedCore":
+        lower = self.lower.astype(object) * error.denominator
+        lower[-1] += int(self.lower[-1]) * error.numerator
+        return TabulatedCore(lower)
+
+    def greedy(self, order: Matrix) -> Matrix:
+        # The outcomes that are served last get just their lower probability, so work from that end.
+        backwards = order[::-1]
+        tails = np.cumsum(1 << backwards)
+        point = np.zeros(self.size, dtype=self.lower.dtype)
+        point[backwards] = np.diff(self.lower[tails], prepend=0)
+        return point
+
+    def marginal_contributions(self, sets: Matrix) -> Matrix:
+        bits = 1 << np.arange(self.size)
+        complements = (~sets @ bits)[:, None]  # U(S) is the total less the lower probability of the complement
+        return self.lower[complements | bits] - self.lower[complements & ~bits]
+
+    def lower_table(self) -> tuple[Matrix, int]:
+        return self.lower, int(self.lower[-1])
+
+    def shortfalls(self, point: Row) -> Matrix:
+        surplus = times(subsets.additive(point), self.lower[-1:]) - times(self.lower, integers([sum(point)]))
+        worst = int(surplus.argmin())
+        return subsets.members([worst] if surplus[worst] < 0 else [], self.size)
+
+    def signature(self) -> Hashable:
+        return tuple(self.lower.tolist())
