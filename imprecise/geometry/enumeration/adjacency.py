@@ -1,22 +1,29 @@
 """The edges of a polytope, from which constraints are tight at which vertices.
 
+`tight` has a row for each vertex and a column for each constraint. Two vertices are adjacent just if no third is tight
+on all the constraints that they share: the combinatorial test of Fukuda and Prodon (1996), Double description method
+revisited. A vertex is simple if only as many facets meet there as the polytope has dimensions, and else degenerate.
+
 Products of 0/1 matrices run in float32 for speed. They only count, and counts below 2^24 are exact.
 """
 
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, blocks
-from imprecise.support import check_enumeration
+from imprecise.support import check_enumeration, thresholds, track
 
 
 def pack(flags: Matrix) -> Matrix:
     """Rows of booleans as rows of 64-bit words."""
-    padded = np.zeros((len(flags), max(1, -(-flags.shape[1] // 64)) * 64), dtype=bool)
-    padded[:, : flags.shape[1]] = flags
-    return np.packbits(padded.ravel(), bitorder="little").view("<u8").reshape(len(flags), padded.shape[1] // 64)
+    count, width = flags.shape
+    words = max(1, (width + 63) // 64)
+    padded = np.zeros((count, 64 * words), dtype=bool)
+    padded[:, :width] = flags
+    return np.packbits(padded.ravel(), bitorder="little").view("<u8").reshape(count, words)
 
 
 def unpack(words: Matrix, width: int) -> Matrix:
+    """The inverse of `pack`."""
     return np.unpackbits(words.view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
 
 
@@ -29,7 +36,9 @@ def facet_columns(tight: Matrix) -> Matrix:
     covered = np.zeros(len(proper), dtype=bool)
     for block in blocks(len(proper), len(proper)):
         inside = flags[:, block].T @ flags == sizes[block, None]
-        covered[block] = (inside & ((sizes > sizes[block, None]) | (order < order[block, None]))).any(axis=1)
+        # A column gives way to a larger one that includes it, or to an earlier copy of itself.
+        preferred = (sizes > sizes[block, None]) | (order < order[block, None])
+        covered[block] = (inside & preferred).any(axis=1)
     return proper[~covered]
 
 
@@ -46,8 +55,10 @@ def edges(tight: Matrix, dimension: int) -> Matrix:
     words = pack(tight)
     found = [_simple_edges(tight, words, np.flatnonzero(simple))]
     if not simple.all():
-        flags, degenerate, count = tight.astype(np.float32), np.flatnonzero(~simple), 0
-        for block in blocks(len(degenerate), len(tight), 2**21):
+        flags = tight.astype(np.float32)
+        degenerate = np.flatnonzero(~simple)
+        count = 0
+        for block in track(list(blocks(len(degenerate), len(tight), thresholds.PAIR_CELLS)), "Edges"):
             found.append(_degenerate_edges(flags, words, simple, degenerate[block], dimension))
             count += found[-1].shape[1]
             check_enumeration(count // (4 * dimension), dimension + 1)
@@ -58,6 +69,7 @@ def _simple_edges(tight: Matrix, words: Matrix, vertices: Matrix) -> Matrix:
     """Two simple vertices are adjacent when their tight sets agree after each drops one member."""
     places, dropped = np.nonzero(tight[vertices])
     owners = vertices[places]
+    # One key for each edge that leaves a vertex. Sorting brings the two ends of an edge together.
     keys = words[owners] ^ pack(np.eye(tight.shape[1], dtype=bool))[dropped]
     order = np.argsort(keys[:, 0]) if keys.shape[1] == 1 else np.lexsort(keys.T)
     keys = keys[order]
@@ -67,6 +79,7 @@ def _simple_edges(tight: Matrix, words: Matrix, vertices: Matrix) -> Matrix:
 
 def _degenerate_edges(flags: Matrix, words: Matrix, simple: Matrix, vertices: Matrix, dimension: int) -> Matrix:
     """A neighbour of a vertex is one that shares a maximal set of tight constraints with it."""
+    # An edge lies on dimension - 1 facets at least. List each vertex's candidates, from those that share most.
     shared = flags[vertices] @ flags.T
     shared[np.arange(len(vertices)), vertices] = -1
     places, others = np.nonzero(shared >= dimension - 1)
@@ -82,9 +95,12 @@ def _degenerate_edges(flags: Matrix, words: Matrix, simple: Matrix, vertices: Ma
         starts = np.flatnonzero(np.diff(owners[pending], prepend=-1))
         lengths = np.diff(starts, append=len(pending))
         leaders = pending[starts]
-        level = np.repeat(counts[leaders] == counts[pending[starts + lengths - 1]], lengths)
-        adjacent[leaders] = adjacent[pending[level]] = True
+        # Where all that are left share equally many, none covers another, and all are neighbours.
+        all_equal = np.repeat(counts[leaders] == counts[pending[starts + lengths - 1]], lengths)
+        adjacent[leaders] = True
+        adjacent[pending[all_equal]] = True
         uncovered = (common[pending] & ~common[np.repeat(leaders, lengths)]).any(axis=1)
-        pending = pending[uncovered & ~level]
+        pending = pending[uncovered & ~all_equal]
+    # An edge between two degenerate vertices is found from both ends.
     once = adjacent & (simple[others] | (owners < others))
     return np.array([owners[once], others[once]])

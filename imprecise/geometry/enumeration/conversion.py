@@ -1,4 +1,4 @@
-"""From inequalities to vertices and back: cddlib for the small cases, cuts for the rest."""
+"""From inequalities to vertices and back: by cddlib if it is installed and the job is small, or else by cuts."""
 
 from math import comb
 
@@ -11,7 +11,10 @@ from imprecise.support import check_enumeration, thresholds
 
 
 def most_vertices(facets: int, dimension: int) -> int:
-    """McMullen's upper bound; by duality it also bounds the facets, given the vertices."""
+    """The upper bound theorem; by duality it also bounds the facets, given the vertices.
+
+    McMullen (1970), The maximum numbers of faces of a convex polytope.
+    """
     if dimension < 1:
         return 1
     half = dimension // 2
@@ -24,14 +27,14 @@ def orthant(size: int) -> Matrix:
     return np.eye(size, dtype=np.int64)
 
 
-def _is_small(rows: Matrix, count: int) -> bool:
+def _suits_cddlib(rows: Matrix, count: int) -> bool:
     return most_vertices(count, rows.shape[1] - 1) <= thresholds.CDDLIB_RAYS and cddlib.can_read(rows)
 
 
 def vertices(rows: Matrix) -> Matrix:
     """The vertices of the part of the simplex that satisfies the rows."""
     corners = orthant(rows.shape[1])
-    if _is_small(rows, len(rows) + len(corners)):
+    if _suits_cddlib(rows, len(rows) + len(corners)):
         return cddlib.rays(rows, orthant=True)
     return cut(corners, corners, rows)
 
@@ -42,9 +45,10 @@ def facets(points: Matrix, span: Matrix) -> Matrix:
     rows = points[:, leading]  # by duality the points are the constraints, and the facets the rays
     if len(span) < 2:
         rays = rows[:0]
-    elif _is_small(rows, len(rows)):
+    elif _suits_cddlib(rows, len(rows)):
         rays = cddlib.rays(rows, orthant=False)
     else:
+        # Start from the cone of a basis of the rows, whose rays are the columns of its inverse.
         independent = _independent(rows)
         start = rows[independent]
         rays = cut(primitive(algebra.inverse(start).T), start, np.delete(rows, independent, axis=0))
@@ -54,9 +58,11 @@ def facets(points: Matrix, span: Matrix) -> Matrix:
 def _independent(rows: Matrix) -> Matrix:
     """The first rows that form a basis; few are read, unless the early ones are flat."""
     count = 2 * rows.shape[1]
-    while len(found := algebra.pivots(algebra.echelon(rows[:count].T))) < rows.shape[1]:
+    while True:
+        found = algebra.pivots(algebra.echelon(rows[:count].T))
+        if len(found) >= rows.shape[1]:
+            return found
         count *= 8
-    return found
 
 
 def canonical(rows: Matrix, span: Matrix) -> Matrix:
@@ -65,6 +71,7 @@ def canonical(rows: Matrix, span: Matrix) -> Matrix:
 
 
 def _spread(reduced: Matrix, span: Matrix) -> Matrix:
+    """Rows on the pivot columns of the span, with zeros in the other columns."""
     rows = np.zeros((len(reduced), span.shape[1]), dtype=reduced.dtype)
     rows[:, algebra.pivots(span)] = reduced
     return rows

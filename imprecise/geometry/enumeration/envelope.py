@@ -44,6 +44,7 @@ class Envelope:
         return int(near[0]) if len(near) == 1 else self._settle(integers(cost), near)
 
     def extreme(self, cost: Row) -> list[int]:
+        """The point that `least` names."""
         return list(self.points[self.least(cost)].tolist())
 
     def least_of_each(self, costs: Matrix) -> Matrix:
@@ -53,8 +54,10 @@ class Envelope:
         for block in track(list(blocks(len(costs), len(self.points))), "Envelopes"):
             values = floats[block] @ self.floats.T
             lines = np.arange(len(values))
-            best = winners[block] = values.argmin(axis=1)
+            best = values.argmin(axis=1)
+            winners[block] = best
             ceilings = values[lines, best] + self.margin
+            # Hide the winners, to see in which lines the runner-up comes too close to call.
             values[lines, best] = np.inf
             for line in np.flatnonzero(values.min(axis=1) <= ceilings):
                 values[line, best[line]] = -np.inf
@@ -63,11 +66,13 @@ class Envelope:
         return winners
 
     def minima(self, costs: Matrix) -> list[Fraction]:
+        """The least expectation of each row of `costs`."""
         points = self.points[self.least_of_each(costs)]
         tops = times(points, costs, costs.shape[1]).sum(axis=1)
         return list(map(Fraction, tops.tolist(), totals(points).tolist()))
 
     def _settle(self, cost: Matrix, near: Matrix) -> int:
+        """`least` among the candidates `near`, in integers."""
         points = self.points[near]
         tops, bottoms = product(points, cost), totals(points)
         while True:
@@ -81,7 +86,11 @@ class Envelope:
 
 
 def least_ratio(extreme: Callable[[Row], Row], cost: Row, weight: Row) -> Optimum | None:
-    """Minimise cost.x / weight.x by Dinkelbach's iteration, given a minimiser of linear functions."""
+    """Minimise cost.x / weight.x, given a minimiser of linear functions; None if weight.x is zero throughout.
+
+    A ratio r is the least just if no point makes cost - r * weight negative, and a point that does has a smaller one.
+    Dinkelbach (1967), On nonlinear fractional programming.
+    """
     point = extreme([-w for w in weight])
     if not dot(weight, point):
         return None

@@ -5,9 +5,7 @@ import numpy as np
 from imprecise.geometry.enumeration.envelope import Envelope
 from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, blocks, distinct_rays, in_order, product, totals
 from imprecise.geometry.programs import Program
-from imprecise.support import track
-
-GUESSES = 40  # rounds of improving a direction before a linear program takes over
+from imprecise.support import thresholds, track
 
 
 class Separator:
@@ -29,7 +27,13 @@ class Separator:
 
 
 def extreme_points(points: Matrix) -> Matrix:
-    """The extreme points among `points`, by Clarkson's method."""
+    """The extreme points among `points`, with programs no larger than the answer.
+
+    Each point is tested against the hull of the extreme points found so far. If it lies outside, the direction that
+    separates it is least at a new extreme point. Directions guessed in floats find most of them with no program.
+
+    Clarkson (1994), More output-sensitive geometric algorithms.
+    """
     # In sorted points, the first minimiser of any direction is extreme.
     points = in_order(distinct_rays(points))
     if len(points) <= 2:
@@ -38,18 +42,20 @@ def extreme_points(points: Matrix) -> Matrix:
     accepted = np.zeros(len(points), dtype=bool)
     accepted[[0, -1]] = True
     pending = ~accepted
-    whitened, back = _whiten(envelope.floats)
-    outermost = np.argsort(-(whitened**2).sum(axis=1))
-    separator = None
-    for block in track(list(blocks(len(points), 1, 256)), "Extreme points"):
-        batch = outermost[block][pending[outermost[block]]]
-        if len(batch):
-            directions = _guess(whitened, batch) @ back
-            scale = 2.0**40 / np.maximum(abs(directions).max(axis=1, keepdims=True), 1e-200)
-            winners = envelope.least_of_each(np.rint(-directions * scale).astype(np.int64))
-            if not accepted[winners].all():
-                accepted[winners], pending[winners], separator = True, False, None
-        for index in batch.tolist():
+    whitened, unwhiten = _whiten(envelope.floats)
+    outermost_first = np.argsort(-(whitened**2).sum(axis=1))
+    separator = None  # for the accepted points; built when it is needed, and dropped when they change
+    for block in track(list(blocks(len(points), 1, thresholds.GUESSED_POINTS)), "Extreme points"):
+        batch = outermost_first[block]
+        batch = batch[pending[batch]]
+        if not len(batch):
+            continue
+        winners = envelope.least_of_each(_as_costs(_guess(whitened, batch) @ unwhiten))
+        if not accepted[winners].all():
+            accepted[winners] = True
+            pending[winners] = False
+            separator = None
+        for index in track(batch.tolist(), "Points"):
             while pending[index]:
                 if separator is None:
                     corners = points[accepted]
@@ -60,8 +66,16 @@ def extreme_points(points: Matrix) -> Matrix:
                     _drop_inside(corners[np.flatnonzero(optimum.multipliers)], points, pending)
                 else:
                     winner = envelope.least(optimum.point[:-1])
-                    accepted[winner], pending[winner], separator = True, False, None
+                    accepted[winner] = True
+                    pending[winner] = False
+                    separator = None
     return points[accepted]
+
+
+def _as_costs(directions: Matrix) -> Matrix:
+    """Integer costs that are least furthest along the directions. Rounding only makes a guess a little worse."""
+    scale = 2.0**40 / np.maximum(abs(directions).max(axis=1, keepdims=True), 1e-200)
+    return np.rint(-directions * scale).astype(np.int64)
 
 
 def _whiten(floats: Matrix) -> tuple[Matrix, Matrix]:
@@ -75,7 +89,7 @@ def _guess(cloud: Matrix, batch: Matrix) -> Matrix:
     """For each point of the batch, a direction in which it may lie furthest out."""
     directions = cloud[batch]
     trying = np.arange(len(batch))
-    for _ in range(GUESSES if cloud.shape[1] > 2 else 0):
+    for _ in range(thresholds.GUESSES if cloud.shape[1] > 2 else 0):
         heights = directions[trying] @ cloud.T
         rivals = heights.argmax(axis=1)
         beaten = rivals != batch[trying]
@@ -92,12 +106,14 @@ def _guess(cloud: Matrix, batch: Matrix) -> Matrix:
 def _drop_inside(corners: Matrix, points: Matrix, pending: Matrix) -> None:
     """In few dimensions, the simplex that holds one point holds many of the others."""
     used = np.flatnonzero((corners != 0).any(axis=0))
-    if len(corners) != len(used) or len(used) > 6:
+    if len(corners) != len(used) or len(used) > thresholds.SIMPLEX_OUTCOMES:
         return
     try:
-        coordinates = algebra.inverse(corners[:, used])
+        to_barycentric = algebra.inverse(corners[:, used])
     except ZeroDivisionError:
         return
     others = np.flatnonzero(pending)
-    others = others[(np.delete(points[others], used, axis=1) == 0).all(axis=1)]
-    pending[others[(product(points[np.ix_(others, used)], coordinates) >= 0).all(axis=1)]] = False
+    in_face = (np.delete(points[others], used, axis=1) == 0).all(axis=1)
+    others = others[in_face]
+    in_simplex = (product(points[np.ix_(others, used)], to_barycentric) >= 0).all(axis=1)
+    pending[others[in_simplex]] = False

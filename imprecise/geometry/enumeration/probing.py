@@ -11,7 +11,7 @@ from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, distinct_ra
 from imprecise.geometry.programs import Program
 from imprecise.support import check_table, track
 
-Minimum = Callable[[Row], Optimum | None]
+Minimum = Callable[[Row], Optimum | None]  # the least expectation of a cost; None if the polytope is empty
 
 
 def _violators(minimum: Minimum, rows: Matrix, valid: set[tuple[int, ...]]) -> list[Row]:
@@ -28,8 +28,12 @@ def _violators(minimum: Minimum, rows: Matrix, valid: set[tuple[int, ...]]) -> l
 
 
 def _grow(minimum: Minimum, points: Matrix, describe: Callable[[Matrix], Matrix]) -> Matrix:
+    """Add members to `points` until the rows that describe them hold on the whole polytope."""
     valid: set[tuple[int, ...]] = set()
-    while found := _violators(minimum, describe(points), valid):
+    for _ in track(itertools.count(), "Finding members"):
+        found = _violators(minimum, describe(points), valid)
+        if not found:
+            break
         points = distinct_rays(np.vstack([points, integers(found)]))
     return points
 
@@ -43,14 +47,18 @@ def spanning_points(minimum: Minimum, size: int) -> Matrix:
 
     check_table(size, size)
     first = minimum([0] * size)
-    return _grow(minimum, matrix([first.point], size), equations) if first else matrix([], size)
+    if first is None:
+        return matrix([], size)
+    return _grow(minimum, matrix([first.point], size), equations)
 
 
 def generating_points(minimum: Minimum, size: int) -> Matrix:
     """Members whose hull is the polytope, in time that depends on it and not on what it was derived from."""
     points = spanning_points(minimum, size)
+    if not len(points):
+        return points
     span = algebra.echelon(points)
-    return _grow(minimum, points, lambda known: conversion.facets(known, span)) if len(points) else points
+    return _grow(minimum, points, lambda known: conversion.facets(known, span))
 
 
 def always_zero(minimum: Minimum, rows: Matrix) -> tuple[Matrix, Row | None]:
@@ -61,6 +69,7 @@ def always_zero(minimum: Minimum, rows: Matrix) -> tuple[Matrix, Row | None]:
     zero = np.ones(len(rows), dtype=bool)
     member = None
     for _ in track(itertools.count(), "Probing"):
+        # Maximise the sum of the rows in doubt. Either that is zero, or it shows one at least to be positive.
         remaining = rows[zero]
         optimum = minimum(product(-np.ones(len(remaining), dtype=np.int64), remaining).tolist())
         if optimum is None:
@@ -74,27 +83,45 @@ def always_zero(minimum: Minimum, rows: Matrix) -> tuple[Matrix, Row | None]:
 
 
 def generate_columns(minimum: Minimum, points: Matrix, rows: Matrix, cost: Row, weight: Row) -> Optimum | None:
-    """The least cost.x / weight.x over the members that satisfy `rows`, by column generation from `points`."""
+    """The least cost.x / weight.x over the members that satisfy `rows`, by column generation from `points`.
+
+    The master program finds the best mixture of the points so far. Its duals put a price on every member, and one with
+    a negative price improves the mixture. Dantzig and Wolfe (1960), Decomposition principle for linear programs.
+    """
     costs, weights = integers(cost), integers(weight)
     for _ in track(itertools.count(), "Mixing extreme points"):
-        mixtures, masses = Program(product(rows, points.T)), product(points, weights).tolist()
-        optimum = mixtures.minimise(product(points, costs).tolist(), masses) if any(masses) else None
-        # The duals price every member; one with a negative price improves the mixture.
-        if optimum:
-            top, bottom = optimum.value.as_integer_ratio()
-            used = product(integers(optimum.multipliers), rows).tolist()
-            price = [
-                optimum.scale * (c * bottom - w * top) - u * bottom for c, w, u in zip(cost, weight, used, strict=True)
-            ]
-        elif any(masses):
-            used = product(integers(mixtures.refute(masses)), rows).tolist()
-            losses = (-product(points, integers(used))).tolist()
-            rate = min(Fraction(loss, mass) for loss, mass in zip(losses, masses, strict=True) if mass)
-            price = [-u * rate.denominator - w * rate.numerator for u, w in zip(used, weight, strict=True)]
+        master = Program(product(rows, points.T))
+        masses = product(points, weights).tolist()
+        if any(masses):
+            optimum = master.minimise(product(points, costs).tolist(), masses)
+            if optimum is None:
+                price = _farkas_price(master, masses, points, rows, weight)
+            else:
+                price = _reduced_cost(optimum, rows, cost, weight)
         else:
-            price = [-w for w in weight]
+            optimum = None
+            price = [-w for w in weight]  # first find a member with some weight
         cheapest = minimum(price)
-        if not cheapest or cheapest.value >= 0:
+        if cheapest is None or cheapest.value >= 0:
             break
         points = np.vstack([points, integers([cheapest.point])])
-    return optimum and Optimum(optimum.value, product(integers(optimum.point), points).tolist())
+    if optimum is None:
+        return None
+    return Optimum(optimum.value, product(integers(optimum.point), points).tolist())
+
+
+def _reduced_cost(optimum: Optimum, rows: Matrix, cost: Row, weight: Row) -> Row:
+    """A positive multiple of cost - value * weight - multipliers @ rows, non-negative at the master's points."""
+    top, bottom = optimum.value.as_integer_ratio()
+    combined = product(integers(optimum.multipliers), rows).tolist()
+    return [optimum.scale * (c * bottom - w * top) - y * bottom for c, w, y in zip(cost, weight, combined, strict=True)]
+
+
+def _farkas_price(master: Program, masses: Row, points: Matrix, rows: Matrix, weight: Row) -> Row:
+    """For an infeasible master, a row that is negative at the members that do better against its refutation."""
+    refutation = master.refute(masses)
+    assert refutation is not None
+    combined = product(integers(refutation), rows).tolist()
+    losses = (-product(points, integers(combined))).tolist()
+    least_loss = min(Fraction(loss, mass) for loss, mass in zip(losses, masses, strict=True) if mass)
+    return [-y * least_loss.denominator - w * least_loss.numerator for y, w in zip(combined, weight, strict=True)]

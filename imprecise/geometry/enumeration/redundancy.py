@@ -12,6 +12,7 @@ def irredundant(rows: Matrix) -> Matrix:
     needed = np.ones(len(rows), dtype=bool)
     is_sign_constraint = (rows != 0).sum(axis=1) == 1
     for index in track(range(len(rows)), "Facets"):
+        # A constraint is a facet just if it can be broken while the others hold.
         needed[index] = False
         others, cost = rows[needed], rows[index]
         if is_sign_constraint[index]:

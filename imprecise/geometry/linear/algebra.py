@@ -1,29 +1,33 @@
 """Exact linear algebra, through FLINT."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from imprecise.geometry.linear.matrices import Matrix, Row, integers, matrix, primitive
 
+if TYPE_CHECKING:  # elsewhere it is imported on first use, to keep `import imprecise` quick
+    from flint import fmpz_mat
 
-def to_flint(rows: Matrix) -> Any:
+
+def to_flint(rows: Matrix) -> "fmpz_mat":
     from flint import fmpz_mat
 
     return fmpz_mat(*rows.shape, rows.ravel().tolist())
 
 
-def column(values: Row) -> Any:
+def column(values: Row) -> "fmpz_mat":
     from flint import fmpz_mat
 
     return fmpz_mat(len(values), 1, list(values))
 
 
-def entries(flint_matrix: Any) -> list[int]:
+def entries(flint_matrix: "fmpz_mat") -> list[int]:
+    """Row after row, as Python integers."""
     return list(map(int, flint_matrix.entries()))
 
 
-def solve(square: Any, right: Row) -> tuple[list[int], int]:
+def solve(square: "fmpz_mat", right: Row) -> tuple[list[int], int]:
     """Numerators and a positive denominator; `ZeroDivisionError` if the FLINT matrix is singular."""
     numerators, denominator = square.solve(column(right)).numer_denom()
     return entries(numerators), int(denominator)
@@ -31,7 +35,8 @@ def solve(square: Any, right: Row) -> tuple[list[int], int]:
 
 def inverse(square: Matrix) -> Matrix:
     """A positive multiple of the inverse."""
-    return matrix(entries(to_flint(square).inv().numer_denom()[0]), len(square))
+    numerators, _ = to_flint(square).inv().numer_denom()
+    return matrix(entries(numerators), len(square))
 
 
 def echelon(rows: Matrix) -> Matrix:
@@ -55,6 +60,7 @@ def kernel(rows: Matrix) -> Matrix:
     basis = echelon(rows)
     leading = pivots(basis)
     free = np.setdiff1d(np.arange(rows.shape[1]), leading)
+    # One vector for each free column: set that coordinate, and solve for the leading ones.
     vectors = np.zeros((len(free), rows.shape[1]), dtype=basis.dtype)
     vectors[np.arange(len(free)), free] = basis[0, leading[0]] if len(basis) else 1
     vectors[:, leading] = -basis[:, free].T

@@ -8,12 +8,14 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from imprecise.support import thresholds
 
 Row = Sequence[int]
-Matrix = NDArray[Any]
+Matrix = NDArray[Any]  # of int64 or Python integers; also of flags, indices or floats, where a name says so
 
-SMALL = 2**62
+SMALL = 2**62  # two numbers below this can be added in int64
 
 
 class Optimum(NamedTuple):
@@ -49,7 +51,7 @@ def excess_over(ratio: Fraction, cost: Row, weight: Row) -> list[int]:
     return [c * bottom - w * top for c, w in zip(cost, weight, strict=True)]
 
 
-def integers(values: Any) -> Matrix:
+def integers(values: ArrayLike) -> Matrix:
     """An array of Python or numpy integers, in the narrowest form that holds it."""
     try:
         array = np.asarray(values, dtype=np.int64)
@@ -58,11 +60,13 @@ def integers(values: Any) -> Matrix:
     return with_headroom(array, magnitude(array))
 
 
-def matrix(rows: Any, size: int) -> Matrix:
+def matrix(rows: ArrayLike, size: int) -> Matrix:
+    """`integers`, with `size` columns even if there are no rows."""
     return integers(rows).reshape(-1, size)
 
 
 def magnitude(array: Matrix) -> int:
+    """The largest absolute value."""
     return max(int(array.max()), -int(array.min())) if array.size else 0
 
 
@@ -72,6 +76,7 @@ def with_headroom(array: Matrix, bound: int) -> Matrix:
 
 
 def _operands(first: Matrix, second: Matrix, terms: int) -> tuple[Matrix, Matrix]:
+    """Both arrays, in a type in which a sum of `terms` products of their entries is exact."""
     wide = first.dtype == object or second.dtype == object
     bound = SMALL if wide else magnitude(first) * magnitude(second) * terms
     return with_headroom(first, bound), with_headroom(second, bound)
@@ -88,6 +93,7 @@ def times(first: Matrix, second: Matrix, terms: int = 2) -> Matrix:
 
 
 def totals(rows: Matrix) -> Matrix:
+    """The sum of each row."""
     return product(rows, np.ones(rows.shape[1], dtype=np.int64))
 
 
@@ -108,7 +114,8 @@ def primitive(rows: Matrix) -> Matrix:
 
 def distinct(rows: Matrix) -> Matrix:
     """The index of the first copy of each row, in order."""
-    if rows.dtype != object and len(rows) > 64:
+    if rows.dtype != object and len(rows) > thresholds.HASHED_ROWS:
+        # Hash each row by its product with random odd numbers, modulo 2^64.
         mixers = np.frombuffer(_noise(8 * rows.shape[1]), dtype=np.int64) | 1
         _, first, group = np.unique(rows @ mixers, return_index=True, return_inverse=True)
         # Equal rows hash alike; this shows that no others did.
@@ -121,6 +128,7 @@ def distinct(rows: Matrix) -> Matrix:
 
 
 def _noise(length: int) -> bytes:
+    """The same random bytes on every run."""
     return random.Random(0).randbytes(length)
 
 
@@ -140,8 +148,8 @@ def in_order(points: Matrix) -> Matrix:
     return points[sorted(range(len(points)), key=keys.tolist().__getitem__)]
 
 
-def blocks(count: int, width: int, cells: int = 2**18) -> Iterator[slice]:
-    """Slices of `count` rows, each small enough for the cache and for a prompt Ctrl-C."""
+def blocks(count: int, width: int, cells: int = thresholds.BLOCK_CELLS) -> Iterator[slice]:
+    """Slices of `count` rows of `width` entries, each small enough for the cache and for a prompt Ctrl-C."""
     step = max(1, cells // max(width, 1))
     return (slice(start, start + step) for start in range(0, count, step))
 
@@ -172,6 +180,7 @@ def signs(points: Matrix, floats: Matrix, row: Matrix) -> Matrix:
     """The exact sign of `row` at each point; `floats` is `unit(points)`."""
     values = floats @ unit(row[None])[0]
     result = np.sign(values).astype(np.int8)
+    # Floats decide, except within their rounding error of zero.
     unsure = np.flatnonzero(abs(values) <= rounding_error(len(row)))
     if len(unsure):
         result[unsure] = np.sign(product(points[unsure], row))

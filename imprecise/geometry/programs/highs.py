@@ -1,4 +1,7 @@
-"""HiGHS as the proposer of bases. Nothing that it says is trusted."""
+"""HiGHS as the proposer of bases. Nothing that it says is trusted.
+
+Huangfu and Hall (2018), Parallelizing the dual revised simplex method.
+"""
 
 import itertools
 from typing import Any
@@ -10,7 +13,7 @@ from imprecise.support import track
 
 SLICE_SECONDS = 0.4  # Ctrl-C is seen between slices
 
-_OPTIONS: dict[str, Any] = {
+_OPTIONS: dict[str, bool | int | float | str] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
@@ -23,6 +26,7 @@ _OPTIONS: dict[str, Any] = {
 
 
 def _scaled(values: Row) -> Matrix:
+    """In floats, with a largest absolute value of one."""
     largest = max(max(values), -min(values)) or 1
     return np.array([value / largest for value in values])
 
@@ -39,6 +43,7 @@ class Proposer:
 
         self.count, self.size = floats.shape
         self.status = highspy.HighsModelStatus
+        # highspy's stubs leave out methods that are used here.
         self.solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for name, value in _OPTIONS.items():
             self.solver.setOptionValue(name, value)
@@ -47,6 +52,7 @@ class Proposer:
         # HiGHS silently drops tiny coefficients and rejects rows with huge ones, so each row peaks at one.
         peaks = abs(floats).max(axis=1, keepdims=True)
         system = np.vstack([floats / np.where(peaks, peaks, 1), self.weight])
+        # HiGHS takes compressed sparse rows. The last one fixes weight.x, at a value that keeps each x near one.
         lines, places = np.nonzero(system)
         starts = np.searchsorted(lines, np.arange(self.count + 1))
         lower, upper = np.zeros(self.count + 1), np.full(self.count + 1, np.inf)
@@ -56,27 +62,35 @@ class Proposer:
 
     def propose(self, cost: Row, weight: Row) -> tuple[Matrix, Matrix] | None:
         """The basic columns and the tight rows of what seems an optimum; None if there seems to be none."""
-        solver = self.solver
+        self._set_query(cost, weight)
+        if not self._solve():
+            return None
+        # HiGHS names a basic column j as j, and a row i with basic slack as -1 - i.
+        _, basic = self.solver.getBasicVariables()
+        is_tight = np.ones(self.count + 1, dtype=bool)
+        is_tight[-1 - basic[basic < 0]] = False
+        return np.sort(basic[basic >= 0]), np.flatnonzero(is_tight[:-1])
+
+    def _set_query(self, cost: Row, weight: Row) -> None:
         scaled = _scaled(weight)
         for place in np.flatnonzero(scaled != self.weight).tolist():
-            solver.changeCoeff(self.count, place, scaled[place])
+            self.solver.changeCoeff(self.count, place, scaled[place])
             self.weight[place] = scaled[place]
+        # Taking away a multiple of the weight changes no optimum, and makes the cost non-negative.
         shift = min(c // w for c, w in zip(cost, weight, strict=True) if w)
-        solver.changeColsCost(
-            self.size, self.columns, _scaled([c - shift * w for c, w in zip(cost, weight, strict=True)])
-        )
+        shifted = [c - shift * w for c, w in zip(cost, weight, strict=True)]
+        self.solver.changeColsCost(self.size, self.columns, _scaled(shifted))
+
+    def _solve(self) -> bool:
+        """Whether HiGHS reports an optimum."""
+        solver = self.solver
         solver.clearSolver()
-        patience = 100 * (self.count + self.size)  # pivots, in case rounding makes it cycle
+        pivots_left = 100 * (self.count + self.size)  # in case rounding makes it cycle
         for _ in track(itertools.count(), "Linear program"):
             solver.setOptionValue("time_limit", solver.getRunTime() + SLICE_SECONDS)
-            solver.setOptionValue("simplex_iteration_limit", max(patience, 0))
+            solver.setOptionValue("simplex_iteration_limit", max(pivots_left, 0))
             solver.run()
             if solver.getModelStatus() != self.status.kTimeLimit:
                 break
-            patience -= solver.getInfo().simplex_iteration_count
-        if solver.getModelStatus() != self.status.kOptimal:
-            return None
-        basic = solver.getBasicVariables()[1]
-        tight = np.ones(self.count + 1, dtype=bool)
-        tight[-1 - basic[basic < 0]] = False
-        return np.sort(basic[basic >= 0]), np.flatnonzero(tight[:-1])
+            pivots_left -= solver.getInfo().simplex_iteration_count
+        return bool(solver.getModelStatus() == self.status.kOptimal)

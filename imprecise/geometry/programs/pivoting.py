@@ -6,12 +6,11 @@ degree of freedom tight, and weight.x = 1 fixes the last.
 
 import itertools
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, dot, integers
-from imprecise.support import lazy, track
+from imprecise.support import lazy, thresholds, track
 
 
 class System:
@@ -24,6 +23,7 @@ class System:
         self.transposed = self.flint.transpose()
 
     def constraint(self, index: int) -> list[int]:
+        """The row of the constraint with this number."""
         if index < self.size:
             return [int(j == index) for j in range(self.size)]
         return list(self.rows[index - self.size].tolist())
@@ -37,8 +37,12 @@ class Basis:
         scaling = integers([[weight[j] for j in columns]])
         self.square = algebra.to_flint(np.vstack([system.rows[np.ix_(tight, columns)], scaling]))
 
-    def _slacks(self, right: Row, entering: int | None = None) -> list[Any]:
-        """Every constraint's value, up to scale, at the solution of the basic equations."""
+    def _slacks(self, right: Row, entering: int | None = None) -> list[int]:
+        """Every constraint's value, up to scale, at the solution of the basic equations.
+
+        `right` is their right-hand side, and the column `entering` is set to one. The rows' values stay FLINT
+        integers, which compare and multiply like Python's.
+        """
         values, denominator = algebra.solve(self.square, right)
         point = [0] * self.system.size
         for place, value in zip(self.columns, values, strict=True):
@@ -48,10 +52,11 @@ class Basis:
         return [*point, *(self.system.flint * algebra.column(point)).entries()]
 
     @lazy
-    def slacks(self) -> list[Any]:
+    def slacks(self) -> list[int]:
+        """Every constraint's value at the vertex, up to scale. The first `size` of them are the vertex itself."""
         return self._slacks([0] * len(self.tight) + [1])
 
-    def edge(self, released: int) -> list[Any]:
+    def edge(self, released: int) -> list[int]:
         """How the slacks change as one tight constraint is let go."""
         size = self.system.size
         if released >= size:
@@ -60,14 +65,19 @@ class Basis:
         return self._slacks([-entry for entry in entries], entering=released)
 
     def multipliers(self, target: Row) -> tuple[list[int], int]:
-        """Write `target` as a multiple of the weight plus multiples of the tight constraints."""
+        """Write `target` as a multiple of the weight plus multiples of the tight constraints.
+
+        Returns the multiplier of every constraint, and their denominator.
+        """
         values, scale = algebra.solve(self.square.transpose(), [target[j] for j in self.columns])
+        on_weight = values.pop()
         on_rows = [0] * self.system.count
-        for place, value in zip(self.tight, values, strict=False):
+        for place, value in zip(self.tight, values, strict=True):
             on_rows[place] = value
-        used = algebra.entries(self.system.transposed * algebra.column(on_rows))
-        rest = [scale * t - values[-1] * w - u for t, w, u in zip(target, self.weight, used, strict=True)]
-        return rest + on_rows, scale
+        # What the rows and the weight leave over falls to the constraints x >= 0: the reduced costs.
+        combined = algebra.entries(self.system.transposed * algebra.column(on_rows))
+        on_columns = [scale * t - on_weight * w - y for t, w, y in zip(target, self.weight, combined, strict=True)]
+        return on_columns + on_rows, scale
 
     def optimum(self, cost: Row) -> Optimum | None:
         """The optimum, if this basis is both primal and dual feasible."""
@@ -81,6 +91,7 @@ class Basis:
         return Optimum(value, point, multipliers[self.system.size :], scale)
 
     def exchanged(self, released: int, tightened: int) -> "Basis":
+        """The basis after one pivot."""
         size = self.system.size
         columns = set(self.columns) ^ {index for index in (released, tightened) if index < size}
         tight = set(self.tight) ^ {index - size for index in (released, tightened) if index >= size}
@@ -103,31 +114,44 @@ def repair(basis: Basis, cost: Row) -> Optimum | None:
             row = basis.system.constraint(index)
             shifted = [s - 2 * multiplier * g for s, g in zip(shifted, row, strict=True)]
     feasible = _pivot(basis, shifted, dual=True)
-    optimal = feasible and _pivot(feasible, cost, dual=False)
+    if feasible is None:
+        return None
+    optimal = _pivot(feasible, cost, dual=False)
     return optimal.optimum(cost) if optimal else None
 
 
 def _pivot(basis: Basis, cost: Row, dual: bool) -> Basis | None:
-    """The dual or the primal simplex method: they differ in which side is mended and which is kept."""
-    stalled = 0
+    """The dual or the primal simplex method; None if the program is infeasible or unbounded.
+
+    The dual method mends negative slacks and keeps the multipliers non-negative; the primal method does the reverse.
+    Each pivot mends the most negative value. That can cycle, so a run of degenerate pivots switches to the slower rule
+    of the least index: Bland (1977), New finite pivoting rules for the simplex method.
+    """
+    degenerate_pivots = 0
     for _ in track(itertools.count(), "Exact pivots"):
-        multipliers = basis.multipliers(cost)[0]
+        multipliers, _scale = basis.multipliers(cost)
         mended, kept = (basis.slacks, multipliers) if dual else (multipliers, basis.slacks)
-        wrong = [index for index, value in enumerate(mended) if value < 0]
-        if not wrong:
+        negative = [index for index, value in enumerate(mended) if value < 0]
+        if not negative:
             break
-        # Bland's rule cannot cycle but is slow, so it serves only a run of degenerate pivots.
-        chosen = wrong[0] if stalled > 10 else min(wrong, key=mended.__getitem__)
+        is_stalling = degenerate_pivots > thresholds.DEGENERATE_PIVOTS
+        chosen = negative[0] if is_stalling else min(negative, key=mended.__getitem__)
         if dual:
-            rates = basis.multipliers(basis.system.constraint(chosen))[0]
+            rates, _scale = basis.multipliers(basis.system.constraint(chosen))
         else:
             rates = [-rate for rate in basis.edge(chosen)]
-        other = None
-        for index, rate in enumerate(rates):
-            if rate > 0 and (other is None or kept[index] * rates[other] < kept[other] * rate):
-                other = index
-        if other is None:
+        blocking = _ratio_test(kept, rates)
+        if blocking is None:
             return None
-        stalled = 0 if kept[other] else stalled + 1
-        basis = basis.exchanged(other, chosen) if dual else basis.exchanged(chosen, other)
+        degenerate_pivots = 0 if kept[blocking] else degenerate_pivots + 1
+        basis = basis.exchanged(blocking, chosen) if dual else basis.exchanged(chosen, blocking)
     return basis
+
+
+def _ratio_test(values: Row, rates: Row) -> int | None:
+    """The first of the values to reach zero as each falls at its rate; None if none falls."""
+    first = None
+    for index, rate in enumerate(rates):
+        if rate > 0 and (first is None or values[index] * rates[first] < values[first] * rate):
+            first = index
+    return first

@@ -15,22 +15,25 @@ def members(masks: Sequence[int], size: int) -> Matrix:
     if size < 63:
         data = np.array(masks, dtype="<i8").view(np.uint8).reshape(len(masks), 8)
     else:
-        width = -(-size // 8)
+        width = (size + 7) // 8  # in bytes
         data = np.frombuffer(b"".join(m.to_bytes(width, "little") for m in masks), dtype=np.uint8).reshape(-1, width)
     return np.unpackbits(data, axis=1, count=size, bitorder="little").view(bool)
 
 
 def masks_of(flags: Matrix) -> list[int]:
+    """The inverse of `members`."""
     return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(flags, axis=1, bitorder="little")]
 
 
 def dense(masks: Row, weights: Row, size: int) -> Matrix:
     """The table of a sparse function, with room to add up all its entries."""
     check_subsets(size)
-    return scatter(np.array(masks, dtype=np.intp), with_headroom(integers(weights), sum(map(abs, weights))), 2**size)
+    amounts = with_headroom(integers(weights), sum(map(abs, weights)))
+    return scatter(np.array(masks, dtype=np.intp), amounts, 2**size)
 
 
 def sparse(table: Matrix) -> tuple[list[int], list[int]]:
+    """The masks at which the table is not zero, and its values there."""
     masks = np.flatnonzero(table)
     return masks.tolist(), table[masks].tolist()
 
@@ -45,11 +48,17 @@ def common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]:
 
 
 def size_of(table: Matrix) -> int:
+    """The number of outcomes."""
     return len(table).bit_length() - 1
 
 
-def _butterfly(table: Matrix, operation: np.ufunc, supersets: bool) -> Matrix:
+def _fast_transform(table: Matrix, operation: np.ufunc, supersets: bool) -> Matrix:
+    """The fast zeta or Möbius transform, in place: one pass for each outcome, so n 2^n steps and not 3^n.
+
+    Kennes (1992), Computational aspects of the Möbius transformation of graphs.
+    """
     for bit in track(range(size_of(table)), "Subset transform"):
+        # Two views of the table, which pair each set without this outcome with the same set with it.
         without, within = table.reshape(-1, 2, 2**bit).transpose(1, 0, 2)
         changed, other = (without, within) if supersets else (within, without)
         operation(changed, other, out=changed)
@@ -58,17 +67,19 @@ def _butterfly(table: Matrix, operation: np.ufunc, supersets: bool) -> Matrix:
 
 def zeta(table: Matrix, supersets: bool = False) -> Matrix:
     """Sum a table from `dense` over the subsets of each set, or over its supersets, in place."""
-    return _butterfly(table, np.add, supersets)
+    return _fast_transform(table, np.add, supersets)
 
 
 def mobius(table: Matrix, supersets: bool = False) -> Matrix:
     """The inverse of `zeta`."""
-    return _butterfly(with_headroom(table, magnitude(table) * len(table)).copy(), np.subtract, supersets)
+    copy = with_headroom(table, magnitude(table) * len(table)).copy()
+    return _fast_transform(copy, np.subtract, supersets)
 
 
 def additive(values: Row) -> Matrix:
     """The table of sums of the values."""
-    return zeta(dense([1 << j for j in range(len(values))], values, len(values)))
+    singletons = [1 << j for j in range(len(values))]
+    return zeta(dense(singletons, values, len(values)))
 
 
 def first_decrease(table: Matrix, order: int, error: Fraction = Fraction(0)) -> tuple[list[int], int] | None:
@@ -81,6 +92,7 @@ def first_decrease(table: Matrix, order: int, error: Fraction = Fraction(0)) -> 
     table = with_headroom(table, magnitude(table) << order)
 
     def differences(values: Matrix, taken: list[int], left: int) -> Iterator[tuple[list[int], Matrix]]:
+        """Each way to take `left` more outcomes, with the mixed differences at the sets of the other outcomes."""
         if not left:
             yield taken, values
             return
@@ -92,10 +104,13 @@ def first_decrease(table: Matrix, order: int, error: Fraction = Fraction(0)) -> 
     for count in range(1, min(order, size) + 1):
         for taken, values in track(differences(table, [], count), "Monotonicity", math.comb(size, count)):
             if error:
-                union = np.flatnonzero(np.arange(len(table)) & (bits := sum(1 << bit for bit in taken)) == bits)
-                values = values + table[union].astype(object) * count * error.numerator // error.denominator
+                bits = sum(1 << bit for bit in taken)
+                largest_terms = table[np.flatnonzero(np.arange(len(table)) & bits == bits)]
+                values = values + largest_terms.astype(object) * count * error.numerator // error.denominator
             place = int(values.argmin())
             if values[place] < 0:
-                rest = [bit for bit in range(size) if bit not in taken]
-                return taken[::-1], sum(1 << bit for k, bit in enumerate(rest) if place >> k & 1)
+                # The bits of `place` count only the outcomes that were not taken.
+                others = [bit for bit in range(size) if bit not in taken]
+                mask = sum(1 << bit for k, bit in enumerate(others) if place >> k & 1)
+                return taken[::-1], mask
     return None
