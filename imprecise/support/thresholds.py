@@ -5,6 +5,7 @@ CDDLIB_ALONE = 100  # up to here cddlib beats setting up HiGHS
 CDDLIB_FINISHES = 1500  # up to here it ends well within a second; past it, pivots that Ctrl-C can stop
 CDDLIB_BITS = 3000  # in a determinant; cddlib passes numbers as text, which Python refuses past 4,300 digits
 SHORT_TABLE = 200_000  # up to here a named model's statements are worth writing out for a program
+FLOW_COLUMNS = 2000  # outcomes of all focal sets together; past it, cutting planes keep a lifted program smaller
 
 # Exact pivots.
 DEGENERATE_PIVOTS = 10  # after so many in a row, Bland's rule takes over: it is slow, but cannot cycle
@@ -42,6 +43,7 @@ MEMO_ENTRIES = 32  # results that one object remembers; each may hold a live sol
 # Derived sets.
 SHALLOW = 16  # steps; the vertices of a deeper set are never listed unasked, as each step's would be too
 HEAVY = 32  # visits to its sources in one query; a step with two such sources may double the work
+MERGED_COMPONENTS = 64  # of an average that joins another; with more, each round of a loop would copy them all
 LISTED_VERTICES = 200  # a set whose work doubles is replaced by its vertices, if no step has more than this
 
 # Displays, which must not keep a notebook waiting.

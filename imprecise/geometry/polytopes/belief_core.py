@@ -10,6 +10,7 @@ from imprecise.geometry.enumeration import pack
 from imprecise.geometry.linear import Matrix, Row, product, scatter
 from imprecise.geometry.polytopes.allocation import overfull_event
 from imprecise.geometry.polytopes.greedy import Core, summable
+from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_enumeration, check_subsets, lazy, thresholds
 
@@ -77,6 +78,19 @@ class BeliefCore(Core):
         masks = self.members @ (1 << np.arange(self.size))
         belief = subsets.zeta(subsets.dense(masks, self.masses.tolist(), self.size))
         return belief, int(self.masses.sum())
+
+    def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
+        """Each focal set sends its mass to its own outcomes, and no outcome gets more than it has."""
+        focal_sets, outcomes = np.nonzero(self.members)
+        if len(outcomes) > thresholds.FLOW_COLUMNS:
+            return False
+        flows = np.ravel(program.fresh(len(outcomes)))
+        whole, total = [column for entry in x for column in entry], int(self.masses.sum())
+        for k, mass in enumerate(self.masses.tolist()):
+            program.add_row((total, flows[focal_sets == k].tolist()), (-mass, whole))
+        for j, entry in enumerate(x):
+            program.add_row((1, entry), (-1, flows[outcomes == j].tolist()))
+        return True
 
     def signature(self) -> Hashable:
         pairs = zip(subsets.masks_of(self.members), self.masses.tolist(), strict=True)

@@ -10,6 +10,7 @@ import numpy as np
 from imprecise.geometry.linear import Matrix, Row, with_headroom
 from imprecise.geometry.polytopes.greedy import Core, summable
 from imprecise.geometry.polytopes.polytope import Inclusion, Polytope
+from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import thresholds
 
@@ -83,6 +84,18 @@ class IntervalCore(Core):
         elif sum(compress(above_width, too_large)) > bonus:
             events.append(~too_large)
         return np.array(events, dtype=bool).reshape(-1, self.size)
+
+    def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
+        """No mass is below its base, and the excesses over base plus width total at most the bonus."""
+        if not self.bonus:
+            return False
+        excesses, whole = program.fresh(self.size), [column for entry in x for column in entry]
+        for entry, excess, base, width in zip(x, excesses, self.base.tolist(), self.width.tolist(), strict=True):
+            if base:
+                program.add_row((self.total, entry), (-base, whole))
+            program.add_row((self.total, excess), (-self.total, entry), (base + width, whole))
+        program.add_row((self.bonus, whole), *((-self.total, excess) for excess in excesses))
+        return True
 
     def signature(self) -> Hashable:
         return tuple(self.base.tolist()), tuple(self.width.tolist()), self.cap, self.bonus
