@@ -1,0 +1,65 @@
+"""Polytopes whose bounds and membership come from a formula."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from imprecise.geometry.linear import Matrix, Optimum, Row, dot, integers
+from imprecise.geometry.polytopes.polytope import Claim, Evidence, Polytope, least
+from imprecise.geometry.programs import Coordinates, LiftedProgram
+
+
+class ClosedForm(Polytope):
+    """A non-empty polytope whose bounds and membership need no solver."""
+
+    points_are_extreme = True
+    describe: Callable[[], Matrix] | None = None  # a short list of rows, where the model has one
+
+    @abstractmethod
+    def extreme(self, cost: Row) -> Row:
+        """A member with the least expectation of `cost`."""
+
+    def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
+        return least(self.extreme, cost, weight)
+
+    @property
+    def has_rows(self) -> bool:
+        return self.describe is not None or super().has_rows
+
+    def _constrain(self) -> Matrix:
+        return self.describe() if self.describe else super()._constrain()
+
+    def contains(self, point: Row) -> bool:
+        return self._holds(point)
+
+    @abstractmethod
+    def broken_rows(self, point: Row) -> list[Row]:
+        """Some rows that hold on the polytope and not at the point; none if it is a member."""
+
+    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+        return [] if dot(row, self.extreme(row)) >= 0 else None
+
+    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+        return [] if self._holds(point) else None
+
+    def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
+        if self.describe:
+            program.add_rows(self.rows, x)
+        else:
+            program.defer(partial(self._refine, program, x), x)
+        return []
+
+    def _refine(self, program: LiftedProgram, x: Coordinates, point: Row) -> bool:
+        """Add constraints that the point breaks, if there are any.
+
+        Without an extended form these are cutting planes: Kelley (1960), The cutting-plane method for solving convex
+        programs.
+        """
+        rows = self.broken_rows(point)
+        if rows and not self._add_extended_form(program, x):
+            program.add_rows(integers(rows), x)
+        return bool(rows)
+
+    def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
+        """Add a short description with extra columns, where there is one; cutting planes can be very many."""
+        return False
