@@ -34,6 +34,7 @@ from imprecise.learning import (
     update,
 )
 from imprecise.spaces import Event, Gamble, P, Statement
+from imprecise.support import __version__ as __version__
 from imprecise.support import limits
 
 if TYPE_CHECKING:

@@ -108,6 +108,16 @@ def test_no_package_reaches_for_the_underscore_names_of_another():
     assert reaches == []
 
 
+def test_few_annotations_are_any():
+    annotations = [
+        annotation
+        for tree in TREES.values()
+        for node in ast.walk(tree)
+        if (annotation := getattr(node, "annotation", None) or getattr(node, "returns", None))
+    ]
+    assert sum(ast.unparse(annotation) == "Any" for annotation in annotations) < len(annotations) / 20
+
+
 def test_each_library_has_one_importer():
     for module in TREES:
         for source, _ in imports(module):

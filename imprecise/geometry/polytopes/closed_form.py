@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from imprecise.geometry.linear import Matrix, Optimum, Row, dot, integers
+from imprecise.geometry.linear import Matrix, Optimum, Row, dot
 from imprecise.geometry.polytopes.polytope import Claim, Evidence, Polytope, least
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 
@@ -46,19 +46,8 @@ class ClosedForm(Polytope):
         if self.describe:
             program.add_rows(self.rows, x)
         else:
-            program.defer(partial(self._refine, program, x), x)
+            program.defer(x, self.broken_rows, partial(self._add_extended_form, program, x))
         return []
-
-    def _refine(self, program: LiftedProgram, x: Coordinates, point: Row) -> bool:
-        """Add constraints that the point breaks, if there are any.
-
-        Without an extended form these are cutting planes: Kelley (1960), The cutting-plane method for solving convex
-        programs.
-        """
-        rows = self.broken_rows(point)
-        if rows and not self._add_extended_form(program, x):
-            program.add_rows(integers(rows), x)
-        return bool(rows)
 
     def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
         """Add a short description with extra columns, where there is one; cutting planes can be very many."""

@@ -1,12 +1,14 @@
 """A linear program in extended form: extra columns stand for the members of which a point is made.
 
-A part whose constraints are long is *deferred*: the program is solved without it, and it joins only if the optimum
-lies outside it. Of many parts, few ever do.
+A part whose constraints are long is *deferred*: the program is solved without it, and it adds rows that the optimum
+breaks until there are none. These are the cutting planes of Kelley (1960), The cutting-plane method for solving convex
+programs. They can be very many, so a part that keeps cutting joins whole, in its extended form.
 """
 
 import itertools
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,10 +18,15 @@ from imprecise.support import check_table, track
 
 Coordinates = list[list[int]]  # a vector, of which each entry is the sum of some columns
 Terms = dict[int, int]  # a sparse row: the coefficient of each column
-# Given a point, it adds rows that the point breaks and says so, or finds that the point breaks none.
-Refinement = Callable[[Row], bool]
 
-PARTS_PER_ROUND = 2  # that may join at once; with more, parts join that the next optimum would have satisfied
+
+@dataclass
+class _Deferred:
+    owner: int
+    x: Coordinates
+    broken_rows: Callable[[Row], list[Row]]
+    add_extended_form: Callable[[], bool]  # false if the part has none
+    rounds: int = 0  # in which the optimum lay outside it
 
 
 class LiftedProgram:
@@ -31,7 +38,7 @@ class LiftedProgram:
         self.mixing: list[int] = []  # the columns that `add_mixture` made last
         self._rows: list[Terms] = []
         self._owners: list[int] = []
-        self._deferred: list[tuple[int, Coordinates, Refinement]] = []
+        self._deferred: list[_Deferred] = []
         self._program: Program | None = None  # of the rows so far
         self._lock = threading.Lock()  # the rows that one query adds stay for the next
 
@@ -63,8 +70,10 @@ class LiftedProgram:
         for entry, masses in zip(x, points.T.tolist(), strict=True):
             self.add_equation(entry, list(zip(masses, weights, strict=True)))
 
-    def defer(self, refine: Refinement, x: Coordinates) -> None:
-        self._deferred.append((self.owner, x, refine))
+    def defer(
+        self, x: Coordinates, broken_rows: Callable[[Row], list[Row]], add_extended_form: Callable[[], bool]
+    ) -> None:
+        self._deferred.append(_Deferred(self.owner, x, broken_rows, add_extended_form))
 
     def _dense(self, rows: Sequence[Terms]) -> Matrix:
         check_table(len(rows), self.columns)
@@ -90,14 +99,19 @@ class LiftedProgram:
         return optimum, program
 
     def _refine(self, solution: Row) -> bool:
-        """Let some of the deferred parts that the solution breaks join; false if it breaks none."""
-        joined = 0
-        for owner, x, refine in self._deferred:
-            point, self.owner = value_at(x, solution), owner
-            joined += any(point) and refine(point)
-            if joined == PARTS_PER_ROUND:
-                break
-        return joined > 0
+        """Tighten the program for each deferred part that the solution breaks; false if it breaks none."""
+        # Two parts join at once. Among many, extended forms would make the program too wide, so they cut for longer.
+        patience = len(self._deferred) - 2
+        tightened = False
+        for part in self._deferred:
+            point = value_at(part.x, solution)
+            rows = part.broken_rows(point) if any(point) else []
+            if rows:
+                tightened, self.owner = True, part.owner
+                part.rounds += 1
+                if part.rounds <= patience or not part.add_extended_form():
+                    self.add_rows(integers(rows), part.x)
+        return tightened
 
     def minimise(self, cost: Row, weight: Row, extra: Matrix | None = None) -> Optimum | None:
         """The optimum, over all columns, for an objective and any `extra` rows on the point's."""
