@@ -46,7 +46,7 @@ def updating(rng: random.Random, count: int, by_likelihood: bool) -> Workload:
 
     def loop() -> list[Fraction]:
         products = ([x * w for x, w in zip(p, weights, strict=True)] for p in points)
-        return [min(instances.expectation(p, given=f) / sum(p) for p in products)]
+        return [min(instances.expectation(p, f) / sum(p) for p in products)]
 
     name = f"Update by {'a likelihood' if by_likelihood else 'conditioning'}, then a bound; {len(points):,} vertices"
     return Workload(name, lambda: [update(copy.deepcopy(known), rule).lower(f)], (Peer("`Fraction` loop", loop, 20),))

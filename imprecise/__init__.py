@@ -3,42 +3,41 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from imprecise import models
 from imprecise.arithmetic import Rational, exact
 from imprecise.assessments import AcceptableGambles, LowerPrevision, LowerProbability
-from imprecise.conditioning import (
-    ConditionalBelief,
-    ConditionalProbability,
-    FullConditionalProbability,
-    compare_conditioning,
-    conditioning_is_coherent,
-    dilates,
-)
 from imprecise.core import Certificate, Interval, Loss, Model, Pmf, PolytopeModel, Space, Verdict
 from imprecise.credal import CredalSet, independent_natural_extension, marginal_extension, strong_product
-from imprecise.decisions import DecisionTable, choose
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
-from imprecise.evidence import MassFunction, combination_table, combine, conflict
-from imprecise.learning import (
-    Bayes,
-    BayesFactors,
-    Imaging,
-    Jeffrey,
-    JeffreyImage,
-    Likelihood,
-    RadicalPmf,
-    commutes,
-    geometric_pool,
-    linear_pool,
-    pool,
-    update,
-)
 from imprecise.spaces import Event, Gamble, P, Statement
 from imprecise.support import __version__ as __version__
 from imprecise.support import limits
 
 if TYPE_CHECKING:
-    from imprecise import montecarlo, plotting, textbook
+    from imprecise import models, montecarlo, plotting, textbook
+    from imprecise.conditioning import (
+        ConditionalBelief,
+        ConditionalProbability,
+        FullConditionalProbability,
+        compare_conditioning,
+        conditioning_is_coherent,
+        dilates,
+    )
+    from imprecise.decisions import DecisionTable, choose
+    from imprecise.evidence import MassFunction, combination_table, combine, conflict
+    from imprecise.learning import (
+        Bayes,
+        BayesFactors,
+        Imaging,
+        Jeffrey,
+        JeffreyImage,
+        Likelihood,
+        RadicalPmf,
+        commutes,
+        geometric_pool,
+        linear_pool,
+        pool,
+        update,
+    )
     from imprecise.plotting import plot
     from imprecise.storage import load, save
 
@@ -104,15 +103,17 @@ __all__ = [
 ]
 
 
-_HOMES = {"plot": "plotting", "load": "storage", "save": "storage"}
+_UPPER_LAYERS = ("learning", "evidence", "conditioning", "decisions", "storage", "plotting")
 
 
 def __getattr__(name: str) -> object:
-    """Serve what is slow to import, such as all that needs matplotlib or scipy."""
-    if name in _HOMES:
-        return getattr(importlib.import_module(f"imprecise.{_HOMES[name]}"), name)
-    if name in ("montecarlo", "plotting", "textbook"):
+    """Load the upper layers on first use. Some are slow to import, such as those that need matplotlib or scipy."""
+    if name in ("models", "montecarlo", "plotting", "textbook"):
         return importlib.import_module(f"imprecise.{name}")
+    for layer in _UPPER_LAYERS if name in __all__ else ():
+        package = importlib.import_module(f"imprecise.{layer}")
+        if name in package.__all__:
+            return globals().setdefault(name, getattr(package, name))
     raise AttributeError(f"module 'imprecise' has no attribute {name!r}")
 
 

@@ -31,9 +31,9 @@ def as_float(value: object) -> Float | None:
 def ratio(value: Any) -> Ratio:
     """Any number as a pair of Python integers in lowest terms."""
     if type(value) is int or Fraction in type(value).__mro__:
-        top, bottom = value.as_integer_ratio()
+        top, bottom = pair = value.as_integer_ratio()
         # A Fraction keeps the numpy integers it was made from, and those overflow.
-        return int(top), int(bottom)
+        return pair if type(top) is type(bottom) is int else (int(top), int(bottom))
     if isinstance(value, str):
         return _parse(value).as_integer_ratio()
     if (inexact := as_float(value)) is not None:

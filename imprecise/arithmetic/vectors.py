@@ -26,6 +26,7 @@ from imprecise.arithmetic.rational import Rational, exact
 from imprecise.errors import InputError
 
 TOTAL_TOLERANCE = Fraction(1, 10**6)  # float masses this close to a total of one are rescaled
+_EXACT_KINDS = {int, Fraction, Rational, str}
 
 
 class Numbers(NamedTuple):
@@ -64,7 +65,7 @@ def read_numbers(values: Sequence[object]) -> Numbers:
     kinds = set(map(type, values))
     if kinds == {int}:
         return Numbers(list(values), 1)  # type: ignore[arg-type]
-    if kinds <= {int, Fraction, Rational, str}:
+    if kinds <= _EXACT_KINDS:
         return Numbers(*_over_one_denominator(list(map(ratio, values))))
     as_floats = list(map(as_float, values))
     inexact = [value for value in as_floats if value is not None]
@@ -105,7 +106,9 @@ def read_amounts(values: Sequence[object], name: Callable[[int], str], what: str
 
 
 def _are_printed_singles(numbers: Numbers) -> bool:
-    may_be = TYPED <= numbers.precision < SINGLE and numbers.scale > 10**6 and max(numbers.row) <= numbers.scale
+    if numbers.precision is EXACT or numbers.scale <= 10**6:
+        return False
+    may_be = TYPED <= numbers.precision < SINGLE and max(numbers.row) <= numbers.scale
     return may_be and floats.are_printed_singles([x / numbers.scale for x in numbers.row])
 
 
@@ -136,6 +139,8 @@ def read_masses(
     row, precision = _billionths(values), TYPED
     if row is None:
         numbers = read_amounts(values, name, what)
+        if numbers.precision is EXACT and sum(numbers.row) == numbers.scale:
+            return numbers  # coprime already, as the denominator is the least
         if sum(numbers.row) != numbers.scale and numbers.precision.is_computed:
             numbers = _without_residue(values) or numbers
         row, precision = numbers.row, total_precision(numbers, what, normalise, _are_rigid(values))

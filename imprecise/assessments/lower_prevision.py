@@ -102,7 +102,7 @@ class LowerPrevision(Assessed):
         """The statements of any model, or those that describe its credal set."""
         return cls(read_polytope_model(model).space, statements_of(model))
 
-    @property
+    @lazy
     def _is_stated_conditionally(self) -> bool:  # type: ignore[override]
         return self._is_conditional
 

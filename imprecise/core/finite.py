@@ -177,8 +177,8 @@ class PolytopeModel(Model):
         if has_symbols(gamble):
             self._members()
             return cast(Rational, symbolic.lower_envelope(gamble.values(), polytope.vertices.tolist()))
-        value = self._least(polytope, row_of(gamble)).value
-        return Rational(value.numerator, value.denominator * scale_of(gamble))
+        top, bottom = self._least(polytope, row_of(gamble)).value.as_integer_ratio()
+        return Rational(top, bottom * scale_of(gamble))
 
     def _lower_expectations(self, gambles: Sequence[Gamble], condition: Condition) -> list[Rational]:
         if any(map(has_symbols, gambles)):

@@ -213,7 +213,8 @@ def _from_payoffs(space: Outcomes, payoffs: Sequence[object], precision: Precisi
         if not any(map(symbolic.has_free_symbols, payoffs)):
             raise
     else:
-        return Gamble._of(space, numbers.row, numbers.scale, max(numbers.precision, precision))
+        row, scale, own = numbers
+        return Gamble._of(space, row, scale, own if precision is EXACT else max(own, precision))
     read = [
         symbolic.without_floats(x, exact) if symbolic.has_free_symbols(x) else symbolic.number(exact(x))
         for x in payoffs
@@ -225,10 +226,10 @@ def _from_payoffs(space: Outcomes, payoffs: Sequence[object], precision: Precisi
 
 def read_gamble(space: Outcomes, item: GambleLike, assessed: bool = False) -> Gamble:
     """A gamble, or an event as its indicator. The payoffs of an `assessed` one decide verdicts, and must be numbers."""
-    mask = mask_if_event(space, item)
-    if mask is not None:
-        return Gamble._of(space, flags_from_mask(mask, len(space)))
     if type(item) is not list:
+        mask = mask_if_event(space, item)
+        if mask is not None:
+            return Gamble._of(space, flags_from_mask(mask, len(space)))
         if isinstance(item, Gamble):
             return numeric(item) if assessed else item
         if isinstance(item, Iterator | Generated):

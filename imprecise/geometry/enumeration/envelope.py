@@ -40,12 +40,13 @@ class Envelope:
         floor = min(cost)
         norm = sum(cost) - floor * len(cost) or 1
         values = self.floats.dot([(c - floor) / norm for c in cost])
-        near = (values <= values[values.argmin()] + self.margin).nonzero()[0]
-        return int(near[0]) if len(near) == 1 else self._settle(integers(cost), near)
+        near = (values <= values.item(values.argmin()) + self.margin).nonzero()[0]
+        return near.item() if len(near) == 1 else self._settle(integers(cost), near)
 
     def extreme(self, cost: Row) -> list[int]:
         """The point that `least` names."""
-        return list(self.points[self.least(cost)].tolist())
+        point: list[int] = self.points[self.least(cost)].tolist()
+        return point
 
     def least_of_each(self, costs: Matrix) -> Matrix:
         """`least` for each row of `costs`."""
