@@ -103,7 +103,7 @@ class LowerPrevision(Assessed):
         return cls(read_polytope_model(model).space, statements_of(model))
 
     @lazy
-    def _is_stated_conditionally(self) -> bool:  # type: ignore[override]
+    def _is_stated_conditionally(self) -> bool:
         return self._is_conditional
 
     def _given_null(self, event: Event) -> Polytope:

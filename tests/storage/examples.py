@@ -1,4 +1,4 @@
-"""One object of each kind that a file can hold. The files in version1/ were saved from these, and never change."""
+"""One object of each kind that a file can hold. Those in version1/ and version2/ were saved from these."""
 
 from datetime import date, datetime
 from decimal import Decimal
@@ -11,6 +11,7 @@ from imprecise import (
     CredalSet,
     FullConditionalProbability,
     Jeffrey,
+    Likelihood,
     LowerPrevision,
     LowerProbability,
     MassFunction,
@@ -19,7 +20,12 @@ from imprecise import (
     combine,
     exact,
     geometric_pool,
+    independent_natural_extension,
+    linear_pool,
+    marginal_extension,
     models,
+    pool,
+    strong_product,
     update,
 )
 
@@ -63,4 +69,21 @@ EXAMPLES = {
     "possibility": models.possibility(X, [0.2, 1, 0.5]),
     "idm": models.idm(X, [3, 0, 1], 2),
     "npi": models.npi([1, 2, 3], cuts=[2.5]),
+}
+
+BALL, COIN = EXAMPLES["total_variation"], models.probability_intervals(Space(["H", "T"]), [0.4, 0.3], [0.7, 0.6])
+COMPUTED = [0.2718281828459045, 0.3141592653589793, 0.4140125517951162]
+NEARLY = [0.2718281828459046, 0.3141592653589792, 0.4140125517951162]
+
+NEW_IN_VERSION_2 = {
+    "computed_pmf": X.pmf(COMPUTED),
+    "computed_statements": LowerPrevision(X, [P(A) >= COMPUTED[0], P(B) <= "1/3"]),
+    "members": CredalSet.of(MASSES),
+    "chain": linear_pool(update(pool(STATED, BALL), Likelihood([1, 2, 3])), MASSES, weights=[0.25, 0.75]),
+    "condition": BALL.condition(A | B, rule="regular"),
+    "intersection": BALL & CredalSet.of(MASSES),
+    "widened": CredalSet.from_points(X, [COMPUTED]) & CredalSet.from_points(X, [NEARLY]),
+    "marginal_extension": marginal_extension(COIN, [BALL, STATED]),
+    "independent_natural_extension": independent_natural_extension(COIN, BALL),
+    "strong_product": strong_product(COIN, BALL),
 }

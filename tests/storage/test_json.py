@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from imprecise import CredalSet, ImpreciseError, InputError, Model, Space, load, save
+from imprecise.arithmetic import precision_of
 from imprecise.storage import json_format, records, step_codecs
 from tests import shapes
 from tests.oracles import subsets
-from tests.storage.examples import EXAMPLES, LABELS, STATED
+from tests.storage.examples import EXAMPLES, LABELS, NEW_IN_VERSION_2, STATED
 
 VERSION_1 = Path(__file__).with_name("version1")
+VERSION_2 = Path(__file__).with_name("version2")
 
 
 def assert_same(found, expected):
@@ -48,6 +50,19 @@ def test_version_1_files_open_also_after_a_windows_editor(tmp_path, name):
 def test_every_kind_of_version_1_has_a_file():
     alone = {kind for kind, codec in records.BY_KIND.items() if type(codec).__module__ != step_codecs.__name__}
     assert {json.loads(path.read_bytes())["kind"] for path in VERSION_1.iterdir()} == alone - {"derivation"}
+
+
+@pytest.mark.parametrize("name", NEW_IN_VERSION_2)
+def test_version_2_files_open(name):
+    found = load(VERSION_2 / f"{name}.json")
+    assert_same(found, NEW_IN_VERSION_2[name])
+    assert precision_of(found).error == precision_of(NEW_IN_VERSION_2[name]).error
+
+
+def test_every_step_of_version_2_has_a_file():
+    steps = {kind for kind, codec in records.BY_KIND.items() if type(codec).__module__ == step_codecs.__name__}
+    files = [json.loads(path.read_bytes()) for path in VERSION_2.iterdir()]
+    assert steps <= {step["kind"] for file in files for step in file.get("steps", [])}
 
 
 def test_labels_and_statements_keep_their_form():
