@@ -76,4 +76,5 @@ def constant_odds_ratio(space: Space, centre: PmfLike, d: NumberLike, *, normali
     """
     pmf, size, recipe = _read("constant_odds_ratio", space, centre, read_probability(d, "d"), normalise)
     weights = list(row_of(pmf)) if size < 1 else [1] * len(space)
-    return NamedModel(ratio(space, Bounds(weights, weights, sum(weights)).loosened(size, Fraction(0)), recipe))
+    bounds = Bounds(weights, weights, sum(weights)).loosened([size] * len(space), [Fraction(0)] * len(space))
+    return NamedModel(ratio(space, bounds, recipe))

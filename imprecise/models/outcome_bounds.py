@@ -1,7 +1,6 @@
 """A lower and an upper number for each outcome, and the two kinds of credal set that they bound."""
 
-import math
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from fractions import Fraction
 from functools import partial
 from itertools import compress
@@ -55,12 +54,12 @@ class Bounds(NamedTuple):
             lower[place], upper[place] = upper[place], lower[place]
         return cls(lower, upper, both.scale, rigid)
 
-    def loosened(self, below: Fraction, above: Fraction) -> "Bounds":
-        """With the lower and the upper numbers moved outwards, by these shares of their size."""
-        common, size = math.lcm(below.denominator, above.denominator), len(self.lower)
-        less, more = int(common * (1 - below)), int(common * (1 + above))
-        lower = [x * (common if place in self.rigid else less) for place, x in enumerate(self.lower)]
-        upper = [x * (common if place in self.rigid else more) for place, x in enumerate(self.upper, size)]
+    def loosened(self, below: Sequence[Fraction], above: Sequence[Fraction]) -> "Bounds":
+        """With each lower and each upper number moved outwards, by its share of its size."""
+        shares, common = read_row([*below, *above])
+        shares, size = [0 if place in self.rigid else share for place, share in enumerate(shares)], len(below)
+        lower = [x * (common - share) for x, share in zip(self.lower, shares[:size], strict=True)]
+        upper = [x * (common + share) for x, share in zip(self.upper, shares[size:], strict=True)]
         return Bounds(lower, upper, self.scale * common, self.rigid)
 
     def widened(self, error: Fraction, further: Fraction = Fraction(0)) -> "Bounds":
@@ -88,9 +87,9 @@ class Bounds(NamedTuple):
         # Each outcome must be able to reach its upper bound with the others at their lower ones, and the reverse.
         excesses = [least - low + high - scale for low, high in zip(lower, upper, strict=True)]
         deficits = [scale - most + high - low for low, high in zip(lower, upper, strict=True)]
-        below = _share_to_close(least - scale, excesses, movable[:size], error)
-        above = _share_to_close(scale - most, deficits, movable[size:], error)
-        return self.loosened(below, above).capped() if below or above else self
+        below = _shares_to_close(least - scale, excesses, movable[:size], error)
+        above = _shares_to_close(scale - most, deficits, movable[size:], error)
+        return self.loosened(below, above).capped() if any(below) or any(above) else self
 
     def capped(self) -> "Bounds":
         """With no upper number above one."""
@@ -106,15 +105,25 @@ class Bounds(NamedTuple):
         return {"lower": self.lowers(), "upper": self.uppers()}
 
 
-def _share_to_close(total_gap: int, gaps: Row, bounds: Row, error: Fraction) -> Fraction:
-    """The least share by which to move bounds, so as to close each gap that their rounding can explain.
+def _shares_to_close(total_gap: int, gaps: Row, bounds: Row, error: Fraction) -> list[Fraction]:
+    """The share by which to move each bound, so as to close each gap that their rounding can explain.
 
     All of them bear on the total's gap, and on each outcome's own gap all but its own.
     """
-    total, (top, bottom) = sum(bounds), error.as_integer_ratio()
-    pairs = [(total_gap, total), *((gap, total - own) for gap, own in zip(gaps, bounds, strict=True))]
-    closable = [Fraction(gap, size) for gap, size in pairs if gap > 0 and gap * bottom <= size * top]
-    return power_of_two_above(max(closable)) if closable else Fraction(0)
+    total, (top, bottom), none = sum(bounds), error.as_integer_ratio(), Fraction(0)
+
+    def share(gap: int, size: int) -> Fraction:
+        is_closable = gap > 0 and gap * bottom <= size * top
+        return min(power_of_two_above(Fraction(gap, size)), error) if is_closable else none
+
+    needs = [share(gap, total - own) for gap, own in zip(gaps, bounds, strict=True)]
+    common = share(total_gap, total)
+    if not any(needs):
+        return [common] * len(needs)
+    neediest = needs.index(max(needs))
+    shares = [max(common, needs.pop(neediest))] * len(bounds)
+    shares[neediest] = max([common, *needs])
+    return shares
 
 
 def event_bounds(

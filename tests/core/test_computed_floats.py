@@ -86,6 +86,19 @@ def test_an_ensemble_lies_in_its_envelope(form, rng):
         assert tuple(map(float, box.bounds(outcome))) == pytest.approx((least, most), rel=1e-5, abs=1e-37)
 
 
+def test_a_bound_does_not_move_for_the_rounding_of_the_others():
+    # 0.911 is out of reach by a last bit, which only the four small lower bounds can make up for.
+    rows = np.float32(
+        [
+            [0.025818685, 0.014878392, 0.015533254, 0.032816935, 0.9109528],
+            [0.2147444, 0.065687045, 0.01966114, 0.08826511, 0.6116423],
+        ]
+    )
+    box = models.probability_intervals(space(5), rows.min(0), rows.max(0))
+    assert LowerPrevision.of(box).is_coherent()
+    assert [float(each.lower) for each in box.statements] == pytest.approx(rows.min(0).tolist(), rel=1.1e-6)
+
+
 @pytest.mark.parametrize("form", FORMS)
 @given(rng=generators)
 def test_an_envelope_as_statements_is_coherent(form, rng):
