@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
+import numpy as np
+
 from imprecise.arithmetic import EXACT, Precision, Rational, symbolic
 from imprecise.core.assessment import Assessment
 from imprecise.core.certificate import SIDES, Certificate, Side, conjugate
@@ -42,7 +44,7 @@ from imprecise.spaces import (
     same_space,
     scale_of,
 )
-from imprecise.support import Memo, explains_keywords, lazy
+from imprecise.support import Memo, explains_keywords, lazy, thresholds
 
 
 class Space(Outcomes):
@@ -151,9 +153,12 @@ class PolytopeModel(Model):
 
     def _is_possible(self, event: Event, rule: ConditioningRule) -> bool:
         """Whether the rule conditions the model's own pmfs: all give the event some probability, or any does."""
-        inside = flags_of(event)
+        polytope, inside = self._given(UNCONDITIONAL), flags_of(event)
+        if polytope.depth > thresholds.SHALLOW:  # a bound would walk the whole chain, at each step of a loop
+            flags, members = np.array(inside, dtype=bool), self._members()
+            return not members.support_within(~flags).any() if rule == "natural" else bool(members.support[flags].any())
         cost = inside if rule == "natural" else [-flag for flag in inside]
-        return bool(self._least(self._given(UNCONDITIONAL), cost).value)
+        return bool(self._least(polytope, cost).value)
 
     @lazy
     def _conditionals(self) -> Memo[Polytope]:

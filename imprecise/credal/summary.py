@@ -16,7 +16,7 @@ def summary(model: PolytopeModel, stated: Sequence[Statement] | None) -> list[Bl
     is_listed = polytope.vertex_bound <= most_vertices
     if stated is not None and not is_listed:
         return [Sentence(f"{title}, given by {markup.count(len(stated), 'statement')}"), statements_table(stated)]
-    if not is_listed and polytope.work > thresholds.SHOWN_WORK:
+    if not is_listed and polytope.work * min(max(size, 3), 30) > thresholds.SHOWN_WORK:
         return [Sentence(f"{title}; its bounds take a while, so ask for those that you need.")]
     if polytope.is_empty:
         return [Sentence(f"The empty credal set on {markup.count(size, 'outcome')}")]

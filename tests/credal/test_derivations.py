@@ -10,6 +10,7 @@ import random
 import sys
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -35,6 +36,9 @@ from imprecise import (
     strong_product,
     update,
 )
+from imprecise.core import polytope_of
+from imprecise.geometry.polytopes import inclusion
+from imprecise.geometry.polytopes.derived import Derived
 from imprecise.geometry.polytopes.polytope import Polytope
 from imprecise.geometry.programs.program import Program
 from imprecise.storage import json_format
@@ -145,6 +149,36 @@ def test_vertices_membership_and_inclusion(scale, seed, pmf):
     assert (pmf in M) == (cdd_extreme([*points, pmf]) == points)
     assert (N <= M) == (cdd_extreme(points + others) == points)
     assert oracles.plain(M.vertices) == points
+
+
+@given(seeds)
+def test_the_support_of_each_face(scale, seed):
+    M, points = derivation(seed)
+    for allowed in itertools.product([False, True], repeat=3):
+        face = [p for p in points if all(flag or not x for x, flag in zip(p, allowed, strict=True))]
+        expected = [any(p[j] for p in face) for j in range(3)]
+        assert polytope_of(M).support_within(np.array(allowed)).tolist() == expected
+
+
+@pytest.mark.parametrize("rule", ["natural", "regular"])
+def test_conditioning_in_a_loop_solves_nothing_over_the_chain(monkeypatch, rule):
+    conditioned = updated = WEATHER[0]
+    for turn in range(60):
+        event = set(X) - {X.outcomes[turn % 3]}
+        with monkeypatch.context() as patch:
+            if turn > thresholds.SHALLOW:
+                patch.setattr(Derived, "solution", None)
+            conditioned = linear_pool(conditioned, WEATHER[1]).condition(event, rule=rule)
+        updated = update(linear_pool(updated, WEATHER[1]), Bayes(event))
+    assert conditioned.bounds("x0") == updated.bounds("x0")
+
+
+def test_pools_are_told_apart_by_their_bounds(monkeypatch):
+    Y, rng = shapes.space(12), np.random.default_rng(0)
+    smaller = pool(*(models.linear_vacuous(Y, rng.dirichlet([9] * 12), 0.1) for _ in range(10)))
+    larger = pool(smaller, models.linear_vacuous(Y, [F(1, 15)] * 11 + [F(4, 15)], 0.1))
+    monkeypatch.setattr(inclusion, "_among_the_points", None)
+    assert smaller < larger and smaller != larger
 
 
 @given(seeds, shapes.vectors(3))

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from imprecise.arithmetic import power_of_two_above
 from imprecise.geometry.enumeration import conversion
 from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, distinct_rays, integers, matrix, product
 from imprecise.geometry.programs import Program
@@ -88,14 +89,14 @@ def generate_columns(minimum: Minimum, points: Matrix, rows: Matrix, cost: Row, 
     The master program finds the best mixture of the points so far. Its duals put a price on every member, and one with
     a negative price improves the mixture. Dantzig and Wolfe (1960), Decomposition principle for linear programs.
     """
-    costs, weights = integers(cost), integers(weight)
+    costs, weights, columns = integers(cost), integers(weight), product(rows, points.T)
     for _ in track(itertools.count(), "Mixing extreme points"):
-        master = Program(product(rows, points.T))
+        master = Program(columns)
         masses = product(points, weights).tolist()
         if any(masses):
             optimum = master.minimise(product(points, costs).tolist(), masses)
             if optimum is None:
-                price = _farkas_price(master, masses, points, rows, weight)
+                price = _farkas_price(master, masses, rows, weight)
             else:
                 price = _reduced_cost(optimum, rows, cost, weight)
         else:
@@ -104,7 +105,8 @@ def generate_columns(minimum: Minimum, points: Matrix, rows: Matrix, cost: Row, 
         cheapest = minimum(price)
         if cheapest is None or cheapest.value >= 0:
             break
-        points = np.vstack([points, integers([cheapest.point])])
+        point = integers([cheapest.point])
+        points, columns = np.vstack([points, point]), np.hstack([columns, product(rows, point.T)])
     if optimum is None:
         return None
     return Optimum(optimum.value, product(integers(optimum.point), points).tolist())
@@ -117,11 +119,15 @@ def _reduced_cost(optimum: Optimum, rows: Matrix, cost: Row, weight: Row) -> Row
     return [optimum.scale * (c * bottom - w * top) - y * bottom for c, w, y in zip(cost, weight, combined, strict=True)]
 
 
-def _farkas_price(master: Program, masses: Row, points: Matrix, rows: Matrix, weight: Row) -> Row:
-    """For an infeasible master, a row that is negative at the members that do better against its refutation."""
+def _farkas_price(master: Program, masses: Row, rows: Matrix, weight: Row) -> Row:
+    """For an infeasible master, a row that is negative at the members that come near to escaping its refutation.
+
+    If there are none, the refutation holds for the whole polytope. It need not be the best one.
+    """
     refutation = master.refute(masses)
     assert refutation is not None
     combined = product(integers(refutation), rows).tolist()
-    losses = (-product(points, integers(combined))).tolist()
+    losses = (-product(integers(refutation), master.rows)).tolist()
     least_loss = min(Fraction(loss, mass) for loss, mass in zip(losses, masses, strict=True) if mass)
-    return [-y * least_loss.denominator - w * least_loss.numerator for y, w in zip(combined, weight, strict=True)]
+    margin = power_of_two_above(least_loss) / 1024
+    return [-y * margin.denominator - w * margin.numerator for y, w in zip(combined, weight, strict=True)]

@@ -60,8 +60,11 @@ class Union(Derived):
         check_enumeration(sum(map(len, points)), self.size)
         return np.vstack(points)
 
-    def _combine_supports(self) -> Matrix:
-        return np.asarray(np.any([part.support for part in self.parts], axis=0))
+    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+        support = np.zeros(self.size, dtype=bool)
+        for part in self.parts:
+            support |= yield query.support(part, allowed)
+        return support
 
     def signature(self) -> Hashable:
         return ()

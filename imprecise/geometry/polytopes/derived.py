@@ -28,6 +28,7 @@ class Query:
     def __init__(self) -> None:
         self._solutions: dict[Hashable, Solution | None] = {}
         self._members: dict[Hashable, Member | None] = {}
+        self._supports_asked = 0
 
     def solve(self, polytope: Polytope, cost: Row, weight: Row | None = None) -> Task[Solution | None]:
         """`Polytope.solution`, as a task."""
@@ -35,7 +36,7 @@ class Query:
             return polytope.solution(cost, weight)
         key = id(polytope), tuple(cost), weight and tuple(weight)
         if key not in self._solutions:
-            self._check_size(polytope)
+            self._check_size()
             self._solutions[key] = yield polytope.solve(cost, weight, self)
         return self._solutions[key]
 
@@ -47,7 +48,7 @@ class Query:
         cost = coprime(cost)
         key = id(polytope), tuple(cost)
         if key not in self._members:
-            self._check_size(polytope)
+            self._check_size()
             self._members[key] = yield polytope.search(cost, self)
         return self._members[key]
 
@@ -64,7 +65,20 @@ class Query:
                 return Solution(value, member)
             member = better
 
-    def _check_size(self, polytope: Polytope) -> None:
+    def support(self, polytope: Polytope, allowed: Matrix) -> Task[Matrix]:
+        """`Polytope.support_within`, as a task. Each step keeps its answers, so a loop asks its newest steps alone."""
+        if not allowed.any():
+            return allowed
+        if not isinstance(polytope, Derived):
+            return polytope.support_within(allowed)
+        known, key = polytope.listed.supports, allowed.tobytes()
+        if key not in known:
+            self._supports_asked += 1
+            check_visits(self._supports_asked)
+            known[key] = yield polytope.combine_supports(allowed, self)
+        return known[key]
+
+    def _check_size(self) -> None:
         check_visits(len(self._solutions) + len(self._members))
 
 
@@ -117,7 +131,7 @@ class Derived(Polytope):
         solution = self.solution(cost, weight)
         return solution and Optimum(solution.value, solution.member.point)
 
-    # Vertices and the support come from those of the parts, which are worked out first, from the bottom up.
+    # Vertices come from those of the parts, which are worked out first, from the bottom up.
 
     @abstractmethod
     def _combine_points(self) -> Matrix:
@@ -146,16 +160,13 @@ class Derived(Polytope):
     def _find_vertices(self) -> Matrix:
         return extreme_points(self.points) if self._is_probed else super()._find_vertices()
 
-    def _combine_supports(self) -> Matrix:
-        return super()._find_support()
+    def support_within(self, allowed: Matrix) -> Matrix:
+        return run(Query().support(self, allowed), "Support")
 
-    def _find_support(self) -> Matrix:
-        def pending_parts(step: Derived) -> list[Derived]:
-            return [part for part in step.parts if isinstance(part, Derived) and part.listed.support is None]
-
-        for step in post_order(self, pending_parts)[:-1]:
-            step.listed.support = step._combine_supports()
-        return self._combine_supports()
+    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+        """`support_within`, from that of its parts. By default it is probed, like that of any polytope."""
+        yield from ()
+        return super().support_within(allowed)
 
     def __reduce__(self) -> tuple[object, ...]:
         """As a flat list of steps, since pickle would recurse along the chain."""

@@ -58,8 +58,10 @@ class Image(Derived):
             return not self.support.any()
         return self.minimum([0] * self.size) is None
 
-    def _combine_supports(self) -> Matrix:
-        return np.array(self.transfer.push_point(self.source.support.astype(int).tolist()), dtype=bool)
+    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+        strays = self.transfer.pull_row((~allowed).astype(int).tolist())
+        before: Matrix = yield query.support(self.source, ~np.array(strays, dtype=bool))
+        return np.array(self.transfer.push_point(before.astype(int).tolist()), dtype=bool)
 
     @property
     def has_points(self) -> bool:

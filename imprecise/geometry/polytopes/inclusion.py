@@ -6,7 +6,7 @@ from imprecise.geometry.linear import Row
 from imprecise.geometry.polytopes.polytope import Polytope
 from imprecise.support import Task, post_order, run, thresholds, track
 
-PROBED_DIRECTIONS = 8  # outcomes whose bounds are compared before vertices are listed
+PROBED_DIRECTIONS = 32  # outcomes whose bounds are compared before vertices are listed
 SPARE_COMPARISONS = 1000  # pairs of parts that may be tried, beyond a few for each step of the two derivations
 
 
@@ -16,7 +16,7 @@ def point_outside(inner: Polytope, outer: Polytope) -> Row | None:
         return None
     if outer.has_rows:
         return _breaking_a_row(inner, outer)
-    if not inner.is_listable and (point := _with_a_wider_bound(inner, outer)):
+    if (outer.parts or not inner.is_listable) and (point := _with_a_wider_bound(inner, outer)):
         return point
     return _among_the_points(inner, outer)
 

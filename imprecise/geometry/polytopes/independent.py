@@ -68,8 +68,8 @@ class Product(Derived):
         first, second = (part.vertices for part in self.parts)
         return times(first[:, None, :, None], second[None, :, None, :]).reshape(-1, self.size)
 
-    def _combine_supports(self) -> Matrix:
-        return np.outer(self.parts[0].support, self.parts[1].support).ravel()
+    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+        return (yield query.support(self._slices, allowed))
 
     def signature(self) -> Hashable:
         return self.parts[0].size

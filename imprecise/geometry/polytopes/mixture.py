@@ -147,10 +147,15 @@ class Mixture(Derived):
                 points, mixed = primitive((old + new).reshape(-1, self.size)), mixed + share
         return points
 
-    def _combine_supports(self) -> Matrix:
+    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+        own: list[Matrix] = []
+        for k, component in enumerate(self.components):
+            own.append((yield query.support(component, allowed[self._place(k)])))
+        # A component that cannot keep to the allowed outcomes may get no share.
+        used: Matrix = yield query.support(self.shares, np.array([each.any() for each in own]))
         support = np.zeros(self.size, dtype=bool)
-        for k in np.flatnonzero(self.shares.support).tolist():
-            support[self._place(k)] |= self.components[k].support
+        for k in np.flatnonzero(used).tolist():
+            support[self._place(k)] |= own[k]
         return support
 
     def signature(self) -> Hashable:

@@ -43,8 +43,8 @@ class Neighbourhood(Derived):
     def _combine_points(self) -> Matrix:
         return probing.generating_points(self.minimum, self.size)
 
-    def _combine_supports(self) -> Matrix:
-        return self.source.support
+    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+        return (yield query.support(self.source, allowed))
 
     def _holds(self, point: Row) -> bool:
         """Whether some member x has less * x <= point <= more * x, where both are normalised."""

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ class Listed:
     points: Matrix | None = None
     vertices: Matrix | None = None
     facets: Matrix | None = None
-    support: Matrix | None = None
+    supports: dict[bytes, Matrix] = field(default_factory=dict)  # by the outcomes allowed
 
 
 class Polytope(Cached, ABC):
@@ -195,9 +196,22 @@ class Polytope(Cached, ABC):
     @property
     def support(self) -> Matrix:
         """A flag for each outcome to which some member gives mass."""
-        if self.listed.support is None:
-            self.listed.support = self._find_support()
-        return self.listed.support
+        return self.support_within(np.ones(self.size, dtype=bool))
+
+    def support_within(self, allowed: Matrix) -> Matrix:
+        """The support of the face whose members give mass to `allowed` outcomes alone."""
+        known, key = self.listed.supports, allowed.tobytes()
+        if key not in known:
+            known[key] = self._find_support() if allowed.all() else self._find_support_within(allowed)
+        return known[key]
+
+    def _find_support_within(self, allowed: Matrix) -> Matrix:
+        outside = (~allowed).astype(np.int64)
+        nearest = self.minimum(outside.tolist())
+        if nearest is None or nearest.value:
+            return np.zeros(self.size, dtype=bool)
+        on_the_face = partial(self.restricted_minimum, -outside[None], weight=[1] * self.size)
+        return ~probing.always_zero(on_the_face, conversion.orthant(self.size))[0]
 
     def _find_support(self) -> Matrix:
         return ~probing.always_zero(self.minimum, conversion.orthant(self.size))[0]
@@ -252,6 +266,8 @@ class Polytope(Cached, ABC):
             start = self.points
         else:
             optima = [self.minimum(direction) for direction in track([cost, *(-rows).tolist()], "Bounds")]
+            if any(optimum and optimum.value > 0 for optimum in optima[1:]):  # every member breaks that row
+                return None
             start = distinct_rays(matrix([optimum.point for optimum in optima if optimum], self.size))
         return probing.generate_columns(self.minimum, start, rows, cost, weight) if len(start) else None
 
