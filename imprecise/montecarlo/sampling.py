@@ -3,6 +3,7 @@
 Arrays hold the draws block by block, the ordinary block first. Draw k belongs to replication k mod `REPLICATIONS`.
 """
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -111,15 +112,19 @@ class Values:
     def __init__(self, values: Array, sign: int, centres: Array) -> None:
         self.is_indicator = values.dtype == bool
         self.centres = sign * np.concatenate([centres[1:], centres[:1]]).astype(float)
-        signed = float(sign) * values
-        self.deviations = (signed.reshape(-1, REPLICATIONS) - self.centres).ravel()
-        self.span = float(signed.max() - signed.min()) if np.isfinite(signed).all() else np.nan
         self.infinite_at, self.infinite_values = np.empty(0, int), np.empty(0)
-        if np.isnan(self.span):
-            is_finite = np.isfinite(signed)
-            self.span = float(np.ptp(signed[is_finite]))
-            self.infinite_at = np.flatnonzero(np.isinf(signed))
-            self.infinite_values = signed[self.infinite_at]
+        self.span = float(values.max()) - float(values.min())
+        # The quantile transform comes here for every member, so the long array is made once and changed in place.
+        self.deviations = values.astype(float)
+        if sign < 0:
+            np.negative(self.deviations, out=self.deviations)
+        is_finite = None if math.isfinite(self.span) else np.isfinite(values)
+        if is_finite is not None:
+            self.span = float(np.ptp(values[is_finite]))
+            self.infinite_at = np.flatnonzero(np.isinf(values))
+            self.infinite_values = self.deviations[self.infinite_at]
+        self.deviations.reshape(-1, REPLICATIONS)[:] -= self.centres
+        if is_finite is not None:
             self.deviations[~is_finite] = 0
 
     def means(self, weights: Array, effective_size: float) -> Means:
@@ -132,7 +137,7 @@ class Values:
             mean=float(replications.sum()) / REPLICATIONS,
             effective_size=effective_size,
             resolution=float(terms.max() - terms.min()) / count,
-            deviation=float(abs(terms).sum()) / count,
+            deviation=float(np.abs(terms, out=terms).sum()) / count,
             span=self.span,
             infinities=frozenset(self.infinite_values[is_within_reach].tolist()),
             is_indicator=self.is_indicator,
