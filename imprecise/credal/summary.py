@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from imprecise.arithmetic import precision_of
 from imprecise.core import Model, PolytopeModel, polytope_of
 from imprecise.credal.vertices import Vertices
 from imprecise.display import Block, Sentence, Table, blocks_of, markup, thumbnail
@@ -16,7 +17,7 @@ def summary(model: PolytopeModel, stated: Sequence[Statement] | None) -> list[Bl
     is_listed = polytope.vertex_bound <= most_vertices
     if stated is not None and not is_listed:
         return [Sentence(f"{title}, given by {markup.count(len(stated), 'statement')}"), statements_table(stated)]
-    if not is_listed and polytope.work * min(max(size, 3), 30) > thresholds.SHOWN_WORK:
+    if not is_listed and _effort(model) > thresholds.SHOWN_WORK:
         return [Sentence(f"{title}; its bounds take a while, so ask for those that you need.")]
     if polytope.is_empty:
         return [Sentence(f"The empty credal set on {markup.count(size, 'outcome')}")]
@@ -27,6 +28,15 @@ def summary(model: PolytopeModel, stated: Sequence[Statement] | None) -> list[Bl
     if size in (2, 3):
         blocks.append(thumbnail([markup.label(x) for x in model.space], [p.values() for p in vertices]))
     return blocks
+
+
+def _effort(model: PolytopeModel) -> int:
+    """Roughly what its table of bounds costs. Iteration repeats the visits, and computed floats make long numbers."""
+    polytope = polytope_of(model)
+    effort = polytope.work * min(max(polytope.size, 3), 30)
+    if polytope.depth > thresholds.SHALLOW:
+        effort *= (1 if polytope.search_is_exact else 2) * (3 if precision_of(model).is_computed else 1)
+    return effort
 
 
 def statements_table(statements: Sequence[Statement]) -> Table:

@@ -49,7 +49,7 @@ LISTED_VERTICES = 200  # a set whose work doubles is replaced by its vertices, i
 # Displays, which must not keep a notebook waiting.
 SHOWN_COORDINATES = 3000  # vertices times outcomes, that a display may list
 SHOWN_PLANE_VERTICES = 9000  # on up to three outcomes, where extreme points are cheap
-SHOWN_WORK = 1200  # visits to its sources times its outcomes (3 to 30), past which a derived set shows no bounds
+SHOWN_WORK = 1200  # roughly its outcomes times the visits to its sources, past which a derived set shows no bounds
 
 # Dempster's rule, by the pairs of focal sets.
 LOOP_PAIRS = 200  # up to here a plain loop beats numpy

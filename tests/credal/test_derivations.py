@@ -173,6 +173,14 @@ def test_conditioning_in_a_loop_solves_nothing_over_the_chain(monkeypatch, rule)
     assert conditioned.bounds("x0") == updated.bounds("x0")
 
 
+def test_a_long_filter_on_computed_floats_is_shown_without_its_bounds(monkeypatch):
+    state, rng = CredalSet.vacuous(X), np.random.default_rng(0)
+    for _ in range(30):
+        state = update(marginal_extension(state, WEATHER).map(lambda pair: pair[1], X), Likelihood(rng.random(3)))
+    monkeypatch.setattr(Derived, "solution", None)
+    assert "its bounds take a while" in repr(state)
+
+
 def test_pools_are_told_apart_by_their_bounds(monkeypatch):
     Y, rng = shapes.space(12), np.random.default_rng(0)
     smaller = pool(*(models.linear_vacuous(Y, rng.dirichlet([9] * 12), 0.1) for _ in range(10)))
