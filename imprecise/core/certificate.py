@@ -8,7 +8,7 @@ from imprecise.arithmetic import Rational
 from imprecise.core.checking import Bets, Vector, attains, expectation, indicator, is_pmf, net, plain
 from imprecise.core.loss import stakes_table
 from imprecise.core.model import ConditioningRule
-from imprecise.display import Block, Formula, Reported, Sentence, Table, markup
+from imprecise.display import Block, Notation, Reported, Sentence, Table, markup
 from imprecise.geometry.linear import Row, dot, masked
 from imprecise.spaces import (
     Event,
@@ -25,7 +25,7 @@ from imprecise.spaces import (
 
 Side = Literal["lower", "upper"]
 SIDES: tuple[Side, ...] = ("lower", "upper")
-SYMBOLS = {"lower": Formula("lower", r"\underline{P}"), "upper": Formula("upper", r"\overline{P}")}
+SYMBOLS = {"lower": Notation("lower", r"\underline{P}"), "upper": Notation("upper", r"\overline{P}")}
 
 # Always `Pmf`, which cannot be named here: a pmf is a model, and a model gives certificates.
 AnyPmf = TypeVar("AnyPmf", bound=Gamble)
@@ -39,7 +39,7 @@ def layers_table(layers: Sequence[Gamble]) -> Table:
     return pmf_table(layers[0].space, [(f"layer {depth}", pmf) for depth, pmf in enumerate(layers)])
 
 
-def vacuous_note(given: Formula, rule: ConditioningRule) -> Sentence:
+def vacuous_note(given: Notation, rule: ConditioningRule) -> Sentence:
     """Why an answer says nothing, given an event that can have probability zero."""
     if rule == "regular":
         return Sentence("Every pmf gives ", given, " probability zero, so even the regular rule is vacuous here.")

@@ -3,7 +3,7 @@
 from typing import Any, NoReturn
 
 from imprecise.arithmetic import Expression, Rational, Rounded, read_number, symbolic
-from imprecise.display import Block, Formula, Inline, Reported, Sentence, blocks_of, markup
+from imprecise.display import Block, Inline, Notation, Reported, Sentence, blocks_of, markup
 from imprecise.errors import InputError
 
 
@@ -88,7 +88,7 @@ class Interval(Inline, Rounded, tuple[Rational, Rational]):
         """The same `sympy.Interval`."""
         return symbolic.interval(*self)
 
-    def _formula(self) -> Formula:
+    def _notation(self) -> Notation:
         return markup.interval(*self)
 
     def __repr__(self) -> str:

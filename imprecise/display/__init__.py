@@ -1,7 +1,7 @@
 """Text, LaTeX, HTML and small SVG pictures, made from plain labels and numbers."""
 
 from imprecise.display import markup
-from imprecise.display.markup import Formula, Inline
+from imprecise.display.markup import Inline, Notation
 from imprecise.display.projection import CORNERS, Floats, around, thumbnail
 from imprecise.display.report import Block, Report, Reported, Sentence, Table, blocks_of, html_of, text_of
 
@@ -9,8 +9,8 @@ __all__ = [
     "CORNERS",
     "Block",
     "Floats",
-    "Formula",
     "Inline",
+    "Notation",
     "Report",
     "Reported",
     "Sentence",

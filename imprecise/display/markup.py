@@ -1,4 +1,4 @@
-"""Formulas, and the escaping that keeps users' labels text."""
+"""Mathematical notation, and the escaping that keeps users' labels text."""
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
@@ -15,7 +15,7 @@ Numeric = Fraction | int | float | Expression
 Brackets = Literal["()", "[]", "{}"]
 
 
-class Formula(NamedTuple):
+class Notation(NamedTuple):
     """A piece of mathematics: shortened for the screen, and whole for a paper."""
 
     text: str
@@ -72,53 +72,53 @@ def latex_text(text: str) -> str:
     return re.sub(r"^\s*(?=[\[*])", "{}", escaped)
 
 
-def name(outcome: object) -> Formula:
-    return Formula(label(outcome), math_text(label(outcome)))
+def name(outcome: object) -> Notation:
+    return Notation(label(outcome), math_text(label(outcome)))
 
 
-def number(value: Numeric, whole: bool = False) -> Formula:
+def number(value: Numeric, whole: bool = False) -> Notation:
     """A number. Unless it is wanted `whole`, a long one is rounded on screen."""
     if symbolic.is_expression(value):
-        return Formula(str(value), symbolic.latex(value))
+        return Notation(str(value), symbolic.latex(value))
     fraction = Fraction(cast(Fraction | float, value))
     text = formatting.text(fraction)
     if not whole and len(text) > LONGEST_NUMBER:
         text = f"~{formatting.approximate(fraction)}"  # a tilde, since a cp1252 console has no sign for "about"
-    return Formula(text, formatting.latex(fraction))
+    return Notation(text, formatting.latex(fraction))
 
 
-def join(pattern: str, *parts: Formula, latex: str | None = None) -> Formula:
+def join(pattern: str, *parts: Notation, latex: str | None = None) -> Notation:
     """Fill the `%s` marks of a pattern with formulas."""
-    return Formula(pattern % tuple(p.text for p in parts), (latex or pattern) % tuple(p.latex for p in parts))
+    return Notation(pattern % tuple(p.text for p in parts), (latex or pattern) % tuple(p.latex for p in parts))
 
 
-def listing(items: Sequence[Formula], brackets: Brackets, most: int = MOST_ITEMS) -> Formula:
+def listing(items: Sequence[Notation], brackets: Brackets, most: int = MOST_ITEMS) -> Notation:
     """Items between brackets. Of too many, the screen shows the first few and the last."""
     texts = [item.text for item in items]
     if len(texts) > most:
         texts[most - 2 : -1] = [f"... {len(texts) - most + 1:,} more ..."]
     opening, closing = brackets[0], brackets[1]
     left, right = (r"\{", r"\}") if brackets == "{}" else (rf"\left{opening}", rf"\right{closing}")
-    return Formula(opening + ", ".join(texts) + closing, left + ", ".join(item.latex for item in items) + right)
+    return Notation(opening + ", ".join(texts) + closing, left + ", ".join(item.latex for item in items) + right)
 
 
-def event(outcomes: Iterable[Hashable], width: int = 1000) -> Formula:
+def event(outcomes: Iterable[Hashable], width: int = 1000) -> Notation:
     """A set of outcomes; on screen it takes about `width` characters at most."""
     names = []
     for outcome in outcomes:
         needs_quotes = isinstance(outcome, str) and "," in outcome  # or it would read as two
         names.append(name(f"'{outcome}'" if needs_quotes else outcome))
     if not names:
-        return Formula("{}", r"\emptyset")
+        return Notation("{}", r"\emptyset")
     fitting = width // (max(len(each.text) for each in names) + len(", "))
     return listing(names, "{}", min(max(fitting, 3), MOST_ITEMS))
 
 
-def vector(values: Iterable[Numeric], whole: bool = False) -> Formula:
+def vector(values: Iterable[Numeric], whole: bool = False) -> Notation:
     return listing([number(value, whole) for value in values], "()")
 
 
-def interval(lower: Numeric, upper: Numeric, whole: bool = False) -> Formula:
+def interval(lower: Numeric, upper: Numeric, whole: bool = False) -> Notation:
     return listing([number(lower, whole), number(upper, whole)], "[]")
 
 
@@ -135,9 +135,9 @@ def formatted_vector(values: Iterable[Fraction | Expression], specification: str
     return "(" + ", ".join(formatted_number(value, specification) for value in values) + ")"
 
 
-def combination(terms: Iterable[tuple[Fraction, Formula]]) -> Formula:
+def combination(terms: Iterable[tuple[Fraction, Notation]]) -> Notation:
     """A sum such as `2 P(a) - P(b)`."""
-    parts: list[Formula] = []
+    parts: list[Notation] = []
     for factor, term in terms:
         plus, minus = (" + ", " - ") if parts else ("", "-")
         sign = minus if factor < 0 else plus
@@ -146,7 +146,7 @@ def combination(terms: Iterable[tuple[Fraction, Formula]]) -> Formula:
     texts = [part.text for part in parts]
     if len(texts) > MOST_ITEMS:
         texts[MOST_ITEMS - 1 :] = [f" + ... {len(texts) - MOST_ITEMS + 1:,} more"]
-    return Formula("".join(texts) or "0", "".join(part.latex for part in parts) or "0")
+    return Notation("".join(texts) or "0", "".join(part.latex for part in parts) or "0")
 
 
 def count(amount: int, noun: str, plural: str | None = None) -> str:
@@ -161,11 +161,11 @@ class Inline:
 
     __slots__ = ()
 
-    def _formula(self) -> Formula:
+    def _notation(self) -> Notation:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return self._formula().text
+        return self._notation().text
 
     def to_latex(self) -> str:
         """The whole formula, for LaTeX's math mode.
@@ -173,7 +173,7 @@ class Inline:
         >>> print((P("a") >= 1/3).to_latex())
         P(\\text{a}) \\ge \\frac{1}{3}
         """
-        return self._formula().latex
+        return self._notation().latex
 
     def _repr_latex_(self) -> str | None:
         latex = self.to_latex()

@@ -1,6 +1,6 @@
 """Sentences and tables, written once and shown as text, HTML or LaTeX.
 
-A part of a sentence, or a cell, is a string of words, a number, a `Formula`, an `Inline` value or another sentence.
+A part of a sentence, or a cell, is a string of words, a number, a `Notation`, an `Inline` value or another sentence.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from html import escape
 from typing import NamedTuple, TypeVar, cast
 
 from imprecise.display import markup
-from imprecise.display.markup import Formula, Inline, Numeric
+from imprecise.display.markup import Inline, Notation, Numeric
 
 MOST_ROWS = 16
 MOST_COLUMNS = 12
@@ -97,11 +97,11 @@ def _ends(items: Sequence[T], most: int, gap: T) -> list[T]:
     return [*items[: most - 3], gap, *items[-2:]]
 
 
-def _as_formula(part: object) -> Formula:
-    if isinstance(part, Formula):
+def _as_notation(part: object) -> Notation:
+    if isinstance(part, Notation):
         return part
     if isinstance(part, Inline):
-        return part._formula()
+        return part._notation()
     return markup.number(cast(Numeric, part))
 
 
@@ -110,7 +110,7 @@ def text_of(part: object) -> str:
         return "".join(map(text_of, part))
     if isinstance(part, str):
         return part
-    return _as_formula(part).text
+    return _as_notation(part).text
 
 
 def _part_in_latex(part: object) -> str:
@@ -118,7 +118,7 @@ def _part_in_latex(part: object) -> str:
         return "".join(map(_part_in_latex, part))
     if isinstance(part, str):
         return markup.latex_text(part)
-    return f"${_as_formula(part).latex}$"
+    return f"${_as_notation(part).latex}$"
 
 
 def _part_in_html(part: object) -> str:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from imprecise.arithmetic import EXACT, Expression, Precision, Surd, read_row, surds, symbolic
 from imprecise.core import Pmf, Space, pmf_from_point
-from imprecise.display import Formula, Inline, markup
+from imprecise.display import Inline, Notation, markup
 from imprecise.spaces import GambleLike, numeric
 from imprecise.support import Cached, lazy
 
@@ -78,7 +78,7 @@ class RadicalPmf(Cached, Inline):
     def __format__(self, specification: str) -> str:
         return markup.formatted_vector(self, specification) if specification else repr(self)
 
-    def _formula(self) -> Formula:
+    def _notation(self) -> Notation:
         if sum(map(len, self._masses)) <= MOST_TERMS_SHOWN:
             return markup.vector(self)
         # Each value would repeat the long total.

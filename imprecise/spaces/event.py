@@ -5,7 +5,7 @@ from functools import partial
 from itertools import compress
 from typing import NoReturn
 
-from imprecise.display import Formula, markup
+from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.gamble import Gamble, gamble_from_row, read_gamble
 from imprecise.spaces.inputs import EventLike, GambleLike, Subject
@@ -114,7 +114,7 @@ class Event(Subject):
     def __gt__(self, other: EventLike) -> bool:
         return self >= other and not self <= other
 
-    def _formula(self) -> Formula:
+    def _notation(self) -> Notation:
         return markup.event(self)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Set
 from typing import NoReturn
 
 from imprecise.arithmetic import EXACT, Float, NumberLike, Precision, Rational, as_float, read_number, read_parameter
-from imprecise.display import Formula, Inline, markup
+from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.event import Event
 from imprecise.spaces.inputs import EventLike, GambleLike
@@ -125,7 +125,7 @@ class P(Inline):
             low, high = low - self._constant, high - self._constant
         return Statement(self._terms, low, high, None, precision, _floats(precision, lower, upper))
 
-    def _formula(self) -> Formula:
+    def _notation(self) -> Notation:
         total = written_sum(self._terms)
         return markup.join("%s + %s", total, markup.number(self._constant)) if self._constant else total
 

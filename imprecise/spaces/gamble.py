@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from imprecise.arithmetic import EXACT, Expression, NumberLike, Precision, Rational, exact, symbolic, vectors
-from imprecise.display import Formula, markup
+from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, integers, matrix, times
 from imprecise.spaces.inputs import GambleLike, Subject
@@ -178,7 +178,7 @@ class Gamble(Subject):
         """The values as a sympy column vector."""
         return symbolic.matrix([self], 1)
 
-    def _formula(self) -> Formula:
+    def _notation(self) -> Notation:
         return markup.vector(self)
 
     def __format__(self, specification: str) -> str:

@@ -17,7 +17,7 @@ from imprecise.arithmetic import (
     floats,
     precision_of,
 )
-from imprecise.display import Formula, Inline, markup
+from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import masked
 from imprecise.spaces.event import Event, flags_of, read_condition, read_subject
@@ -107,7 +107,7 @@ class Statement(Cached, Inline, Rounded):
     def __hash__(self) -> int:
         return hash((self.lower, self.upper))
 
-    def _formula(self) -> Formula:
+    def _notation(self) -> Notation:
         lower, upper = self.lower, self.upper
         if lower is not None and upper is not None and lower != upper:
             parts = markup.number(lower), written_sum(self._terms), markup.number(upper)

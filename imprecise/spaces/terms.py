@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from imprecise.arithmetic import Rational, exact
-from imprecise.display import Formula, markup
+from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.event import Event
 from imprecise.spaces.gamble import Gamble
@@ -13,7 +13,7 @@ from imprecise.spaces.inputs import EventLike, GambleLike
 from imprecise.spaces.tables import is_series, read_list, read_pairs
 
 ZERO, ONE = Rational(0), Rational(1)
-PREVISION = Formula("P", "P")
+PREVISION = Notation("P", "P")
 
 
 class Term(NamedTuple):
@@ -50,21 +50,21 @@ def _content(subject: GambleLike, is_event: bool) -> Hashable:
     return "by position", tuple(map(exact, listed))
 
 
-def describe(subject: GambleLike) -> Formula:
+def describe(subject: GambleLike) -> Notation:
     """An event or a gamble, read or as written."""
     if isinstance(subject, Event | Set):
         outcomes = list(subject) if isinstance(subject, Event) else sorted(subject, key=markup.label)
         return markup.name(outcomes[0]) if len(outcomes) == 1 else markup.event(outcomes, width=72)
     if isinstance(subject, Gamble):
-        return subject._formula()
+        return subject._notation()
     return markup.name(dict(read_pairs(subject)) if is_series(subject) else subject)
 
 
-def prevision(subject: GambleLike, given: EventLike | None = None, symbol: Formula = PREVISION) -> Formula:
+def prevision(subject: GambleLike, given: EventLike | None = None, symbol: Notation = PREVISION) -> Notation:
     if given is None:
         return markup.join("%s(%s)", symbol, describe(subject))
     return markup.join("%s(%s | %s)", symbol, describe(subject), describe(given), latex=r"%s(%s \mid %s)")
 
 
-def written_sum(terms: Iterable[Term]) -> Formula:
+def written_sum(terms: Iterable[Term]) -> Notation:
     return markup.combination((Fraction(factor), prevision(subject, given)) for factor, subject, given in terms)

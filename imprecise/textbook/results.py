@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, cast
 
 from imprecise import Event, InputError, Verdict, exact
 from imprecise.arithmetic import NumberLike, symbolic
-from imprecise.display import Block, Formula, Reported, Sentence, Table, markup, text_of
+from imprecise.display import Block, Notation, Reported, Sentence, Table, markup, text_of
 from imprecise.spaces import read_choice
 from imprecise.support import track
 
@@ -127,7 +127,7 @@ def _agree(computed: object, expected: object, tolerance: float | None) -> bool:
     return bool(computed == expected)
 
 
-def _show(value: object, rounded: bool) -> str | Formula:
+def _show(value: object, rounded: bool) -> str | Notation:
     """A plain value, for a cell of the table."""
     if isinstance(value, tuple):
         items = [_show(item, rounded) for item in value]
@@ -139,13 +139,13 @@ def _show(value: object, rounded: bool) -> str | Formula:
     return str(value)
 
 
-def expected_text(result: Result) -> str | Formula:
+def expected_text(result: Result) -> str | Notation:
     if result.tolerance is None:
         return _show(_plain(result.expected), rounded=False)
     return f"{text_of(_show(_plain(result.expected), rounded=True))} ± {result.tolerance:g}"
 
 
-def _row(check: Check) -> list[str | Formula]:
+def _row(check: Check) -> list[str | Notation]:
     result = check.result
     is_statistical = result.tolerance is not None
     if not check.agrees:
