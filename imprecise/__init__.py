@@ -4,11 +4,22 @@ import importlib
 from typing import TYPE_CHECKING
 
 from imprecise.arithmetic import Rational, exact
-from imprecise.assessments import AcceptableGambles, LowerPrevision, LowerProbability
-from imprecise.core import Certificate, Interval, Loss, Model, Pmf, PolytopeModel, Space, Verdict
+from imprecise.assessments import AcceptableGambles, LowerPrevision, LowerProbability, vacuous_extension
+from imprecise.core import (
+    Certificate,
+    Interval,
+    Loss,
+    Model,
+    Pmf,
+    PolytopeModel,
+    Space,
+    Verdict,
+    propositions,
+    variables,
+)
 from imprecise.credal import CredalSet, independent_natural_extension, marginal_extension, strong_product
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
-from imprecise.spaces import Event, Gamble, P, Statement
+from imprecise.spaces import Event, Gamble, P, Proposition, Statement, Variable
 from imprecise.support import __version__ as __version__
 from imprecise.support import limits
 
@@ -69,12 +80,14 @@ __all__ = [
     "P",
     "Pmf",
     "PolytopeModel",
+    "Proposition",
     "RadicalPmf",
     "Rational",
     "Space",
     "Statement",
     "SureLossError",
     "TooLargeError",
+    "Variable",
     "Verdict",
     "choose",
     "combination_table",
@@ -96,10 +109,13 @@ __all__ = [
     "plot",
     "plotting",
     "pool",
+    "propositions",
     "save",
     "strong_product",
     "textbook",
     "update",
+    "vacuous_extension",
+    "variables",
 ]
 
 

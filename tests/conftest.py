@@ -46,3 +46,17 @@ def route(request, monkeypatch):
     if request.param == "pivots":
         monkeypatch.setattr(thresholds, "CDDLIB_FINISHES", 0)
     return request.param
+
+
+@pytest.fixture(params=["listed", "unlisted", "circuits"])
+def listing(request, monkeypatch):
+    """Send small spaces down the paths of large ones, and short formulas down those of wide ones."""
+    if request.param != "listed":
+        monkeypatch.setattr(thresholds, "LISTED_OUTCOMES", 0)
+        monkeypatch.setattr(thresholds, "FIRST_OUTCOMES_PER_BET", 0)
+        monkeypatch.setattr(thresholds, "KEPT_OUTCOMES_PER_BET", 0)
+        monkeypatch.setattr(thresholds, "NEW_OUTCOMES", 1)
+    if request.param == "circuits":
+        monkeypatch.setattr(thresholds, "NARROW_CELLS", 1)
+        monkeypatch.setattr(thresholds, "TALLIED_CELLS", 1)
+    return request.param

@@ -11,6 +11,7 @@ from imprecise.core import (
     Space,
     Verdict,
     all_loosened,
+    describe_pmf,
     pmf_from_point,
     read_space,
     read_unconditional,
@@ -24,12 +25,14 @@ from imprecise.spaces import (
     EventLike,
     GambleLike,
     accepted,
+    extent,
+    has_formulas,
+    names_of,
     payoff_of,
     read_condition,
     read_each,
     read_gamble,
     read_table,
-    row_of,
 )
 from imprecise.support import explains_keywords
 
@@ -63,8 +66,7 @@ class AcceptableGambles(Assessed):
 
     def __contains__(self, item: GambleLike) -> bool:
         gamble = read_gamble(self.space, item, assessed=True)
-        optimum = self._polytope.minimum(row_of(gamble))
-        if optimum is None or optimum.value >= 0:  # a cone with a sure loss holds everything
+        if self._loss() or self.lower(gamble) >= 0:  # a cone with a sure loss holds everything
             return True
         # Rounding, in the gamble and in the accepted ones, may be all that keeps it out.
         error = precision_of(self, gamble).error
@@ -90,7 +92,7 @@ class AcceptableGambles(Assessed):
         if not verdict:
             return Verdict(False, verdict.witness, "it is incoherent, since it incurs sure loss.")
         pmf = verdict.witness
-        return Verdict(True, pmf, "it is coherent, since the pmf ", pmf, " agrees with every assessment.")
+        return Verdict(True, pmf, "it is coherent, since the pmf ", describe_pmf(pmf), " agrees with every assessment.")
 
     def avoids_partial_loss(self) -> Verdict:
         """Whether no combination of the gambles loses somewhere and wins nowhere.
@@ -128,6 +130,9 @@ class AcceptableGambles(Assessed):
         return AcceptableGambles(part, [f for f in AcceptableGambles.of(on_part).gambles if not f >= 0])
 
     def _report(self) -> list[Block]:
-        title = f"{markup.count(len(self.gambles), 'acceptable gamble')} on {markup.count(len(self.space), 'outcome')}"
-        table = Table([markup.label(x) for x in self.space], len(self.gambles), lambda i: self.gambles[i].values())
-        return [Sentence(title), *([table] if self.gambles else [])]
+        title = f"{markup.count(len(self.gambles), 'acceptable gamble')} on {extent(self.space)}"
+        if self.gambles and has_formulas(self.gambles):
+            return [Sentence(title), Table(["gamble"], len(self.gambles), lambda i: [self.gambles[i]])]
+        if not self.gambles:
+            return [Sentence(title)]
+        return [Sentence(title), Table(names_of(self.space), len(self.gambles), lambda i: self.gambles[i].values())]

@@ -1,12 +1,10 @@
 """Which stated bounds can be improved, and the witnesses for either answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
-
-import numpy as np
+from typing import Any, cast
 
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.core import (
@@ -18,18 +16,17 @@ from imprecise.core import (
     Space,
     Verdict,
     all_loosened,
+    assessment_on,
     attains,
     conjugate,
-    plain,
+    describe_pmf,
     pmf_from_point,
     pmf_table,
     reason_of,
     typed_only,
 )
 from imprecise.display import Block, Reported, Sentence, Table
-from imprecise.geometry.linear import Matrix, Row, integers, signs, unit
-from imprecise.spaces import Statement, payoff_of, price_of, scale_of
-from imprecise.support import track
+from imprecise.spaces import Statement, price_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,7 +51,7 @@ class Incoherence(Reported):
     def check(self) -> bool:
         """Redo the arithmetic in plain fractions."""
         why, statement = self.certificate, self.statement
-        same = plain(why.gamble) == plain(statement.gamble) and why.given == statement.given and why.rule == "natural"
+        same = why.gamble == statement.gamble and why.given == statement.given and why.rule == "natural"
         if statement.upper is None:
             better = why.side == "lower" and why.value == self.value > price_of(statement)[1]
         else:
@@ -94,7 +91,7 @@ class Attainment(Reported):
 
     def _report(self) -> list[Block]:
         def row(index: int) -> list[Any]:
-            *earlier, last = self.layers[index]
+            *earlier, last = map(describe_pmf, self.layers[index])
             return [self.assessments[index], Sentence(*(part for pmf in earlier for part in (pmf, ", then ")), last)]
 
         return [Table(["assessment", "attained at"], len(self.assessments), row)] if self.assessments else []
@@ -129,32 +126,36 @@ class Layers(Reported):
 
 def coherence(space: Space, statements: Sequence[Statement], assessment: Assessment) -> Verdict:
     """Whether every stated bound is attained, up to any rounding. Their `assessment` avoids partial loss."""
-    proof = _attainment(space, assessment)
+    proof = _attainment(assessment)
     if isinstance(proof, Attainment):
         return Verdict(True, proof, "it is coherent, since every stated bound is attained.")
     if precision_of(*statements).is_computed:
-        typed = Assessment(space, typed_only(statements))
-        if isinstance(flaw := _attainment(space, typed), int):
+        typed = assessment_on(space, typed_only(statements))
+        if isinstance(flaw := _attainment(typed), int):
             return _incoherent(space, typed, flaw)
-        stated, loose = Assessment(space, statements), Assessment(space, all_loosened(statements))
+        stated, loose = assessment_on(space, statements), assessment_on(space, all_loosened(statements))
         # A bound may be missed by as much on the inside as it was loosened on the outside.
         margins = [
             2 * (price_of(bet)[1] - price_of(wide)[1]) for bet, wide in zip(stated.bets, loose.bets, strict=True)
         ]
-        proof = _attainment(space, loose, margins)
+        proof = _attainment(loose, margins)
         if isinstance(proof, Attainment):
             return Verdict(True, proof, "it is coherent, since every stated bound is attained up to its rounding.")
     return _incoherent(space, assessment, proof)
 
 
-def _attainment(space: Space, assessment: Assessment, margins: Sequence[Fraction] = ()) -> Attainment | int:
+def _attainment(assessment: Assessment, margins: Sequence[Fraction] = ()) -> Attainment | int:
     """The pmfs that attain each bound, or else the place of a bet whose price can be improved."""
-    attained = []
-    for place, (slack, layers) in enumerate(slacks(assessment)):
-        if slack > (margins[place] if margins else 0):
+
+    def is_too_large(place: int, slack: Fraction) -> bool:
+        return slack > (margins[place] if margins else 0)
+
+    attained, sample = [], assessment.with_tight_bounds(is_too_large)
+    for place, (slack, layers) in enumerate(sample.slacks()):
+        if is_too_large(place, slack):
             return place
-        attained.append(tuple(map(partial(pmf_from_point, space), layers)))
-    return Attainment(assessment.space, assessment.bets, tuple(attained), tuple(margins))
+        attained.append(tuple(map(partial(pmf_from_point, cast(Space, sample.space)), layers)))
+    return Attainment(sample.space, sample.bets, tuple(attained), tuple(margins))
 
 
 def _incoherent(space: Space, assessment: Assessment, place: int) -> Verdict:
@@ -165,37 +166,3 @@ def _incoherent(space: Space, assessment: Assessment, place: int) -> Verdict:
     if bet.upper is not None:
         why = conjugate(why)
     return Verdict(False, Incoherence(bet, why.value, why), "it avoids loss, but is incoherent.")
-
-
-def slacks(assessment: Assessment) -> Iterator[tuple[Rational, list[Row]]]:
-    """For each bet, how far its price can be raised, and layers that attain the raised price."""
-    layered = assessment.layered
-    rows, events, floats = layered.rows, layered.events, unit(layered.rows)
-    above, levels = layered.descent if assessment.is_conditional else ([], [np.arange(len(rows))])
-    depths = np.zeros(len(rows), dtype=int)
-    for depth, live in enumerate(levels):
-        depths[live] = depth
-    attained: dict[int, list[Row]] = {}
-
-    def solve(index: int, earlier: list[Row], live: Matrix) -> tuple[Rational, list[Row]]:
-        inside = None if events[index].all() else events[index].astype(int).tolist()
-        optimum = layered.part(live).minimum(rows[index].tolist(), inside)
-        assert optimum is not None
-        # This optimum also attains every other bound that is tight there, inside an event that it reaches.
-        point = integers(optimum.point)
-        reached = live[events[live][:, point != 0].any(axis=1)]
-        for other in reached[signs(rows[reached], floats[reached], point) == 0].tolist():
-            attained.setdefault(other, [*earlier, optimum.point])
-        return Rational(optimum.value / scale_of(payoff_of(assessment.bets[index]))), [*earlier, optimum.point]
-
-    for index in track(range(len(rows)), "Coherence"):
-        if index in attained:
-            yield Rational(0), attained[index]
-            continue
-        slack, layers = solve(index, above[: depths[index]], levels[depths[index]])
-        if slack and not events[index].all():
-            # The event may be null in more layers than it has to be, which frees it from more rows.
-            deeper = layered.descend(events[index])
-            if not np.array_equal(deeper.levels[-1], levels[depths[index]]):
-                slack, layers = solve(index, deeper.layers, deeper.levels[-1])
-        yield slack, layers

@@ -1,29 +1,33 @@
 """Lower previsions: prices for gambles, conditional or not."""
 
 from collections.abc import Hashable, Iterable
+from typing import cast
 
 from imprecise.arithmetic import Precision, precision_of
-from imprecise.assessments.coherence import Layers, coherence, slacks
+from imprecise.assessments.coherence import Layers, coherence
 from imprecise.core import (
     Assessment,
+    Pmf,
     PolytopeModel,
     Space,
+    Unlisted,
     Value,
     Verdict,
     assess,
+    describe_pmf,
     name_of_loss,
     pmf_from_point,
     read_polytope_model,
     read_space,
 )
-from imprecise.credal import statements_of, statements_table
+from imprecise.credal import HasMarginals, statements_of, statements_table
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Event, Statement, read_statements, with_bounds
+from imprecise.spaces import Event, Statement, extent, is_large, read_statements, same_space, with_bounds
 from imprecise.support import lazy
 
 
-class Assessed(PolytopeModel, Reported, Value):
+class Assessed(HasMarginals, Reported, Value):
     """A model made of statements. Its bounds are their natural extension.
 
     >>> D = AcceptableGambles(Space(["be", "jp"]), [[1, -5]])
@@ -40,6 +44,10 @@ class Assessed(PolytopeModel, Reported, Value):
     @property
     def _assessment(self) -> Assessment | None:
         return self._stated
+
+    @lazy
+    def _unlisted(self) -> Unlisted[Pmf] | None:
+        return self._stated.unlisted if is_large(self.space) else None
 
     @lazy
     def _precision(self) -> Precision:
@@ -64,11 +72,15 @@ class Assessed(PolytopeModel, Reported, Value):
 
         The witness is a pmf that agrees with all of them, or else the `Loss`.
         """
-        optimum = self._polytope.minimum([0] * len(self.space))
+        sample = self._stated.on_sample if self._unlisted else None
+        space, polytope = (cast(Space, sample.space), sample.polytope) if sample else (self.space, self._polytope)
+        optimum = polytope.minimum([0] * len(space))
         if optimum is None:
             return Verdict(False, self._loss(), "it incurs sure loss.")
-        pmf = pmf_from_point(self.space, optimum.point)
-        return Verdict(True, pmf, "it avoids sure loss, since the pmf ", pmf, " agrees with every assessment.")
+        pmf = pmf_from_point(space, optimum.point)
+        return Verdict(
+            True, pmf, "it avoids sure loss, since the pmf ", describe_pmf(pmf), " agrees with every assessment."
+        )
 
     def is_coherent(self) -> Verdict:
         """Whether it avoids partial loss, and every stated bound equals its natural extension.
@@ -117,15 +129,16 @@ class LowerPrevision(Assessed):
         assessment = self._stated
         if loss := assessment.partial_loss:
             return Verdict(False, loss, f"it incurs {name_of_loss(loss)}.")
-        points = assessment.layered.descent.layers or [[1] * len(self.space)]
-        witness = Layers(assessment.bets, tuple(pmf_from_point(self.space, point) for point in points))
+        sample = assessment.on_sample
+        points = sample.layered.descent.layers or [[1] * len(sample.space)]
+        witness = Layers(sample.bets, tuple(pmf_from_point(cast(Space, sample.space), point) for point in points))
         return Verdict(True, witness, "it avoids partial loss, since these pmfs agree with every assessment.")
 
     def corrected(self) -> "LowerPrevision":
         """The same statements, with every bound moved to its natural extension; that is coherent."""
-        self._members()
+        self._require_consistent()
         # There is one slack for each bet: a statement's lower bound first, and then its upper one.
-        gains = (slack for slack, _ in slacks(self._stated))
+        gains = (slack for slack, _ in self._stated.with_tight_bounds().slacks())
         statements = []
         for statement in self._stated.statements:
             lower = None if statement.lower is None else statement.lower + next(gains)
@@ -133,7 +146,14 @@ class LowerPrevision(Assessed):
             statements.append(with_bounds(statement, lower, upper))
         return LowerPrevision(self.space, statements)
 
+    def __and__(self, other: "LowerPrevision") -> "LowerPrevision":
+        """The statements of both."""
+        if not isinstance(other, LowerPrevision):
+            return NotImplemented
+        same_space(self.space, other)
+        return LowerPrevision(self.space, self.statements + other.statements)
+
     def _report(self) -> list[Block]:
-        title = f"Lower prevision on {markup.count(len(self.space), 'outcome')}"
+        title = f"Lower prevision on {extent(self.space)}"
         table = [statements_table(self.statements)] if self.statements else []
         return [Sentence(f"{title} with {markup.count(len(self.statements), 'statement')}"), *table]

@@ -31,7 +31,7 @@ from imprecise.core import (
     read_polytope_model,
     read_space,
 )
-from imprecise.display import Block, Sentence, Table, markup
+from imprecise.display import Block, Sentence, Table
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, integers
 from imprecise.geometry.polytopes import Polytope, TabulatedCore
@@ -46,12 +46,14 @@ from imprecise.spaces import (
     Statement,
     event_bound,
     event_from_mask,
+    extent,
     gamble_from_row,
     mask_of,
     numeric,
     read_gamble,
     read_mask,
     read_pairs,
+    read_queried_mask,
 )
 from imprecise.support import check_table, explains_keywords, lazy, thresholds
 
@@ -75,7 +77,7 @@ class LowerProbability(Assessed):
     _masks: Sequence[int]
 
     def __init__(self, space: Space, pairs: Pairs[NumberLike]) -> None:
-        self.space, whole = read_space(space), (1 << len(space)) - 1
+        self.space, whole = read_space(space), (1 << len(read_space(space).outcomes)) - 1
         read = read_pairs(pairs)
         masks = [read_mask(space, item) for item, _ in read]
         values, self._scale, self._precision = read_probabilities(
@@ -188,7 +190,7 @@ class LowerProbability(Assessed):
         return super().is_coherent()
 
     def __getitem__(self, event: EventLike) -> Rational:
-        mask = read_mask(self.space, event)
+        mask = read_queried_mask(self.space, event)
         if mask in self._masks:
             return Rational(int(self._values[self._masks.index(mask)]), self._scale)
         return exact(self.lower(event_from_mask(self.space, mask)))
@@ -256,7 +258,7 @@ class LowerProbability(Assessed):
             place = index + 1  # the empty event is not shown
             return event_from_mask(self.space, self._masks[place]), Rational(int(self._values[place]), self._scale)
 
-        title = Sentence(f"Lower probability on {markup.count(len(self.space), 'outcome')}")
+        title = Sentence(f"Lower probability on {extent(self.space)}")
         return [title, Table(["event", "lower"], len(self._masks) - 1, row)]
 
 

@@ -18,7 +18,9 @@ from imprecise.spaces import (
     prevision,
     read_choice,
     read_condition,
+    read_event,
     read_list,
+    read_queried_mask,
     with_precision,
 )
 from imprecise.support import explains_keywords, track
@@ -90,7 +92,8 @@ def compare_conditioning(model: Model, event: EventLike, *, given: EventLike) ->
     geometric  1      1
     """
     space = read_model(model).space
-    event, given = Event(space, event), read_condition(space, given)
+    read_queried_mask(space, event)
+    event, given = read_event(space, event), read_condition(space, given)
     conditionals = _Conditionals(model)
     bounds: dict[str, Interval | None] = {}
     for rule in ALL_RULES:

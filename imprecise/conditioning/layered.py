@@ -19,7 +19,6 @@ from imprecise.core import (
     Condition,
     ConditioningRule,
     Pmf,
-    PolytopeModel,
     Space,
     Value,
     Vector,
@@ -29,15 +28,27 @@ from imprecise.core import (
     plain,
     pmf_from_point,
 )
-from imprecise.display import Block, Reported, Sentence, Table, markup
+from imprecise.credal import HasMarginals
+from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.evidence import MassFunction, core_of
 from imprecise.geometry.linear import Transfer, masked
 from imprecise.geometry.polytopes import Image, IntervalCore, Polytope, union
-from imprecise.spaces import Event, EventLike, Gamble, event_from_mask, flags_of, mask_of, read_condition, row_of
+from imprecise.spaces import (
+    Event,
+    EventLike,
+    Gamble,
+    event_from_mask,
+    extent,
+    flags_of,
+    mask_of,
+    read_condition,
+    read_queried_mask,
+    row_of,
+)
 from imprecise.support import explains_keywords, lazy
 
 
-class ConditionalEnvelope(PolytopeModel, Reported, Value):
+class ConditionalEnvelope(HasMarginals, Reported, Value):
     """The lower envelope of all coherent extensions of a conditional probability, as `extend` gives it.
 
     >>> X = Space(["a", "b", "c"])
@@ -65,7 +76,8 @@ class ConditionalEnvelope(PolytopeModel, Reported, Value):
     def belief(self, event: EventLike, *, given: EventLike | None = None) -> Rational:
         """The lower conditional probability, in closed form: the generalised Bayesian rule."""
         condition = read_condition(self.space, self.space if given is None else given)
-        wanted, against = condition & event, condition - event
+        queried = event_from_mask(self.space, read_queried_mask(self.space, event))
+        wanted, against = condition & queried, condition - queried
         if against.is_empty:
             return Rational(1)
         for layer, free in zip(self._layers, self._free, strict=True):
@@ -79,7 +91,7 @@ class ConditionalEnvelope(PolytopeModel, Reported, Value):
     @explains_keywords
     def plausibility(self, event: EventLike, *, given: EventLike | None = None) -> Rational:
         """The upper conditional probability: one minus the belief in the complement."""
-        return 1 - self.belief(~self.space.event(event), given=given)
+        return 1 - self.belief(~event_from_mask(self.space, read_queried_mask(self.space, event)), given=given)
 
     def _depth(self, event: Event) -> int:
         """The first layer that believes in the event; past the last if none does."""
@@ -129,7 +141,7 @@ class ConditionalEnvelope(PolytopeModel, Reported, Value):
 
     def _report(self) -> list[Block]:
         rows = [(depth, *item) for depth, layer in enumerate(self._layers) for item in layer.items()]
-        title = f"{self._title} on {markup.count(len(self.space), 'outcome')}"
+        title = f"{self._title} on {extent(self.space)}"
         return [Sentence(title), Table.of(["layer", "focal set", "mass"], rows)]
 
 

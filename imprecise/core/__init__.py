@@ -1,13 +1,17 @@
 """Models and their queries; spaces and pmfs; verdicts and certificates."""
 
 from imprecise.core.assessment import Assessment
-from imprecise.core.certificate import Certificate, attained, conjugate, pmf_table, reason_of, vacuous_note
+from imprecise.core.certificate import Certificate, attained, conjugate, reason_of, vacuous_note
 from imprecise.core.checking import Bets, Vector, attains, expectation, indicator, plain
-from imprecise.core.finite import Pmf, PolytopeModel, Space, pmf_from_point, read_space
+from imprecise.core.envelope_certificate import EnvelopeCertificate
+from imprecise.core.finite import JointSpace, Pmf, PolytopeModel, Space, pmf_from_point, read_space
+from imprecise.core.generation import assessment_on
 from imprecise.core.interface import (
     assessment_of,
+    image_of,
     is_conditional,
     is_possible,
+    is_unlisted,
     member_behind,
     members_given,
     members_of,
@@ -16,10 +20,12 @@ from imprecise.core.interface import (
     read_consistent,
     read_polytope_model,
     read_unconditional,
+    require_consistent,
 )
 from imprecise.core.loss import Loss, loss_error, name_of_loss
 from imprecise.core.model import (
     RULES,
+    UNCONDITIONAL,
     Condition,
     ConditioningRule,
     Model,
@@ -28,38 +34,50 @@ from imprecise.core.model import (
     read_model,
     rounding_of,
 )
+from imprecise.core.pricing import total_of
 from imprecise.core.rounding import all_loosened, assess, typed_only
+from imprecise.core.tables import describe_pmf, pmf_table, stakes_table
+from imprecise.core.unlisted import Unlisted
 from imprecise.core.value import Value
+from imprecise.core.variables import propositions, variables
 from imprecise.core.verdict import Interval, Verdict
 
 __all__ = [
     "RULES",
+    "UNCONDITIONAL",
     "Assessment",
     "Bets",
     "Certificate",
     "Condition",
     "ConditioningRule",
+    "EnvelopeCertificate",
     "Interval",
+    "JointSpace",
     "Loss",
     "Model",
     "NotConvex",
     "Pmf",
     "PolytopeModel",
     "Space",
+    "Unlisted",
     "Value",
     "Vector",
     "Verdict",
     "all_loosened",
     "assess",
     "assessment_of",
+    "assessment_on",
     "attained",
     "attains",
     "condition_for",
     "conjugate",
+    "describe_pmf",
     "expectation",
+    "image_of",
     "indicator",
     "is_conditional",
     "is_possible",
+    "is_unlisted",
     "loss_error",
     "member_behind",
     "members_given",
@@ -70,13 +88,18 @@ __all__ = [
     "pmf_from_point",
     "pmf_table",
     "polytope_of",
+    "propositions",
     "read_consistent",
     "read_model",
     "read_polytope_model",
     "read_space",
     "read_unconditional",
     "reason_of",
+    "require_consistent",
     "rounding_of",
+    "stakes_table",
+    "total_of",
     "typed_only",
     "vacuous_note",
+    "variables",
 ]

@@ -1,7 +1,9 @@
 """A list of statements as rows, and the certificates that come from their multipliers."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +11,8 @@ from imprecise.arithmetic import Rational
 from imprecise.core.certificate import AnyPmf, StakesCertificate, attained
 from imprecise.core.loss import Loss, PartialLoss
 from imprecise.core.model import Condition
-from imprecise.geometry.linear import Matrix, Row, Transfer, integers, masked, matrix, product
+from imprecise.core.unlisted import Unlisted
+from imprecise.geometry.linear import Matrix, Row, Transfer, integers, masked, matrix, product, signs, unit
 from imprecise.geometry.polytopes import Halfspaces, Image, Layered, Polytope
 from imprecise.spaces import (
     Event,
@@ -25,7 +28,17 @@ from imprecise.spaces import (
     scale_of,
     stack,
 )
-from imprecise.support import Cached, check_table, lazy
+from imprecise.support import Cached, check_table, lazy, track
+
+Refutation = tuple[Sequence[Rational], Event]
+
+
+def simpler_stakes(stakes: Sequence[Rational]) -> Iterator[list[int]]:
+    """Whole stakes rounded ever less, and last as they are. A strict loss survives rounding, and is easier to check."""
+    whole = [stake.numerator for stake in stakes]
+    top = max(whole)
+    for largest in (*range(1, 11), *(10**k for k in range(2, 10)), top):
+        yield [(2 * stake * largest + top) // (2 * top) for stake in whole]
 
 
 class Assessment(Cached):
@@ -36,9 +49,24 @@ class Assessment(Cached):
         self.bets = tuple(bet for statement in statements for bet in bets_of(statement))
         self.is_conditional = any(bet.given is not None for bet in self.bets)
 
+    # A large space of variables is not listed; see `GeneratedAssessment`. Any other is its own sample.
+
+    @property
+    def unlisted(self) -> "Unlisted[Any] | None":
+        return None
+
+    @property
+    def on_sample(self) -> "Assessment":
+        """The same bets on few outcomes, where they incur the same kind of loss, if any."""
+        return self
+
+    def with_tight_bounds(self, stop: Callable[[int, Fraction], bool] | None = None) -> "Assessment":
+        """The same bets on few outcomes, where they have the same `slacks`, up to one at which it may `stop`."""
+        return self
+
     @lazy
     def layered(self) -> Layered:
-        size = len(self.space)
+        size = len(self.space.outcomes)
         check_table(len(self.bets), size)
         events = np.ones((len(self.bets), size), dtype=bool)
         for flags, bet in zip(events, self.bets, strict=True):
@@ -59,39 +87,47 @@ class Assessment(Cached):
         divisor = scale or math.gcd(*amounts) or 1
         return tuple(Rational(amount, divisor) for amount in amounts)
 
-    def _loss(self, live: Matrix, multipliers: Row, event: Event, kind: type[Loss] = Loss) -> Loss:
-        whole_stakes = [stake.numerator for stake in self._stakes(live, multipliers)]
+    def _loss(self, exact_stakes: Sequence[Rational], event: Event, kind: type[Loss] = Loss) -> Loss:
         payoffs, scale = stack(self.space, list(map(payoff_of, self.bets)))
-        inside, top = np.array(flags_of(event), dtype=bool), max(whole_stakes)
-        # A strict loss survives rounding, and small stakes are easier to check by hand.
-        for largest in (*range(1, 11), *(10**k for k in range(2, 10)), top):
-            stakes = [(2 * stake * largest + top) // (2 * top) for stake in whole_stakes]
+        inside = np.array(flags_of(event), dtype=bool)
+        for stakes in simpler_stakes(exact_stakes):
             total = product(integers(stakes), payoffs)
             if (total[inside] < 0).all() and (total <= 0).all():
                 break
         payoff = gamble_from_row(self.space, total.tolist(), scale)
         return kind(self.bets, tuple(map(Rational, stakes)), payoff, event_from_flags(self.space, total < 0))
 
-    def sure_loss(self) -> Loss | None:
+    def _sure_refutation(self) -> Refutation | None:
         if not self.polytope.is_empty:
             return None
         multipliers = self.polytope.program.refute([1] * len(self.space))
         assert multipliers is not None
-        return self._loss(np.arange(len(self.bets)), multipliers, Event(self.space, self.space))
+        return self._stakes(np.arange(len(self.bets)), multipliers), Event(self.space, self.space)
+
+    def refutation(self) -> Refutation | None:
+        """Stakes that lose throughout an event, if there are any; throughout the space, if that can be."""
+        sure = self._sure_refutation()
+        if sure or not self.is_conditional or not len(live := self.layered.descent.levels[-1]):
+            return sure
+        multipliers = self.layered.refute(live, np.zeros(len(self.space), dtype=bool))
+        return self._stakes(live, multipliers), event_from_flags(self.space, self.layered.events[live].sum(axis=0))
+
+    def sure_loss(self) -> Loss | None:
+        refutation = self._sure_refutation()
+        return refutation and self._loss(*refutation)
 
     @lazy
     def partial_loss(self) -> Loss | None:
         """A loss of either kind, and a sure one if there is one."""
-        sure = self.sure_loss()
-        if sure or not self.is_conditional or not len(live := self.layered.descent.levels[-1]):
-            return sure
-        multipliers = self.layered.refute(live, np.zeros(len(self.space), dtype=bool))
-        return self._loss(live, multipliers, event_from_flags(self.space, self.layered.events[live].sum(axis=0)))
+        refutation = self.refutation()
+        return refutation and self._loss(*refutation)
 
     def loss_throughout(self, event: Event) -> Loss | None:
         """Stakes that lose throughout an event and never win; there are some just if its upper probability is zero."""
         multipliers = self.polytope.program.refute(flags_of(event))
-        return None if multipliers is None else self._loss(np.arange(len(self.bets)), multipliers, event, PartialLoss)
+        if multipliers is None:
+            return None
+        return self._loss(self._stakes(np.arange(len(self.bets)), multipliers), event, PartialLoss)
 
     def given_null(self, event: Event) -> Polytope:
         """The conditional pmfs given an event that can have probability zero, under the bets that still bind there."""
@@ -136,3 +172,36 @@ class Assessment(Cached):
             self._stakes(everything, exclusion or no_stakes),
             _is_beyond_zero=is_natural and bool(layers),
         )
+
+    def slacks(self) -> Iterator[tuple[Rational, list[Row]]]:
+        """For each bet, how far its price can be raised, and layers that attain the raised price."""
+        layered = self.layered
+        rows, events, floats = layered.rows, layered.events, unit(layered.rows)
+        above, levels = layered.descent if self.is_conditional else ([], [np.arange(len(rows))])
+        depths = np.zeros(len(rows), dtype=int)
+        for depth, live in enumerate(levels):
+            depths[live] = depth
+        attained: dict[int, list[Row]] = {}
+
+        def solve(index: int, earlier: list[Row], live: Matrix) -> tuple[Rational, list[Row]]:
+            inside = None if events[index].all() else events[index].astype(int).tolist()
+            optimum = layered.part(live).minimum(rows[index].tolist(), inside)
+            assert optimum is not None
+            # This optimum also attains every other bound that is tight there, inside an event that it reaches.
+            point = integers(optimum.point)
+            reached = live[events[live][:, point != 0].any(axis=1)]
+            for other in reached[signs(rows[reached], floats[reached], point) == 0].tolist():
+                attained.setdefault(other, [*earlier, optimum.point])
+            return Rational(optimum.value / scale_of(payoff_of(self.bets[index]))), [*earlier, optimum.point]
+
+        for index in track(range(len(rows)), "Coherence"):
+            if index in attained:
+                yield Rational(0), attained[index]
+                continue
+            slack, layers = solve(index, above[: depths[index]], levels[depths[index]])
+            if slack and not events[index].all():
+                # The event may be null in more layers than it has to be, which frees it from more rows.
+                deeper = layered.descend(events[index])
+                if not np.array_equal(deeper.levels[-1], levels[depths[index]]):
+                    slack, layers = solve(index, deeper.layers, deeper.levels[-1])
+            yield slack, layers

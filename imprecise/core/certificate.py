@@ -1,23 +1,25 @@
 """Why a bound holds, in a form that can be rechecked by hand."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
 from imprecise.arithmetic import Rational
 from imprecise.core.checking import Bets, Vector, attains, expectation, indicator, is_pmf, net, plain
-from imprecise.core.loss import stakes_table
 from imprecise.core.model import ConditioningRule
-from imprecise.display import Block, Notation, Reported, Sentence, Table, markup
+from imprecise.core.tables import layers_table, pmf_table, stakes_table
+from imprecise.display import Block, Notation, Reported, Sentence, markup
 from imprecise.geometry.linear import Row, dot, masked
 from imprecise.spaces import (
+    ONE,
     Event,
     Gamble,
     Outcomes,
     Statement,
+    Term,
     describe,
     event_from_flags,
-    payoff_of,
+    has_formulas,
     prevision,
     row_of,
     scale_of,
@@ -29,14 +31,6 @@ SYMBOLS = {"lower": Notation("lower", r"\underline{P}"), "upper": Notation("uppe
 
 # Always `Pmf`, which cannot be named here: a pmf is a model, and a model gives certificates.
 AnyPmf = TypeVar("AnyPmf", bound=Gamble)
-
-
-def pmf_table(space: Outcomes, rows: Sequence[tuple[str, Iterable[object]]]) -> Table:
-    return Table.of(["", *map(markup.label, space)], [[name, *pmf] for name, pmf in rows])
-
-
-def layers_table(layers: Sequence[Gamble]) -> Table:
-    return pmf_table(layers[0].space, [(f"layer {depth}", pmf) for depth, pmf in enumerate(layers)])
 
 
 def vacuous_note(given: Notation, rule: ConditioningRule) -> Sentence:
@@ -113,24 +107,41 @@ class Certificate(Reported, Generic[AnyPmf]):
     def _reason(self) -> list[Block]:
         raise NotImplementedError
 
-    def _report(self) -> list[Block]:
-        is_event = set(self.gamble) <= {0, 1}
+    def _bet(self) -> Statement:
+        """That the gamble may be bought or sold at the value."""
+        lower, upper = (self.value, None) if self.side == "lower" else (None, self.value)
+        return Statement((Term(ONE, self.gamble, self.given),), lower, upper, self.space)
+
+    def _is_vacuous(self) -> bool:
+        return min(self._deal()) >= 0
+
+    def _attainment(self) -> list[Block]:
+        """The claim, and the pmf that attains it."""
+        is_event = not has_formulas([self.gamble]) and set(self.gamble) <= {0, 1}
         subject = event_from_flags(self.space, self.gamble) if is_event else self.gamble
         equation = markup.join("%s = %s", prevision(subject, self.given, SYMBOLS[self.side]), markup.number(self.value))
-        claim = Sentence(equation, ", attained at ", self.pmf)
+        is_conditioned = self.given is not None and not self._is_beyond_zero
+        origin = Sentence(", the conditional on ", describe(self.given), " of ") if is_conditioned else Sentence()
+        if not self.space.names:
+            member = Sentence("the model's member ", self.member) if is_conditioned else ""
+            return [Sentence(equation, ", attained at ", self.pmf, origin, member, ".")]
+        pmfs = [("pmf", self.pmf), ("member", self.member)][: 2 if is_conditioned else 1]
+        claim = Sentence(equation, ", attained at this pmf", origin, "this member of the model" * is_conditioned, ":")
+        return [claim, pmf_table(self.pmf.space, pmfs)]
+
+    def _report(self) -> list[Block]:
+        blocks = self._attainment()
         if self.given is None:
-            return [Sentence(claim, "."), *self._reason()]
+            return blocks + self._reason()
         given = describe(self.given)
-        if not self._is_beyond_zero:
-            claim = Sentence(claim, ", the conditional on ", given, " of the model's member ", self.member)
-        blocks: list[Block] = [Sentence(claim, ".")]
         if self.zero_layers:
             blocks += [Sentence(given, " can have probability zero:"), layers_table(self.zero_layers)]
-        if self._is_beyond_zero and min(self._deal()) >= 0:
+        if self._is_beyond_zero and self._is_vacuous():
             return [*blocks, vacuous_note(given, self.rule)]
         if self._is_beyond_zero:
             after = "The model's conditional statements then decide. The pmf is the conditional of "
-            blocks.append(Sentence(after, self.member, ", which agrees with those that still apply."))
+            member = "one that" if self.space.names else Sentence(self.member, ", which")
+            blocks.append(Sentence(after, member, " agrees with those that still apply."))
         elif self.zero_layers:
             blocks.append(Sentence("The regular rule leaves such pmfs out."))
         return blocks + self._reason()
@@ -175,11 +186,9 @@ class StakesCertificate(Certificate[AnyPmf]):
 
     def _reason(self) -> list[Block]:
         extreme, deal = ("least", "buying") if self.side == "lower" else ("greatest", "selling")
-        payoffs = [payoff_of(bet) * stake for bet, stake in zip(self.assessments, self.stakes, strict=True) if stake]
-        if not payoffs:
+        if not any(self.stakes):
             return [Sentence(f"That is the {extreme} payoff, so no assessment is needed.")]
-        total, dealt = ["total", "", *sum(payoffs[1:], payoffs[0])], [f"{deal} at that price", "", *self._deal()]
         return [
             Sentence(f"{deal.capitalize()} at that price pays at least as much as these acceptable bets:"),
-            stakes_table(self.space, self.assessments, self.stakes, total, dealt),
+            stakes_table(self.space, self.assessments, self.stakes, (f"{deal} at that price", self._bet())),
         ]

@@ -6,9 +6,9 @@ These three stand together since each needs the next: a space makes pmfs, a pmf 
 import itertools
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -18,11 +18,14 @@ from imprecise.core.certificate import SIDES, Certificate, Side, conjugate
 from imprecise.core.envelope_certificate import EnvelopeCertificate
 from imprecise.core.loss import Loss, loss_error
 from imprecise.core.model import UNCONDITIONAL, Condition, ConditioningRule, Model
+from imprecise.core.unlisted import Unlisted
 from imprecise.core.verdict import Interval
 from imprecise.errors import ConflictError, InputError
-from imprecise.geometry.linear import Optimum, Row, Transfer, integers, matrix
+from imprecise.geometry.linear import Optimum, Row, Transfer, coprime, integers, matrix, scatter
 from imprecise.geometry.polytopes import Hull, Image, IntervalCore, Polytope, lower_variance, upper_variance
 from imprecise.spaces import (
+    Assignments,
+    Coordinates,
     Event,
     EventLike,
     Gamble,
@@ -30,21 +33,32 @@ from imprecise.spaces import (
     Outcomes,
     PmfLike,
     Statement,
+    Subject,
+    VariableLike,
+    as_formula,
     check_outcomes,
     event_from_flags,
     flags_of,
+    gamble_of,
+    has_formulas,
     has_symbols,
     mask_of,
     numeric,
+    product_of,
     read_choice,
     read_condition,
+    read_event,
     read_gamble,
     read_point,
+    read_variables,
     row_of,
     same_space,
     scale_of,
+    variable_on,
 )
 from imprecise.support import Memo, explains_keywords, lazy, thresholds
+
+T = TypeVar("T")
 
 
 class Space(Outcomes):
@@ -53,26 +67,38 @@ class Space(Outcomes):
     >>> X = Space(["sun", "rain", "snow"])
     >>> X.event({"rain", "snow"}), X.gamble({"sun": 2}), X.pmf(lambda outcome: 1 / 3)
     ({rain, snow}, (2, 0, 0), (1/3, 1/3, 1/3))
-    >>> X.index("rain")
-    1
+    >>> X.index("rain"), X.size, X.names
+    (1, 3, ())
     """
 
     @classmethod
-    def product(cls, *spaces: Outcomes) -> "Space":
+    def product(cls, *spaces: Outcomes, names: str | Iterable[str] | None = None) -> "Space":
         """The space of tuples with one outcome of each space.
+
+        If all the spaces have variables, or `names` are given, it has those, and flat tuples with a value for each.
 
         >>> Space.product(Space(["H", "T"]), Space([1, 2])).outcomes
         (('H', 1), ('H', 2), ('T', 1), ('T', 2))
+        >>> Space.product(Space(["H", "T"]), Space([1, 2]), names="coin die")["die"] + 1
+        die + 1
         """
-        check_outcomes(math.prod(len(read_space(space)) for space in spaces))
-        return cls(itertools.product(*spaces))
+        if names is not None or (spaces and all(read_space(space).names for space in spaces)):
+            return product_of(JointSpace, list(map(read_space, spaces)), names)
+        check_outcomes(math.prod(read_space(space).size for space in spaces))
+        return Space(itertools.product(*spaces))
+
+    def __getitem__(self, name: str) -> Any:
+        """The variable with this name."""
+        raise InputError(f"{self} has no variables; for the event of an outcome, write X.event({name!r:.60}).")
 
     def event(self, *outcomes: EventLike) -> Event:
         """An event, from a set or list of outcomes, a boolean mask, or a predicate on outcomes."""
-        return Event(self, outcomes[0] if len(outcomes) == 1 else cast(EventLike, list(outcomes)))
+        return read_event(self, outcomes[0] if len(outcomes) == 1 else cast(EventLike, list(outcomes)))
 
     def gamble(self, values: GambleLike) -> Gamble:
         """A gamble, from payoffs in order or by label, or from a function of the outcome."""
+        if isinstance(values, Subject) and has_formulas([values]):
+            return gamble_of(self, values)
         return Gamble(self, values)
 
     def pmf(self, values: PmfLike, *, normalise: bool = False) -> "Pmf":
@@ -84,6 +110,21 @@ class Space(Outcomes):
             same_space(self, values)
             return values
         return Pmf(self, values, normalise=normalise)
+
+
+class JointSpace(Assignments, Space):
+    """The space of named variables. `X[name]` is one of them, and `X.names` lists them.
+
+    >>> X = propositions("A B")[0].space
+    >>> X, X.names, X["A"] & ~X["B"], X.outcomes
+    (Space(A, B), ('A', 'B'), A ∧ ¬B, ((False, False), (False, True), (True, False), (True, True)))
+    """
+
+    def __getitem__(self, name: str) -> Any:
+        return variable_on(self, self._variable(name))
+
+    def _as_formula(self, item: T) -> T:
+        return cast(T, as_formula(self, item)) if self._is_large else item
 
 
 def read_space(space: object) -> Space:
@@ -116,6 +157,11 @@ class PolytopeModel(Model):
         return None
 
     @property
+    def _unlisted(self) -> "Unlisted[Pmf] | None":
+        """What answers in place of the polytope, if the space is too large to list."""
+        return None
+
+    @property
     def _is_conditional(self) -> bool:
         return False
 
@@ -129,6 +175,8 @@ class PolytopeModel(Model):
 
     def _loss(self) -> Loss | None:
         """The bets that lose, if the model is inconsistent."""
+        if self._unlisted:
+            return self._unlisted.loss()
         if not (self._is_stated_conditionally or self._polytope.is_empty):
             return None
         assert self._assessment is not None
@@ -137,10 +185,13 @@ class PolytopeModel(Model):
     # Conditional statements can clash inside an event of probability zero, which leaves the polytope non-empty.
     _is_stated_conditionally = False
 
-    def _members(self, subject: str = "The model") -> Polytope:
-        """The polytope of a consistent model."""
+    def _require_consistent(self, subject: str = "The model") -> None:
         if loss := self._loss():
             raise loss_error(loss, subject)
+
+    def _members(self, subject: str = "The model") -> Polytope:
+        """The polytope of a consistent model."""
+        self._require_consistent(subject)
         return self._polytope
 
     def _least(self, polytope: Polytope, cost: Row) -> Optimum:
@@ -153,6 +204,8 @@ class PolytopeModel(Model):
 
     def _is_possible(self, event: Event, rule: ConditioningRule) -> bool:
         """Whether the rule conditions the model's own pmfs: all give the event some probability, or any does."""
+        if self._unlisted:
+            return bool(self._lower_expectation(event.indicator * (1 if rule == "natural" else -1), UNCONDITIONAL))
         polytope, inside = self._given(UNCONDITIONAL), flags_of(event)
         if polytope.depth > thresholds.SHALLOW:  # a bound would walk the whole chain, at each step of a loop
             flags, members = np.array(inside, dtype=bool), self._members()
@@ -177,7 +230,16 @@ class PolytopeModel(Model):
 
         return self._conditionals.recall((mask_of(event), rule), conditioned)
 
+    def _image(self, coordinates: Coordinates, condition: Condition) -> Polytope:
+        if self._unlisted:
+            return self._unlisted.image(coordinates, condition)
+        moves = dict.fromkeys(enumerate(coordinates.places()), 1)
+        return Image(self._given(condition), Transfer(moves, len(self.space), coordinates.size))
+
     def _lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
+        if self._unlisted and not has_symbols(gamble):
+            self._require_consistent()
+            return self._unlisted.lower_expectation(gamble, condition)
         polytope = self._given(condition)
         if has_symbols(gamble):
             self._members()
@@ -186,7 +248,7 @@ class PolytopeModel(Model):
         return Rational(top, bottom * scale_of(gamble))
 
     def _lower_expectations(self, gambles: Sequence[Gamble], condition: Condition) -> list[Rational]:
-        if any(map(has_symbols, gambles)):
+        if self._unlisted or any(map(has_symbols, gambles)):
             return super()._lower_expectations(gambles, condition)
         values = self._given(condition).minima(matrix(list(map(row_of, gambles)), len(self.space)))
         if values is None:
@@ -200,9 +262,13 @@ class PolytopeModel(Model):
     ) -> Interval:
         """The exact range of a gamble's variance. The greatest variance need not be at a vertex."""
         gamble = read_gamble(self.space, x)
+        self._require_consistent()
+        if self._unlisted:
+            coordinates, gamble, _ = Coordinates.for_query(cast(JointSpace, self.space), numeric(gamble), None)
+            polytope = self._image(coordinates, self._read_condition(given, rule))
+        else:
+            polytope = self._given(self._read_condition(given, rule))
         row, square = row_of(gamble), scale_of(gamble) ** 2
-        self._members()
-        polytope = self._given(self._read_condition(given, rule))
         return Interval(Rational(side(polytope, row) / square) for side in (lower_variance, upper_variance))
 
     @explains_keywords
@@ -216,13 +282,15 @@ class PolytopeModel(Model):
     ) -> "Certificate[Pmf]":
         """The certificate of `lower`, or with `side="upper"` that of `upper`."""
         gamble = numeric(read_gamble(self.space, x))
-        self._members()
+        self._require_consistent()
         condition = self._read_condition(given, rule)
         if read_choice(side, SIDES, "side") == "upper":
             return conjugate(self._certificate(-gamble, condition))
         return self._certificate(gamble, condition)
 
     def _certificate(self, gamble: Gamble, condition: Condition) -> "Certificate[Pmf]":
+        if self._unlisted:
+            return self._unlisted.certificate(gamble, condition)
         to_pmf = partial(pmf_from_point, self.space, precision=self._precision)
         if self._assessment is not None:
             return self._assessment.explain(gamble, condition, to_pmf)
@@ -257,6 +325,18 @@ class Pmf(Gamble, PolytopeModel):
     def support(self) -> Event:
         """The outcomes with positive probability."""
         return event_from_flags(self.space, self._row)
+
+    def marginal(self, *variables: VariableLike) -> "Pmf":
+        """The pmf of some variables or formulas: on their values, or on tuples for several.
+
+        >>> red, blue = variables(red=[1, 2], blue=[1, 2])
+        >>> red.space.pmf([1/4] * 4).marginal(red + blue).items()
+        [(2, 1/4), (3, 1/2), (4, 1/4)]
+        """
+        coordinates = Coordinates.of(read_variables(variables, self.space))
+        space = coordinates.own_space(JointSpace)
+        point = scatter(np.array(coordinates.places()), np.array(self._row, dtype=object), len(space))
+        return pmf_from_point(space, coprime(point.tolist()), self._precision)
 
     @explains_keywords
     def expectation(self, x: GambleLike, *, given: EventLike | None = None) -> Rational:

@@ -9,7 +9,7 @@ from imprecise.core.model import Condition, ConditioningRule, read_model
 from imprecise.errors import InputError
 from imprecise.geometry.linear import matrix
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Event, Statement, flags_of, row_of, scale_of
+from imprecise.spaces import Coordinates, Event, Statement, flags_of, row_of, scale_of
 
 
 def read_polytope_model(model: object, what: str = "The model") -> PolytopeModel:
@@ -86,3 +86,18 @@ def member_behind(model: PolytopeModel, conditional: Pmf, given: Event) -> Pmf:
     optimum = model._polytope.restricted_minimum(matrix(rows, size), [0] * size, inside)
     assert optimum is not None
     return pmf_from_point(model.space, optimum.point, precision_of(model))
+
+
+def image_of(model: PolytopeModel, coordinates: Coordinates, condition: Condition) -> Polytope:
+    """The joint distributions of some functions of the outcome, under the model's conditional pmfs."""
+    return model._image(coordinates, condition)
+
+
+def require_consistent(model: PolytopeModel) -> None:
+    """Raise `SureLossError` if it incurs a loss. Unlike `members_of`, this lists no outcomes."""
+    model._require_consistent()
+
+
+def is_unlisted(model: PolytopeModel) -> bool:
+    """Whether it answers from formulas, and not from its polytope."""
+    return model._unlisted is not None

@@ -1,29 +1,14 @@
 """Bets that lose: the witness that a model is inconsistent."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from imprecise.arithmetic import Rational
 from imprecise.core.checking import Bets, indicator, plain
-from imprecise.display import Block, Reported, Sentence, Table, markup
+from imprecise.core.tables import stakes_table
+from imprecise.display import Block, Reported, Sentence
 from imprecise.errors import SureLossError
-from imprecise.spaces import Event, Gamble, Outcomes, Statement, payoff_of
-
-
-def stakes_table(
-    space: Outcomes, assessments: Sequence[Statement], stakes: Sequence[Rational], *last_rows: Sequence[object]
-) -> Table:
-    """What each bet with a stake pays in each outcome, above some last rows."""
-    used = [(bet, stake) for bet, stake in zip(assessments, stakes, strict=True) if stake]
-
-    def row(index: int) -> Sequence[object]:
-        if index >= len(used):
-            return last_rows[index - len(used)]
-        bet, stake = used[index]
-        return [bet, stake, *payoff_of(bet) * stake]
-
-    return Table(["assessment", "stake", *map(markup.label, space)], len(used) + len(last_rows), row)
+from imprecise.spaces import Event, Gamble, Outcomes, Statement
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +52,7 @@ class Loss(Reported):
         where = Sentence("whenever ", self.event, f" occurs, and {self._otherwise} otherwise.")
         return [
             Sentence("These bets together lose ", "whatever happens." if self.event.is_sure else where),
-            stakes_table(self.space, self.assessments, self.stakes, ["total", "", *self.payoff]),
+            stakes_table(self.space, self.assessments, self.stakes),
         ]
 
 

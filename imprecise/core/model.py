@@ -14,12 +14,11 @@ from imprecise.spaces import (
     Gamble,
     GambleLike,
     Outcomes,
+    range_of,
     read_choice,
     read_condition,
     read_gamble,
     read_gambles,
-    row_of,
-    scale_of,
     size_at,
 )
 from imprecise.support import Cached, explains_keywords, track
@@ -144,6 +143,6 @@ def rounding_of(model: Model, gamble: Gamble, prevision: Fraction) -> Fraction:
     if not (in_masses or in_payoffs):
         return Fraction(0)
     # An error in the masses acts on the gamble's deviation from the prevision, whatever their common size.
-    row, scale = row_of(gamble), scale_of(gamble)
-    deviation = 2 * min(Fraction(max(row), scale) - prevision, prevision - Fraction(min(row), scale))
+    least, greatest = range_of(gamble)
+    deviation = 2 * min(greatest - prevision, prevision - least)
     return in_masses * deviation + in_payoffs * size_at(gamble, prevision)

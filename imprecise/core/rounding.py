@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.core.assessment import Assessment
+from imprecise.core.generation import assessment_on
 from imprecise.geometry.linear import Row, dot, masked
 from imprecise.spaces import Event, Outcomes, Statement, flags_of, loosened, row_of, scale_of, terms_of, with_bounds
 
@@ -27,15 +28,15 @@ def all_loosened(statements: Sequence[Statement], further: Fraction = Fraction(0
 
 def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
     """The statements as they stand or, if they clash by rounding alone, moved a little so that they do not."""
-    stated, error = Assessment(space, statements), precision_of(*statements).error
+    stated, error = assessment_on(space, statements), precision_of(*statements).error
     if not error:
         return stated
     if (rescaled := _rescaled_masses(space, statements, error)) is not None:
-        return Assessment(space, rescaled)
+        return assessment_on(space, rescaled)
     if not stated.partial_loss:
         return stated
-    widest = Assessment(space, all_loosened(statements))
-    if widest.partial_loss or Assessment(space, typed_only(statements)).partial_loss:
+    widest = assessment_on(space, all_loosened(statements))
+    if widest.partial_loss or assessment_on(space, typed_only(statements)).partial_loss:
         return stated
     # The least intrusive change comes first; typed numbers move only if they must.
     for moves_typed, share in ((False, USUAL_SHARE), (True, USUAL_SHARE), (False, Fraction(1, 4))):
@@ -45,7 +46,7 @@ def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
             else each
             for each in statements
         ]
-        if not (trial := Assessment(space, moved)).partial_loss:
+        if not (trial := assessment_on(space, moved)).partial_loss:
             return _with_equations(statements, trial)
     return _with_equations(statements, widest)
 
@@ -56,10 +57,10 @@ def _rescaled_masses(space: Outcomes, statements: Sequence[Statement], error: Fr
     The general search would end alike, but needs exact pivots on a polytope that is thinner than floats can see.
     """
     masses = [each.lower for each in statements if each.lower is not None and each.lower == each.upper]
-    if len(masses) != len(space) or len(statements) != len(space) or min(masses) < 0 or abs(sum(masses) - 1) > error:
+    if len(masses) != space.size or len(statements) != space.size or min(masses) < 0 or abs(sum(masses) - 1) > error:
         return None
     outcomes = {terms_of(each)[0].subject for each in statements if _is_one_outcome(each)}
-    if len(outcomes) < len(space) or typed_only(statements):
+    if len(outcomes) < space.size or typed_only(statements):
         return None
     total = sum(masses)
     return [with_bounds(each, mass / total, mass / total) for each, mass in zip(statements, masses, strict=True)]
@@ -72,14 +73,14 @@ def _is_one_outcome(statement: Statement) -> bool:
 
 def _with_equations(stated: Sequence[Statement], loose: Assessment) -> Assessment:
     """Loosened statements in which each equation is an equation again, so that a precise model stays precise."""
-    layers = loose.layered.descent.layers
+    layers = loose.on_sample.layered.descent.layers
     statements = []
-    for original, moved in zip(stated, loose.statements, strict=True):
+    for original, moved, sampled in zip(stated, loose.statements, loose.on_sample.statements, strict=True):
         if original.lower == original.upper:
-            value = _prevision(original, layers)
+            value = _prevision(sampled, layers)
             moved = with_bounds(original, value, value)
         statements.append(moved)
-    return Assessment(loose.space, statements)
+    return assessment_on(loose.space, statements)
 
 
 def _prevision(statement: Statement, layers: Sequence[Row]) -> Rational:

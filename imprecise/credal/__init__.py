@@ -1,9 +1,19 @@
 """Credal sets, the ways to describe one, and joint models."""
 
-from imprecise.credal.credal_set import CredalSet, Widened, as_pmf, description_of, member_outside, sources_of
+from imprecise.credal.credal_set import (
+    CredalSet,
+    HasMarginals,
+    Widened,
+    as_pmf,
+    description_of,
+    member_outside,
+    sources_of,
+)
 from imprecise.credal.derivations import Averaged, Conditioned, Intersected, Members, Pooled, Transformed
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
+from imprecise.credal.exchangeable import Exchangeable, symmetries
 from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
+from imprecise.credal.marginals import Marginal
 from imprecise.credal.named import Named, Parameter, Recipe
 from imprecise.credal.opinions import LabelledName, Opinions, read_opinions
 from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
@@ -15,9 +25,12 @@ __all__ = [
     "Conditioned",
     "CredalSet",
     "Description",
+    "Exchangeable",
+    "HasMarginals",
     "IndependentNaturalExtension",
     "Intersected",
     "LabelledName",
+    "Marginal",
     "MarginalExtension",
     "Members",
     "Named",
@@ -43,4 +56,5 @@ __all__ = [
     "statements_of",
     "statements_table",
     "strong_product",
+    "symmetries",
 ]

@@ -14,6 +14,7 @@ from imprecise.core import (
     Pmf,
     PolytopeModel,
     Space,
+    Unlisted,
     assessment_of,
     pmf_from_point,
     polytope_of,
@@ -24,6 +25,7 @@ from imprecise.core import (
 from imprecise.credal import readable
 from imprecise.credal.derivations import Conditioned, Derivation, Intersected, Members, Transformed
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
+from imprecise.credal.marginals import Marginal
 from imprecise.credal.readable import readable_statement
 from imprecise.credal.summary import summary
 from imprecise.credal.vertices import Vertices
@@ -33,23 +35,46 @@ from imprecise.geometry.linear import Row, Transfer, matrix
 from imprecise.geometry.polytopes import Polytope, intersection, point_outside
 from imprecise.spaces import (
     ByOutcome,
+    Coordinates,
     Event,
     EventLike,
     Label,
     PmfLike,
     Statement,
+    VariableLike,
     read_condition,
     read_each,
     read_map,
     read_point,
     read_statements,
     read_table,
+    read_variables,
     same_space,
 )
 from imprecise.support import Memo, explains_keywords, lazy, numbered, thresholds
 
 
-class CredalSet(PolytopeModel, Reported):
+class HasMarginals(PolytopeModel):
+    """A model whose marginals are credal sets.
+
+    >>> A, B, C = propositions("A B C")
+    >>> L = LowerPrevision(A.space, [P(A) >= 0.9, P(B, given=A) >= 0.8])
+    >>> L.marginal(B).vertices, L.marginal(A, B).lower(B, given=A)
+    (((0, 1), (7/25, 18/25)), 4/5)
+    """
+
+    def marginal(self, *variables: VariableLike) -> "CredalSet":
+        """The model of some variables or formulas, given as such or by name: on their values, or on tuples for several.
+
+        It keeps their names, and takes the events and gambles that depend on them alone.
+        """
+        coordinates = Coordinates.of(read_variables(variables, self.space))
+        if not isinstance(self, CredalSet):  # which may be empty
+            self._require_consistent()
+        return CredalSet(Marginal(self, coordinates))
+
+
+class CredalSet(HasMarginals, Reported):
     """A polytope of pmfs. `==`, `<=`, `&` and `in` mean what they do for sets, whatever the description.
 
     >>> X = Space(["a", "b", "c"])
@@ -69,7 +94,8 @@ class CredalSet(PolytopeModel, Reported):
         if not isinstance(description, Description):
             raise InputError("Build a credal set with CredalSet.from_statements or CredalSet.from_points.")
         self.space, self._description, self._precision = description.space, description, precision_of(description)
-        _ = description.polytope  # left for later, a long chain of sets would have to be built by recursion
+        if not description.unlisted:
+            _ = description.polytope  # left for later, a long chain of sets would have to be built by recursion
 
     @classmethod
     def from_statements(cls, space: Space, statements: Statement | Iterable[Statement]) -> "CredalSet":
@@ -118,6 +144,10 @@ class CredalSet(PolytopeModel, Reported):
     def _assessment(self) -> Assessment | None:
         return self._description.assessment
 
+    @lazy
+    def _unlisted(self) -> Unlisted[Pmf] | None:
+        return self._description.unlisted
+
     @property
     def _is_conditional(self) -> bool:
         return self._description.is_conditional
@@ -129,8 +159,12 @@ class CredalSet(PolytopeModel, Reported):
         return self._description.conditional_statements()
 
     def _loss(self) -> Loss | None:
+        if self._unlisted:
+            return self._unlisted.loss()
         if not self.is_empty:
             return None
+        if loss := self._description.loss():
+            return loss
         rows = self._polytope.clash()  # its facets may be countless, and a few bounds then show the clash
         if rows is None:
             return Assessment(self.space, self.statements).sure_loss()
@@ -166,7 +200,7 @@ class CredalSet(PolytopeModel, Reported):
     @property
     def is_empty(self) -> bool:
         """Whether no pmf is left, which is to incur sure loss."""
-        return self._polytope.is_empty
+        return self._unlisted.loss() is not None if self._unlisted else self._polytope.is_empty
 
     @lazy
     def _widenings(self) -> Memo[Polytope]:
@@ -214,6 +248,9 @@ class CredalSet(PolytopeModel, Reported):
 
     def __and__(self, other: Model) -> "CredalSet":
         first, second = CredalSet.of(self), self._other(other)
+        for one, another in ((first, second), (second, first)):
+            if common := one._description.meeting(another._description):
+                return CredalSet(common)
         polytope = intersection(first._polytope, second._polytope)
         may_miss_by_rounding = precision_of(first, second).is_computed and polytope.is_empty
         own, theirs = first._description.stated, second._description.stated
@@ -228,6 +265,8 @@ class CredalSet(PolytopeModel, Reported):
             description = Intersected([*first._operands(), *second._operands()])
         description.polytope = polytope
         return CredalSet(description)
+
+    __rand__ = __and__
 
     def _operands(self) -> Sequence[PolytopeModel]:
         return self._description.operands() or [self]
@@ -244,7 +283,7 @@ class CredalSet(PolytopeModel, Reported):
         return CredalSet(Transformed(self, Transfer(moves, len(self.space), len(space)), space))
 
     def _report(self) -> list[Block]:
-        return summary(self, self._description.stated)
+        return summary(self, self._description)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
         """A derived set as a flat list of steps, since pickle would recurse along the chain."""

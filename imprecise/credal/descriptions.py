@@ -9,8 +9,11 @@ from typing import Self
 from imprecise.arithmetic import Precision, Rounded, precision_of
 from imprecise.core import (
     Assessment,
+    Loss,
+    Pmf,
     PolytopeModel,
     Space,
+    Unlisted,
     all_loosened,
     assess,
     own_statements,
@@ -20,7 +23,7 @@ from imprecise.core import (
 from imprecise.credal import readable
 from imprecise.geometry.linear import Matrix
 from imprecise.geometry.polytopes import Hull, IntervalCore, Neighbourhood, Polytope
-from imprecise.spaces import Event, Statement, accepted, flags_of, on_space, payoff_of
+from imprecise.spaces import Event, Statement, accepted, flags_of, is_large, on_space, payoff_of
 from imprecise.support import Cached, lazy
 
 Statements = tuple[Statement, ...]
@@ -51,6 +54,26 @@ class Description(Cached, Rounded, ABC):
 
     @property
     def assessment(self) -> Assessment | None:
+        return None
+
+    @property
+    def unlisted(self) -> Unlisted[Pmf] | None:
+        """What answers in place of the polytope, if the space is too large to list."""
+        return None
+
+    def loss(self) -> Loss | None:
+        """Why an empty set is empty, if it knows better than its statements would tell."""
+        return None
+
+    def title(self) -> str:
+        return "Credal set"
+
+    def shown_statements(self) -> Statements:
+        """Those that a display shows when it cannot list anything."""
+        return self.stated or ()
+
+    def meeting(self, other: "Description") -> "Description | None":
+        """Its intersection with another set, if it has a way of its own to describe that."""
         return None
 
     def widened(self, error: Fraction) -> Polytope:
@@ -108,12 +131,20 @@ class Stated(Description):
     def assessment(self) -> Assessment:
         return self._assessment
 
+    @property
+    def unlisted(self) -> Unlisted[Pmf] | None:
+        return self._assessment.unlisted if is_large(self.space) else None
+
+    def meeting(self, other: Description) -> Description | None:
+        return Stated(self.space, self._given + other.stated) if self.unlisted and other.stated is not None else None
+
     @classmethod
     def of(cls, space: Space, statements: Sequence[Statement], assessment: Assessment) -> "Stated":
         """Statements that another model has assessed already, so that the two share their rows and their solver."""
         if assessment.is_conditional:
             made = cls(space, [accepted(payoff_of(bet)) if bet.given is not None else bet for bet in assessment.bets])
-            made.polytope = assessment.polytope
+            if not assessment.unlisted:
+                made.polytope = assessment.polytope
         else:
             made = cls(space, statements)
             made._assessment = assessment

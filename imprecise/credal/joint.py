@@ -1,7 +1,7 @@
 """Joint models, which keep the conditionals that define them also on events of probability zero."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 from typing import cast
 
@@ -39,6 +39,7 @@ from imprecise.spaces import (
     GambleLike,
     Statement,
     Term,
+    check_outcomes,
     event_from_flags,
     flags_of,
     gamble_from_row,
@@ -47,6 +48,14 @@ from imprecise.spaces import (
     terms_of,
 )
 from imprecise.support import check_table, lazy
+
+Names = str | Iterable[str] | None
+
+
+def _product(factors: Sequence[PolytopeModel], names: Names) -> Space:
+    space = Space.product(*(factor.space for factor in factors), names=names)
+    check_outcomes(space.size)
+    return space
 
 
 def _lifted(statement: Statement, space: Space, coordinates: Matrix, context: Matrix) -> Statement:
@@ -82,9 +91,9 @@ class IndependentNaturalExtension(Derivation):
 
     has_conditionals = True
 
-    def __init__(self, factors: Sequence[PolytopeModel]) -> None:
+    def __init__(self, factors: Sequence[PolytopeModel], names: Names = None) -> None:
         super().__init__(factors)
-        self.space = Space.product(*(factor.space for factor in factors))
+        self.space = _product(factors, names)
 
     def _build(self) -> Polytope:
         parts, size = self._parts(), len(self.space)
@@ -143,9 +152,9 @@ class MarginalExtension(Derivation):
 
     has_conditionals = True
 
-    def __init__(self, sources: Sequence[PolytopeModel]) -> None:
+    def __init__(self, sources: Sequence[PolytopeModel], names: Names = None) -> None:
         super().__init__(sources)
-        self.space = Space.product(sources[0].space, sources[1].space)
+        self.space = _product(sources[:2], names)
 
     def _build(self) -> Polytope:
         marginal, *conditionals = self._parts()

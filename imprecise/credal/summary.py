@@ -4,15 +4,21 @@ from collections.abc import Sequence
 
 from imprecise.arithmetic import precision_of
 from imprecise.core import Model, PolytopeModel, polytope_of
+from imprecise.credal.descriptions import Description
 from imprecise.credal.vertices import Vertices
-from imprecise.display import Block, Sentence, Table, blocks_of, markup, thumbnail
-from imprecise.spaces import Statement
+from imprecise.display import Block, Sentence, Table, blocks_of, markup, text_of, thumbnail
+from imprecise.spaces import Statement, extent, name_of, names_of
 from imprecise.support import thresholds
 
 
-def summary(model: PolytopeModel, stated: Sequence[Statement] | None) -> list[Block]:
-    polytope, size = polytope_of(model), len(model.space)
-    title = f"Credal set on {markup.count(size, 'outcome')}"
+def summary(model: PolytopeModel, description: Description) -> list[Block]:
+    size, stated = model.space.size, description.stated
+    title = f"{description.title()} on {extent(model.space)}"
+    if description.unlisted:
+        stated = description.shown_statements()
+        table = [statements_table(stated)] if stated else []
+        return [Sentence(f"{title}, with {markup.count(len(stated), 'statement')}"), *table]
+    polytope = polytope_of(model)
     most_vertices = thresholds.SHOWN_PLANE_VERTICES if size <= 3 else thresholds.SHOWN_COORDINATES // size
     is_listed = polytope.vertex_bound <= most_vertices
     if stated is not None and not is_listed:
@@ -20,13 +26,13 @@ def summary(model: PolytopeModel, stated: Sequence[Statement] | None) -> list[Bl
     if not is_listed and _effort(model) > thresholds.SHOWN_WORK:
         return [Sentence(f"{title}; its bounds take a while, so ask for those that you need.")]
     if polytope.is_empty:
-        return [Sentence(f"The empty credal set on {markup.count(size, 'outcome')}")]
+        return [Sentence(f"The empty credal set on {extent(model.space)}")]
     if not is_listed:
         return [Sentence(title), bounds_table(model)]
     vertices = Vertices(model)
     blocks = [Sentence(f"{title} with {markup.count(len(vertices), 'vertex', 'vertices')}"), *blocks_of(vertices)]
     if size in (2, 3):
-        blocks.append(thumbnail([markup.label(x) for x in model.space], [p.values() for p in vertices]))
+        blocks.append(thumbnail(list(map(text_of, names_of(model.space))), [p.values() for p in vertices]))
     return blocks
 
 
@@ -46,6 +52,6 @@ def statements_table(statements: Sequence[Statement]) -> Table:
 def bounds_table(model: Model) -> Table:
     def row(index: int) -> list[object]:
         outcome = model.space.outcomes[index]
-        return [markup.label(outcome), *model.bounds({outcome})]
+        return [name_of(model.space, outcome), *model.bounds({outcome})]
 
     return Table(["outcome", "lower", "upper"], len(model.space), row, most_rows=10)

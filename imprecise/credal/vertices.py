@@ -10,6 +10,7 @@ from imprecise.arithmetic import Expression, precision_of, symbolic
 from imprecise.core import Pmf, PolytopeModel, pmf_from_point, polytope_of
 from imprecise.display import Block, Reported, Table, markup
 from imprecise.geometry.linear import Row
+from imprecise.spaces import names_of
 
 
 class Vertices(Reported, Sequence[Pmf]):
@@ -61,7 +62,7 @@ class Vertices(Reported, Sequence[Pmf]):
         return symbolic.matrix(self, len(self.space))
 
     def _report(self) -> list[Block]:
-        return [Table([markup.label(outcome) for outcome in self.space], len(self), lambda i: self[i].values())]
+        return [Table(names_of(self.space), len(self), lambda i: self[i].values())]
 
     def __format__(self, specification: str) -> str:
         return f"({', '.join(format(p, specification) for p in self)})" if specification else repr(self)

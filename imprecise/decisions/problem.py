@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from imprecise.arithmetic import Rational, precision_of, read_row
-from imprecise.core import Condition, Model
+from imprecise.core import Condition, JointSpace, Model, is_unlisted
+from imprecise.credal import HasMarginals
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, Row, integers, magnitude, matrix, product, times, with_headroom
 from imprecise.spaces import (
@@ -15,14 +16,17 @@ from imprecise.spaces import (
     GambleLike,
     Outcomes,
     gamble_from_row,
+    moved,
     named,
+    names_in,
     read_gamble,
     read_table,
     row_labels,
     row_of,
     scale_of,
+    size_of_values,
 )
-from imprecise.support import Cached, lazy, track
+from imprecise.support import Cached, lazy, thresholds, track
 
 Options = Mapping[Any, GambleLike] | Iterable[GambleLike]
 
@@ -51,6 +55,18 @@ class Problem(Cached):
         self.model, self.condition, self.gambles = model, condition, gambles
         self.model_error = precision_of(model).error
         self.payoff_error = precision_of(*gambles).error  # that of the coarsest option
+
+    def on_its_variables(self) -> "Problem":
+        """On a space that is too large to list, the same problem under the marginal of its own variables."""
+        model, (given, rule) = self.model, self.condition
+        if not isinstance(model, HasMarginals) or not is_unlisted(model):
+            return self
+        names = names_in(model.space, [*self.gambles, *([] if given is None else [given])])
+        if not names or size_of_values(cast(JointSpace, model.space), names) > thresholds.LISTED_OUTCOMES:
+            return self
+        marginal = model.marginal(*names)
+        condition = Condition(None if given is None else moved(given, marginal.space), rule)
+        return Problem(marginal, condition, [moved(gamble, marginal.space) for gamble in self.gambles])
 
     def __len__(self) -> int:
         return len(self.gambles)

@@ -11,6 +11,7 @@ from imprecise.core import (
     Pmf,
     PolytopeModel,
     condition_for,
+    describe_pmf,
     is_possible,
     member_behind,
     members_given,
@@ -18,6 +19,7 @@ from imprecise.core import (
     pmf_from_point,
     read_model,
     read_polytope_model,
+    require_consistent,
     vacuous_note,
 )
 from imprecise.decisions import scores
@@ -60,9 +62,9 @@ class DecisionTable(Cached, Reported):
         self._pessimism, _ = read_probability(pessimism, "The pessimism")
         self._has_members = isinstance(model, PolytopeModel)
         if self._has_members:
-            members_of(read_polytope_model(model))  # an inconsistent model is refused at once
+            require_consistent(read_polytope_model(model))
         self._keys = list(gambles)
-        self._problem = Problem(model, condition_for(model, given, rule), list(gambles.values()))
+        self._problem = Problem(model, condition_for(model, given, rule), list(gambles.values())).on_its_variables()
 
     @property
     def _polytope_model(self) -> PolytopeModel:
@@ -132,8 +134,9 @@ class DecisionTable(Cached, Reported):
             return Sentence("undominated, but best under no pmf")
         model, (given, rule) = self._polytope_model, self._problem.condition
         if given is None or not is_possible(model, given, rule):
-            return Sentence("best under ", pmf)
-        return Sentence("best under ", pmf, ", the conditional of the member ", member_behind(model, pmf, given))
+            return Sentence("best under ", describe_pmf(pmf))
+        member = describe_pmf(member_behind(model, pmf, given))
+        return Sentence("best under ", describe_pmf(pmf), ", the conditional of the member ", member)
 
     def _condition_note(self) -> list[Block]:
         given, rule = self._problem.condition

@@ -43,6 +43,15 @@ _COMMANDS = {
     "≈": "approx",
     "\N{MULTIPLICATION SIGN}": "times",
     "∅": "emptyset",
+    "¬": "neg",
+    "∧": "wedge",
+    "\N{LOGICAL OR}": "vee",
+    "⊕": "oplus",
+    "→": "rightarrow",
+    "↔": "leftrightarrow",
+    "∈": "in",
+    "\N{DOWN TACK}": "top",
+    "⊥": "bot",
 }
 # How math mode writes each character that LaTeX's text mode would obey, garble or refuse.
 _MATH = {

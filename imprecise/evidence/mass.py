@@ -1,14 +1,14 @@
 """Mass functions: belief committed to sets of outcomes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from imprecise.arithmetic import NumberLike, Precision, Rational, exact, precision_of, read_masses, read_probability
 from imprecise.assessments import LowerProbability
-from imprecise.core import Pmf, PolytopeModel, Space, pmf_from_point, read_space
+from imprecise.core import JointSpace, Pmf, PolytopeModel, Space, pmf_from_point, read_space
 from imprecise.display import Block, Reported, Sentence, blocks_of, markup
 from imprecise.errors import ConflictError, InputError
 from imprecise.evidence import conditioning
@@ -20,12 +20,15 @@ from imprecise.geometry.polytopes import BeliefCore
 from imprecise.geometry.set_functions import subsets
 from imprecise.spaces import (
     ByOutcome,
+    Coordinates,
     Event,
     EventLike,
     Label,
     Masses,
     Pairs,
+    VariableLike,
     event_from_mask,
+    extent,
     mask_of,
     named,
     read_choice,
@@ -33,7 +36,9 @@ from imprecise.spaces import (
     read_map,
     read_mask,
     read_pairs,
+    read_queried_mask,
     read_values,
+    read_variables,
     row_of,
     weights_by_mask,
 )
@@ -188,7 +193,7 @@ class MassFunction(PolytopeModel, Reported):
     @explains_keywords
     def belief(self, event: EventLike) -> Rational:
         """The mass of the non-empty subsets of the event."""
-        outside, weight_within = ~read_mask(self.space, event), 0
+        outside, weight_within = ~read_queried_mask(self.space, event), 0
         for mask, weight in zip(self._masks, self._weights):  # noqa: B905
             if not mask & outside and mask:
                 weight_within += weight
@@ -197,7 +202,7 @@ class MassFunction(PolytopeModel, Reported):
     @explains_keywords
     def plausibility(self, event: EventLike) -> Rational:
         """The mass of the sets that meet the event."""
-        inside, weight_meeting = read_mask(self.space, event), 0
+        inside, weight_meeting = read_queried_mask(self.space, event), 0
         for mask, weight in zip(self._masks, self._weights):  # noqa: B905
             if mask & inside:
                 weight_meeting += weight
@@ -206,7 +211,7 @@ class MassFunction(PolytopeModel, Reported):
     @explains_keywords
     def commonality(self, event: EventLike) -> Rational:
         """The mass of the supersets of the event."""
-        inside, weight_around = read_mask(self.space, event), 0
+        inside, weight_around = read_queried_mask(self.space, event), 0
         for mask, weight in zip(self._masks, self._weights, strict=True):
             if mask & inside == inside:
                 weight_around += weight
@@ -250,10 +255,23 @@ class MassFunction(PolytopeModel, Reported):
 
     def map(self, function: ByOutcome[Label], space: Space) -> "MassFunction":
         """The images of the focal sets under a function into `space`: a marginal or a coarsening."""
-        targets = np.array(read_map(self.space, function, read_space(space)))
+        return self._mapped(read_map(self.space, function, read_space(space)), space)
+
+    def marginal(self, *variables: VariableLike) -> "MassFunction":
+        """The projections of the focal sets on some variables or formulas.
+
+        >>> A, B = propositions("A B")
+        >>> MassFunction(A.space, {A & B: 0.7, A ^ B: 0.3}).marginal(A).items()
+        [(A, 7/10), (\N{DOWN TACK}, 3/10)]
+        """
+        coordinates = Coordinates.of(read_variables(variables, self.space))
+        space = coordinates.own_space(JointSpace)
+        return self._mapped(coordinates.places(), space)
+
+    def _mapped(self, targets: Sequence[int], space: Space) -> "MassFunction":
         focal, outcomes = np.nonzero(subsets.members(self._masks, len(self.space)))
         images = np.zeros((len(self), len(space)), dtype=bool)
-        images[focal, targets[outcomes]] = True
+        images[focal, np.array(targets)[outcomes]] = True
         return self._of(space, collect(subsets.masks_of(images), self._weights), self._precision)
 
     def extend(self, function: ByOutcome[Label], space: Space) -> "MassFunction":
@@ -325,9 +343,7 @@ class MassFunction(PolytopeModel, Reported):
         return entropy(self.items(), measure)
 
     def _report(self) -> list[Block]:
-        title = (
-            f"Mass function on {markup.count(len(self.space), 'outcome')} with {markup.count(len(self), 'focal set')}"
-        )
+        title = f"Mass function on {extent(self.space)} with {markup.count(len(self), 'focal set')}"
         return [Sentence(title), *blocks_of(self._masses)]
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from imprecise.arithmetic import EXACT, Precision, Rational, Rounded, read_row
 from imprecise.core import NotConvex, Pmf, Value, pmf_from_point, polytope_of
 from imprecise.credal import Averaged, CredalSet, Points, bounds_table
-from imprecise.display import Block, Reported, Sentence, markup
+from imprecise.display import Block, Reported, Sentence
 from imprecise.geometry.enumeration import always_zero
 from imprecise.geometry.linear import Optimum, Row, dot, matrix
-from imprecise.spaces import Event, PmfLike, flags_of, read_point
+from imprecise.spaces import Event, PmfLike, extent, flags_of, read_point
 from imprecise.support import Cached, lazy
 
 Cells = Sequence[tuple[Event, Rational]]  # those of a partition that get a positive probability, with it
@@ -110,7 +110,7 @@ class JeffreyImage(NotConvex, Cached, Rounded, Reported, Value):
         raise AttributeError(message)
 
     def _report(self) -> list[Block]:
-        title = f"Jeffrey image of a credal set on {markup.count(len(self.space), 'outcome')}; it need not be convex"
+        title = f"Jeffrey image of a credal set on {extent(self.space)}; it need not be convex"
         return [Sentence(title), bounds_table(self.outer)]
 
 

@@ -8,7 +8,7 @@ from imprecise.credal import read_opinions
 from imprecise.display import markup
 from imprecise.errors import InputError
 from imprecise.learning import JeffreyImage, RadicalPmf
-from imprecise.spaces import Event, EventLike, Label, Outcomes, describe, read_list
+from imprecise.spaces import Event, EventLike, Label, Outcomes, describe, read_event, read_list
 
 Drawable = Model | JeffreyImage | RadicalPmf
 # The key type of a Mapping is invariant, so only Any admits dicts with keys of every kind.
@@ -51,6 +51,6 @@ def read_models(
 def read_named_events(space: Outcomes, events: Events) -> list[tuple[str, Event]]:
     """Each event with its key in a dict, or else with its own description."""
     if isinstance(events, Mapping):
-        return [(markup.label(name), Event(space, event)) for name, event in events.items()]
-    listed = [Event(space, event) for event in read_list(events, "events")]
+        return [(markup.label(name), read_event(space, event)) for name, event in events.items()]
+    listed = [read_event(space, event) for event in read_list(events, "events")]
     return [(describe(event).text, event) for event in listed]

@@ -16,11 +16,11 @@ from matplotlib.patches import Patch
 from imprecise.arithmetic import Rational
 from imprecise.core import Interval, Model, PolytopeModel, members_of, read_model
 from imprecise.credal import Opinions
-from imprecise.display import Floats, markup
+from imprecise.display import Floats, text_of
 from imprecise.errors import InputError
 from imprecise.plotting import style
 from imprecise.plotting.arguments import Events, Names, read_models, read_named_events
-from imprecise.spaces import Event, Outcomes, event_from_mask
+from imprecise.spaces import Event, Outcomes, event_from_mask, name_of, names_of
 from imprecise.support import track
 
 # What stays legible.
@@ -40,7 +40,7 @@ def bars(*models: Opinions, events: Events | None = None, labels: Names | None =
     read, names = read_models(models, labels, read_model)
     space = read[0].space
     if events is None:
-        row_names = [markup.label(outcome) for outcome in space]
+        row_names = list(map(text_of, names_of(space)))
         intervals = [_outcome_bounds(model) for model in read]
     else:
         named = read_named_events(space, events)
@@ -137,7 +137,7 @@ def _cumulative_bounds(model: Model) -> list[Interval]:
 
 def _name_outcomes(ax: Axes, space: Outcomes, places: Floats) -> None:
     stride = math.ceil(len(space) / MOST_TICKS)
-    names = [style.wrapped(markup.label(outcome), 24) for outcome in space.outcomes[::stride]]
+    names = [style.wrapped(text_of(name_of(space, outcome)), 24) for outcome in space.outcomes[::stride]]
     if len(names) * max(map(len, names)) > 55:  # side by side they would collide
         ax.set_xticks(places[::stride], names, rotation=35, ha="right", **style.font())
     else:

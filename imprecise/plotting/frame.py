@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 from imprecise.credal import CredalSet
-from imprecise.display import markup
+from imprecise.display import markup, text_of
 from imprecise.plotting import solid, style
 from imprecise.plotting.marks import Mark
 from imprecise.plotting.projection import Point, between
 from imprecise.plotting.scene import DOWN, Scene
-from imprecise.spaces import P
+from imprecise.spaces import P, name_of
 
 TICK_HEIGHT = Fraction(1, 60)  # on the segment
 
@@ -22,7 +22,7 @@ def draw_outline(scene: Scene) -> None:
     else:
         scene.draw(Mark("line", [*scene.corners, scene.corners[0]], width=0.9))
     for outcome, corner in zip(scene.space, scene.corners, strict=True):
-        name = markup.label(outcome)
+        name = text_of(name_of(scene.space, outcome))
         outwards = scene.away(corner, scene.corners)
         if len(scene.space) == 3 and outwards[1] < 0 and len(name) > 6:
             outwards = DOWN  # beside the base, a long name would widen the picture

@@ -20,7 +20,7 @@ from imprecise.plotting.charts import bars, steps
 from imprecise.plotting.projection import VIEW, View
 from imprecise.plotting.sets import MOST_LABELS
 from imprecise.plotting.simplex import Simplex
-from imprecise.spaces import Event, read_partition
+from imprecise.spaces import read_event, read_partition
 
 
 def plot(
@@ -85,7 +85,7 @@ def _coarsened(items: Sequence[Drawable], events: Events) -> list[Drawable]:
     """The models on the partition into these events and the rest, whose cells are the new outcomes."""
     space = items[0].space
     named = read_named_events(space, events)
-    rest = ~Event(space, set()).union(*(event for _, event in named))
+    rest = ~read_event(space, set()).union(*(event for _, event in named))
     if not rest.is_empty:
         named.append(("otherwise", rest))
     names = [name for name, _ in named]

@@ -1,42 +1,68 @@
 """Events: sets of outcomes."""
 
-from collections.abc import Iterable, Iterator
+import operator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import compress
-from typing import NoReturn
+from numbers import Number
+from typing import Any, NoReturn, cast
 
-from imprecise.display import Notation, markup
+from imprecise.arithmetic import symbolic
+from imprecise.display import Notation
 from imprecise.errors import InputError
-from imprecise.spaces.gamble import Gamble, gamble_from_row, read_gamble
+from imprecise.spaces.gamble import Gamble, Operand, gamble_from_row, read_gamble
 from imprecise.spaces.inputs import EventLike, GambleLike, Subject
 from imprecise.spaces.labels import Label
 from imprecise.spaces.outcomes import Outcomes
 from imprecise.spaces.reading import flags_from_mask, mask_from_flags, mask_if_event, read_each, read_mask
 
+_CONNECTIVES: dict[str, Callable[[int, int], int]] = {
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "implies": lambda premise, conclusion: ~premise | conclusion,
+    "iff": lambda first, second: ~(first ^ second),
+}
+
 
 class Event(Subject):
-    """A set of outcomes, made by `Space.event`. It equals and hashes as their frozenset.
+    """A set of outcomes, made by `Space.event` or from variables. It equals and hashes as their frozenset.
+
+    In arithmetic it is its indicator, so `A - 0.5` is the bet on A; but between events, `-` takes outcomes away.
+    `A | B` is their union, except as the very subject of `P` or of a query, where it would read as "given".
 
     >>> X = Space(["be", "jp", "p"])
     >>> A = X.event({"be", "jp"})
     >>> ~A, A & {"jp", "p"}, A.union("p"), A.indicator
     ({p}, {jp}, {be, jp, p}, (1, 1, 0))
+    >>> A ^ {"jp", "p"}, A.implies("be"), A.iff("be"), A - "jp", A - 0.5
+    ({be, p}, {be, p}, {be, p}, {be}, (1/2, 1/2, -1/2))
     >>> (A & "p").is_empty, A.union("p").is_sure
     (True, True)
     """
 
-    __slots__ = ("_mask", "space")
+    __slots__ = ("_mask", "_sign", "space")
+    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
+    _op_priority = 100.0  # and so do sympy's
 
     _mask: int  # bit j stands for outcome j
+    _sign: str  # the `|` or `-` that it was made with, which some places cannot allow
 
     def __init__(self, space: Outcomes, outcomes: EventLike) -> None:
-        self.space, self._mask = space, read_mask(space, outcomes)
+        self.space, self._mask, self._sign = space, read_mask(space, outcomes), ""
 
     def _as_mask(self) -> int:
         return self._mask
 
     def _as_values(self) -> None:
         return None
+
+    def _as_gamble(self) -> Gamble:
+        return self.indicator
+
+    def _as_event(self) -> "Event":
+        """The same event, with no memory of its spelling."""
+        return event_from_mask(self.space, self._mask) if self._sign else self
 
     @property
     def indicator(self) -> Gamble:
@@ -55,8 +81,8 @@ class Event(Subject):
 
     def __bool__(self) -> NoReturn:
         raise InputError(
-            "An event has no truth value, and `and`, `or` and `not` would lose part of it. "
-            "Write A & B, A.union(B) or ~A; to ask whether it is impossible, A.is_empty."
+            "An event has no truth value, and `and`, `or` and `not` would lose part of it. Write A & B, A.union(B) "
+            "or ~A, and (1 <= x) & (x <= 3) for 1 <= x <= 3. To ask whether it is impossible, write A.is_empty."
         )
 
     def __iter__(self) -> Iterator[Label]:
@@ -76,34 +102,113 @@ class Event(Subject):
     def __hash__(self) -> int:
         return hash(frozenset(self))
 
-    def __and__(self, other: EventLike) -> "Event":
-        return event_from_mask(self.space, self._mask & read_mask(self.space, other))
+    def _joined(self, connective: str, other: EventLike, is_reflected: bool = False) -> "Event":
+        own, theirs = self._mask, read_mask(self.space, other)
+        if is_reflected:
+            own, theirs = theirs, own
+        return event_from_mask(self.space, _CONNECTIVES[connective](own, theirs) & ((1 << len(self.space)) - 1))
 
-    __rand__ = __and__
+    def _spelt_with(self, sign: str) -> "Event":
+        self._sign = sign
+        return self
+
+    def __and__(self, other: EventLike) -> "Event":
+        return self._joined("and", other)
+
+    def __rand__(self, other: EventLike) -> "Event":
+        return self._joined("and", other, is_reflected=True)
+
+    def __or__(self, other: EventLike) -> "Event":
+        return self._joined("or", other)._spelt_with("|")
+
+    def __ror__(self, other: EventLike) -> "Event":
+        return self._joined("or", other, is_reflected=True)._spelt_with("|")
+
+    def __xor__(self, other: EventLike) -> "Event":
+        return self._joined("xor", other)
+
+    def __rxor__(self, other: EventLike) -> "Event":
+        return self._joined("xor", other, is_reflected=True)
 
     def __invert__(self) -> "Event":
         return event_from_mask(self.space, self._mask ^ ((1 << len(self.space)) - 1))
 
-    def __sub__(self, other: EventLike) -> "Event":
-        return event_from_mask(self.space, self._mask & ~read_mask(self.space, other))
-
-    def __rsub__(self, other: EventLike) -> "Event":
-        return ~self & other
-
     def union(self, *others: EventLike) -> "Event":
         """The event that this one or any of the others occurs."""
-        mask = self._mask
+        whole = read_event(self.space, self)
         for other in others:
-            mask |= read_mask(self.space, other)
-        return event_from_mask(self.space, mask)
+            whole = whole._joined("or", other)
+        return whole
 
-    def __or__(self, other: object) -> NoReturn:
-        raise InputError("A | B could mean 'given' or 'or'; write given=B, or A.union(B).")
+    def implies(self, other: EventLike) -> "Event":
+        """The material conditional: the event that this one fails or the other occurs."""
+        return self._joined("implies", other)
 
-    __ror__ = __or__
+    def iff(self, other: EventLike) -> "Event":
+        """The event that both occur or neither does."""
+        return self._joined("iff", other)
+
+    # In arithmetic an event is its indicator. Only between two events is `-` the difference of sets.
+
+    def _number(self) -> Any:
+        """What stands for it in arithmetic."""
+        self._check_is_plain_operand()
+        return self.indicator
+
+    def _is_amount(self, other: object) -> bool:
+        """Whether the other side of a `-` is a number or a gamble."""
+        if isinstance(other, str):
+            return other not in self.space and any(map(str.isdigit, other[:2]))
+        if isinstance(other, Subject):
+            return not isinstance(other, Event)
+        return isinstance(other, Number) or symbolic.is_expression(other)
+
+    def __sub__(self, other: EventLike | Operand) -> Any:
+        if isinstance(other, Number) and not self._has_formula and other in self.space:
+            raise InputError(f"{other} is an outcome; write A - {{{other}}} to leave it out, or A.indicator - {other}.")
+        if self._is_amount(other):
+            return self._number() - other
+        removed = read_event(self.space, cast(EventLike, other))
+        return (self & ~removed)._spelt_with("-" if isinstance(other, Event) else "")
+
+    def __rsub__(self, other: EventLike | Operand) -> Any:
+        if self._is_amount(other):
+            return self._number().__rsub__(other)
+        return read_event(self.space, cast(EventLike, other)) & ~self
+
+    def __add__(self, other: Operand) -> Any:
+        return self._number() + other
+
+    def __radd__(self, other: Operand) -> Any:
+        return self._number().__radd__(other)
+
+    def __mul__(self, other: Operand) -> Any:
+        return self._number() * other
+
+    def __rmul__(self, other: Operand) -> Any:
+        return self._number().__rmul__(other)
+
+    def __truediv__(self, other: Operand) -> Any:
+        return self._number() / other
+
+    def __neg__(self) -> Any:
+        return -self._number()
+
+    def _check_is_plain_subject(self) -> None:
+        if self._sign == "|":
+            raise InputError(
+                "Here A | B could mean 'given' or 'or'. To condition, write A, given=B; for 'or', A.union(B)."
+            )
+
+    def _check_is_plain_operand(self) -> None:
+        if self._sign == "-":
+            raise InputError(
+                "Between events, A - B is the difference of sets, which may not be meant in arithmetic. "
+                "Write A & ~B for that event, or 1 * A - B for the difference of the indicators."
+            )
 
     def __le__(self, other: EventLike) -> bool:
-        return (self - other).is_empty
+        return (self & ~read_event(self.space, other)).is_empty
 
     def __ge__(self, other: EventLike) -> bool:
         return (~self & other).is_empty
@@ -115,7 +220,7 @@ class Event(Subject):
         return self >= other and not self <= other
 
     def _notation(self) -> Notation:
-        return markup.event(self)
+        return self.space._describe(flags_of(self))
 
 
 # What other packages see of an event. These are functions, so that they stay out of users' tab completion.
@@ -124,7 +229,7 @@ class Event(Subject):
 def event_from_mask(space: Outcomes, mask: int) -> Event:
     """The event that holds outcome j if bit j is set."""
     made = Event.__new__(Event)
-    made.space, made._mask = space, mask
+    made.space, made._mask, made._sign = space, mask, ""
     return made
 
 
@@ -143,19 +248,33 @@ def flags_of(event: Event) -> list[int]:
 
 def read_subject(space: Outcomes, item: GambleLike, assessed: bool = False) -> Event | Gamble:
     """An event or a gamble, whichever was written; see `read_gamble`."""
+    item = space._as_formula(item)
+    if isinstance(item, Event):
+        item._check_is_plain_subject()
+        return read_event(space, item)
     mask = mask_if_event(space, item)
     return read_gamble(space, item, assessed) if mask is None else event_from_mask(space, mask)
 
 
+def read_event(space: Outcomes, item: EventLike) -> Event:
+    """Read `item` where only an event can stand. One that has a formula keeps it."""
+    item = space._as_formula(item)
+    if isinstance(item, Event) and (item._has_formula or item.space is space):
+        return item._on(space)._as_event()
+    return Event(space, item)
+
+
 def read_condition(space: Outcomes, item: EventLike) -> Event:
-    event = Event(space, item)
+    event = read_event(space, item)
     if event.is_empty:
+        if event._has_formula:
+            raise InputError(f"Cannot condition on {event}, which is logically impossible.")
         raise InputError("Cannot condition on the empty event; give at least one outcome.")
     return event
 
 
 def read_partition(space: Outcomes, cells: Iterable[EventLike]) -> list[Event]:
-    events, covered = read_each("Cell", partial(Event, space), cells), event_from_mask(space, 0)
+    events, covered = read_each("Cell", partial(read_event, space), cells), read_event(space, set())
     for number, event in enumerate(events, 1):
         if event.is_empty:
             raise InputError(f"Cell {number} is empty; leave it out.")

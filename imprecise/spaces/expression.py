@@ -8,7 +8,7 @@ from imprecise.arithmetic import EXACT, Float, NumberLike, Precision, Rational, 
 from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.event import Event
-from imprecise.spaces.inputs import EventLike, GambleLike
+from imprecise.spaces.inputs import EventLike, GambleLike, Subject
 from imprecise.spaces.reading import snapshot
 from imprecise.spaces.statement import Statement
 from imprecise.spaces.terms import ONE, ZERO, Term, mixed_conditions, written_sum
@@ -32,6 +32,8 @@ class P(Inline):
 
     @explains_keywords
     def __init__(self, x: GambleLike, *, given: EventLike | None = None) -> None:
+        if isinstance(x, Subject):
+            x._check_is_plain_subject()
         self._terms: tuple[Term, ...] = (Term(ONE, snapshot(x), None if given is None else snapshot(given)),)
         self._constant = ZERO
         self._precision = EXACT
@@ -49,9 +51,9 @@ class P(Inline):
         if not isinstance(other, P):
             constant, precision = read_parameter(other)
             return self._changed(self._terms, self._constant + constant, precision)
-        givens = [self._terms[0].given, other._terms[0].given]
-        sets = {frozenset(given) for given in givens if isinstance(given, Set | Event)}
-        if (givens[0] is None) != (givens[1] is None) or len(sets) > 1:
+        own, theirs = self._terms[0].given, other._terms[0].given
+        are_sets = isinstance(own, Set | Event) and isinstance(theirs, Set | Event)
+        if (own is None) != (theirs is None) or (are_sets and own != theirs):
             raise mixed_conditions()
         return self._changed(self._terms + other._terms, self._constant + other._constant, other._precision)
 

@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from imprecise.arithmetic import EXACT, Expression, NumberLike, Precision, Rational, exact, symbolic, vectors
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
-from imprecise.geometry.linear import Matrix, integers, matrix, times
+from imprecise.geometry.linear import Matrix, integers, masked, matrix, times
 from imprecise.spaces.inputs import GambleLike, Subject
 from imprecise.spaces.labels import Label
 from imprecise.spaces.outcomes import Outcomes
@@ -22,6 +22,8 @@ from imprecise.spaces.reading import Generated, flags_from_mask, mask_if_event, 
 from imprecise.spaces.tables import read_table
 
 Operand = NumberLike | GambleLike
+
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
 class Gamble(Subject):
@@ -48,7 +50,7 @@ class Gamble(Subject):
     def __init__(self, space: Outcomes, values: GambleLike) -> None:
         if isinstance(values, tuple) and len(values) == len(space) and values not in space:
             values = list(values)  # no event is meant where a gamble is asked for
-        read = read_gamble(space, values)
+        read = gamble_of(space, values) if isinstance(values, Subject) else read_gamble(space, values)
         self.space, self._row, self._scale = space, read._row, read._scale
         self._precision, self._has_symbols = read._precision, read._has_symbols
 
@@ -60,6 +62,9 @@ class Gamble(Subject):
 
     def _as_mask(self) -> None:
         return None
+
+    def _as_gamble(self) -> "Gamble":
+        return self
 
     def _as_values(self) -> tuple[Rational, ...]:
         return self.values()
@@ -102,30 +107,53 @@ class Gamble(Subject):
         if isinstance(other, str) and other in self.space:
             raise InputError(f"{other!r} is ambiguous in arithmetic; write {{{other!r}}} for the event, or a number.")
         if isinstance(other, Number | str) or symbolic.is_expression(other):
-            constant = _from_payoffs(self.space, [other])
+            constant = gamble_from_payoffs(self.space, [other])
             constant._row = list(constant._row) * len(self)
             return constant
+        if isinstance(other, Subject):
+            other._check_is_plain_operand()
         return Gamble(self.space, cast(GambleLike, other))
 
+    def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> "Gamble":
+        pair = (self._operand(other), self) if is_reflected else (self, self._operand(other))
+        return _pointwise(_OPERATIONS[sign], *pair)
+
     def __add__(self, other: Operand) -> "Gamble":
-        return _pointwise(operator.add, self, self._operand(other))
+        return self._combined("+", other)
+
+    def __radd__(self, other: Operand) -> "Gamble":
+        return self._combined("+", other, is_reflected=True)
 
     def __sub__(self, other: Operand) -> "Gamble":
-        return _pointwise(operator.sub, self, self._operand(other))
+        return self._combined("-", other)
 
     def __rsub__(self, other: Operand) -> "Gamble":
-        return _pointwise(operator.sub, self._operand(other), self)
+        return self._combined("-", other, is_reflected=True)
 
     def __mul__(self, other: Operand) -> "Gamble":
-        return _pointwise(operator.mul, self, self._operand(other))
+        return self._combined("*", other)
+
+    def __rmul__(self, other: Operand) -> "Gamble":
+        return self._combined("*", other, is_reflected=True)
 
     def __truediv__(self, other: Operand) -> "Gamble":
-        return _pointwise(operator.truediv, self, self._operand(other))
+        return self._combined("/", other)
 
     def __rtruediv__(self, other: Operand) -> "Gamble":
-        return _pointwise(operator.truediv, self._operand(other), self)
+        return self._combined("/", other, is_reflected=True)
 
-    __radd__, __rmul__ = __add__, __mul__
+    def _range(self) -> tuple[Fraction, Fraction]:
+        row = row_of(self)
+        return Fraction(min(row), self._scale), Fraction(max(row), self._scale)
+
+    def _bought(self, price: Rational, given: Subject | None) -> "Gamble":
+        """What it pays less the price, with the deal called off outside an event."""
+        scale = math.lcm(self._scale, price.denominator)
+        factor, cost = scale // self._scale, price.numerator * (scale // price.denominator)
+        row = [x * factor - cost for x in self._row]
+        if given is not None:
+            row = masked(row, flags_from_mask(cast(int, given._as_mask()), len(row)))
+        return Gamble._of(self.space, row, scale)
 
     def _with_row(self, row: Sequence[int]) -> "Gamble":
         made = Gamble._of(self.space, row, self._scale, self._precision)
@@ -143,15 +171,15 @@ class Gamble(Subject):
         if power.denominator != 1:
             raise InputError(f"The power {power} of a gamble need not be rational; use a whole exponent.")
         base = self if power >= 0 else 1 / self
-        return _from_payoffs(self.space, [value ** abs(power.numerator) for value in base], self._precision)
+        return gamble_from_payoffs(self.space, [value ** abs(power.numerator) for value in base], self._precision)
 
     def __ge__(self, other: Operand) -> bool:
-        return min(row_of(self - other)) >= 0
+        return range_of(self - other)[0] >= 0
 
     def __le__(self, other: Operand) -> bool:
         if hasattr(type(other), "vertices"):
             return NotImplemented  # a pmf inside a credal set, which that class decides
-        return max(row_of(self - other)) <= 0
+        return range_of(self - other)[1] <= 0
 
     def __gt__(self, other: object) -> NoReturn:
         raise InputError(
@@ -194,9 +222,11 @@ def _pointwise(operation: Callable[..., int], first: Gamble, second: Gamble) -> 
         raise InputError(f"Cannot divide by {second}, which is zero somewhere.")
     if first._has_symbols or second._has_symbols:
         pairs = zip(map(symbolic.number, first), map(symbolic.number, second), strict=True)
-        return _from_payoffs(space, [operation(x, y) for x, y in pairs], precision)
+        return gamble_from_payoffs(space, [operation(x, y) for x, y in pairs], precision)
     if operation is operator.truediv:
-        return _from_payoffs(space, [Fraction(x) / Fraction(y) for x, y in zip(first, second, strict=True)], precision)
+        return gamble_from_payoffs(
+            space, [Fraction(x) / Fraction(y) for x, y in zip(first, second, strict=True)], precision
+        )
     if operation is operator.mul:
         row = [x * y for x, y in zip(first._row, second._row, strict=True)]
     else:
@@ -206,7 +236,7 @@ def _pointwise(operation: Callable[..., int], first: Gamble, second: Gamble) -> 
     return Gamble._of(space, [x // divisor for x in row], scale // divisor, precision)
 
 
-def _from_payoffs(space: Outcomes, payoffs: Sequence[object], precision: Precision = EXACT) -> Gamble:
+def gamble_from_payoffs(space: Outcomes, payoffs: Sequence[object], precision: Precision = EXACT) -> Gamble:
     try:
         numbers = vectors.read_numbers(payoffs)
     except InputError:
@@ -224,19 +254,26 @@ def _from_payoffs(space: Outcomes, payoffs: Sequence[object], precision: Precisi
     return gamble
 
 
+def gamble_of(space: Outcomes, subject: Subject) -> Gamble:
+    return cast(Gamble, subject._on(space)._as_gamble())
+
+
 def read_gamble(space: Outcomes, item: GambleLike, assessed: bool = False) -> Gamble:
     """A gamble, or an event as its indicator. The payoffs of an `assessed` one decide verdicts, and must be numbers."""
     if type(item) is not list:
+        item = space._as_formula(item)
+        if isinstance(item, Subject):
+            item._check_is_plain_subject()
+            gamble = gamble_of(space, item)
+            return numeric(gamble) if assessed else gamble
         mask = mask_if_event(space, item)
         if mask is not None:
             return Gamble._of(space, flags_from_mask(mask, len(space)))
-        if isinstance(item, Gamble):
-            return numeric(item) if assessed else item
         if isinstance(item, Iterator | Generated):
             item = read_generated(space, item)
     try:
         payoffs = read_values(space, item)
-        gamble = _from_payoffs(space, payoffs)
+        gamble = gamble_from_payoffs(space, payoffs)
     except InputError as error:
         if isinstance(item, list) and all(label in space for label in item):
             raise InputError(f"A list is a gamble. {error} For the event, write set({item!r:.80}).") from None
@@ -287,5 +324,10 @@ def stack(space: Outcomes, gambles: Sequence[Gamble]) -> tuple[Matrix, int]:
 
 def size_at(gamble: Gamble, expectation: Fraction) -> Fraction:
     """A bound on the expectation of a gamble's absolute value, under any pmf that gives it this expectation."""
-    cancelling = max(min(max(gamble._row), -min(gamble._row)), 0)
-    return abs(expectation) + Fraction(2 * cancelling, gamble._scale)
+    least, greatest = gamble._range()
+    return abs(expectation) + 2 * max(min(greatest, -least), Fraction(0))
+
+
+def range_of(gamble: Gamble) -> tuple[Fraction, Fraction]:
+    """The least and the greatest payoff of a numeric gamble."""
+    return gamble._range()

@@ -2,22 +2,38 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from imprecise.arithmetic import NumberLike, Rounded
 from imprecise.display import Inline
 from imprecise.spaces.labels import Label
-from imprecise.spaces.outcomes import Outcomes
+from imprecise.spaces.outcomes import Outcomes, same_space
 
 T = TypeVar("T")
 
 
 class Subject(Inline, Rounded, ABC):
-    """What has a probability or a prevision, once it has been read: an `Event` or a `Gamble`."""
+    """What has a probability or a prevision, once it has been read: an `Event`, a `Gamble` or a `Variable`."""
 
     __slots__ = ()
 
     space: Outcomes
+    _has_formula = False
+
+    def _on(self, space: Outcomes) -> Self:
+        """The same thing on a space that is its own or, for a formula, was made from its own."""
+        same_space(space, self)
+        return self
+
+    def _check_is_plain_subject(self) -> None:
+        """Refuse a spelling that could be misread as the subject of a probability."""
+
+    def _check_is_plain_operand(self) -> None:
+        """Refuse a spelling that could be misread in arithmetic."""
+
+    @abstractmethod
+    def _as_gamble(self) -> "Subject":
+        """The `Gamble` that it stands for."""
 
     @abstractmethod
     def _as_mask(self) -> int | None:
@@ -38,3 +54,13 @@ PmfLike = ByOutcome[NumberLike]
 
 # Events with a value each, such as masses: a dict, or a list of pairs.
 Pairs = Mapping[Any, T] | Iterable[tuple[EventLike, T]]
+
+
+class Alone(tuple[Subject]):
+    """One variable in a tuple, which says so if it is taken for the variable itself."""
+
+    def advice(self) -> str:
+        return f"This is a tuple that holds {self[0]}; unpack it with a comma, as in `{self[0]}, = variables(...)`."
+
+    def __getattr__(self, name: str) -> object:
+        raise AttributeError(self.advice())

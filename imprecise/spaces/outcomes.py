@@ -2,16 +2,19 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from typing import Any, Protocol
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import compress
+from typing import Any, Protocol, TypeVar
 
 from imprecise.arithmetic import floats
-from imprecise.display import markup
+from imprecise.display import Notation, markup
 from imprecise.errors import InputError, TooLargeError
 from imprecise.spaces.labels import GRID_SIZE, Label, read_labels, spelling, without_numpy
 from imprecise.support import Cached, lazy
 
 MAX_OUTCOMES = 1_000_000
+
+T = TypeVar("T")
 
 
 def check_outcomes(count: int) -> None:
@@ -21,6 +24,9 @@ def check_outcomes(count: int) -> None:
 
 class Outcomes(Cached):
     """Ordered, distinct, hashable labels: the part of a `Space` that events and gambles need."""
+
+    _relatives: Sequence["Outcomes"] = ()
+    _is_large = False  # whether questions about it are better answered from formulas than from a list
 
     def __init__(self, outcomes: Iterable[Label]) -> None:
         is_plain = type(outcomes) is list and {str, int}.issuperset(map(type, outcomes))
@@ -35,14 +41,29 @@ class Outcomes(Cached):
     def index(self, outcome: Label) -> int:
         """The position of an outcome."""
         place = self._find(outcome)
-        if place is not None:
-            return place
+        if place is None:
+            raise self._unknown(outcome)
+        return place
+
+    @property
+    def size(self) -> int:
+        """The number of outcomes, also where it is too large for `len`."""
+        return len(self.outcomes)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of its variables; none if it was made from a list of outcomes."""
+        return ()
+
+    def _nearest(self, outcome: object) -> Label:
         names = {markup.label(label).casefold(): label for label in self.outcomes[:2000]}
         typed = markup.label(outcome).casefold().strip()[:100]
         (nearest,) = difflib.get_close_matches(typed, names, n=1, cutoff=0)
-        raise InputError(
-            f"{without_numpy(outcome)!r:.80} is not an outcome of {self}. The nearest is {names[nearest]!r}."
-        )
+        return names[nearest]
+
+    def _unknown(self, outcome: object) -> InputError:
+        typed = without_numpy(outcome)
+        return InputError(f"{typed!r:.80} is not an outcome of {self}. The nearest is {self._nearest(outcome)!r}.")
 
     def _mask(self, outcomes: Collection[Label]) -> int:
         """The integer whose bit j is set if outcome j is among these."""
@@ -70,6 +91,17 @@ class Outcomes(Cached):
         except TypeError:  # it is not hashable
             return None
 
+    def _as_formula(self, item: T) -> T:
+        """What a user wrote for an event or a gamble, as a formula if that spares listing the space."""
+        return item
+
+    def _name(self, outcome: Label) -> str | Notation:
+        return markup.label(outcome)
+
+    def _describe(self, flags: Sequence[int]) -> Notation:
+        """The event with these flags."""
+        return markup.event(compress(self.outcomes, flags))
+
     def __contains__(self, outcome: object) -> bool:
         return self._find(outcome) is not None
 
@@ -80,7 +112,9 @@ class Outcomes(Cached):
         return len(self.outcomes)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Outcomes) and self.outcomes == other.outcomes)
+        if self is other:
+            return True
+        return isinstance(other, Outcomes) and len(self.outcomes) == other.size and self.outcomes == other.outcomes
 
     def __hash__(self) -> int:
         return hash(self.outcomes)
@@ -103,3 +137,24 @@ def same_space(space: Outcomes, item: OnSpace, what: str | None = None) -> None:
     if item.space is not space and item.space != space:
         what = what or f"This {type(item).__name__}"
         raise InputError(f"{what} is on {item.space}, not on {space}. Rebuild it there, or use map.")
+
+
+def is_large(space: Outcomes) -> bool:
+    """Whether it is a space of variables that is better not listed."""
+    return space._is_large
+
+
+def name_of(space: Outcomes, outcome: Label) -> str | Notation:
+    """An outcome as tables and figures show it: its label, or what it says of each variable."""
+    return space._name(outcome)
+
+
+def names_of(space: Outcomes) -> list[str | Notation]:
+    return list(map(space._name, space))
+
+
+def extent(space: Outcomes) -> str:
+    """A space within a title: its variables, or else the number of its outcomes."""
+    if not space.names:
+        return markup.count(space.size, "outcome")
+    return markup.listing(list(map(markup.name, space.names)), "()").text[1:-1]

@@ -10,9 +10,9 @@ import numpy as np
 
 from imprecise.arithmetic import Numbers, as_float, symbolic, vectors
 from imprecise.errors import InputError
-from imprecise.spaces.inputs import ByOutcome, EventLike, GambleLike, PmfLike, Subject
+from imprecise.spaces.inputs import Alone, ByOutcome, EventLike, GambleLike, PmfLike, Subject
 from imprecise.spaces.labels import Label
-from imprecise.spaces.outcomes import Outcomes, same_space
+from imprecise.spaces.outcomes import Outcomes
 from imprecise.spaces.tables import Unlabelled, is_default_index, is_frame, is_series, read_list, read_pairs
 
 T = TypeVar("T")
@@ -57,6 +57,8 @@ def snapshot(item: T) -> T:
     """A copy of input that will be read later, when the space is known."""
     if isinstance(item, Subject):
         return item
+    if isinstance(item, Alone):
+        raise InputError(item.advice())
     if callable(item) and not symbolic.is_expression(item):
         # Called later, a lambda made in a loop would see only the loop's last value.
         raise InputError("A function cannot stand here, with no space yet; write X.event(...) or X.gamble(...).")
@@ -70,8 +72,7 @@ def read_values(space: Outcomes, values: object, complete: str | None = None) ->
     listed: Sequence[object]
     if type(values) is list:
         listed = values
-    elif isinstance(values, Subject) and (payoffs := values._as_values()) is not None:
-        same_space(space, values)
+    elif isinstance(values, Subject) and (payoffs := values._on(space)._as_values()) is not None:
         listed = payoffs
     elif isinstance(values, Unlabelled) or (is_series(values) and is_default_index(values.index)):
         listed = read_list(values, "one value for each outcome")
@@ -164,8 +165,7 @@ def read_point(space: Outcomes, values: PmfLike, normalise: bool = False) -> Num
 def _unambiguous_mask(space: Outcomes, item: object) -> int | None:
     """The event, if `item` is one wherever it stands."""
     if isinstance(item, Subject):
-        same_space(space, item)
-        return item._as_mask()
+        return item._on(space)._as_mask()
     if isinstance(item, set | frozenset | Set):
         is_label = isinstance(item, frozenset) and item in space
         if is_label and all(label in space for label in item):
@@ -175,6 +175,11 @@ def _unambiguous_mask(space: Outcomes, item: object) -> int | None:
         if item != space:
             raise InputError(f"{item} is not {space}; give a set of outcomes.")
         return (1 << len(space)) - 1
+    if isinstance(item, _BOOLEANS) and len(space.names) > 1:
+        raise InputError(
+            f"{item} is a truth value, and no event. Between events, == and <= ask whether they are equal or nested; "
+            "for the events, write A.iff(B) or A.implies(B)."
+        )
     if isinstance(item, Number) or symbolic.is_expression(item):
         raise InputError(
             f"The bare number {item} is ambiguous; for the event write {{{item}}}, or ({item},) as a key of a dict."
@@ -199,6 +204,13 @@ def read_mask(space: Outcomes, item: EventLike) -> int:
     return _listed_mask(space, item)
 
 
+def read_queried_mask(space: Outcomes, item: EventLike) -> int:
+    """The same for the event that a query is about."""
+    if type(item) is not set and isinstance(item, Subject):
+        item._check_is_plain_subject()
+    return read_mask(space, item)
+
+
 def _listed_mask(space: Outcomes, item: object) -> int:
     """An event given as a list of outcomes, or as a truth value for each."""
     is_gamble = isinstance(item, Subject | Mapping)
@@ -209,7 +221,12 @@ def _listed_mask(space: Outcomes, item: object) -> int:
                 raise InputError(f"The mask has {flag!r} at {label!r}; make it True or False.")
         return mask_from_flags(read_values(space, item))
     if is_gamble or ((is_series(item) or isinstance(item, np.ndarray)) and any(map(_is_payoff, listed))):
-        raise InputError(f"Only an event can stand here, and {item!r:.80} is a gamble; give a set of outcomes.")
+        advice = (
+            f"compare it, as in {item!r:.40} == ..."
+            if getattr(item, "_has_formula", False)
+            else "give a set of outcomes."
+        )
+        raise InputError(f"Only an event can stand here, and {item!r:.80} is a gamble; {advice}")
     if listed and all(isinstance(flag, _BOOLEANS) for flag in listed):
         if not isinstance(item, np.ndarray) and any(isinstance(label, _BOOLEANS) for label in space):
             raise InputError(f"{listed} could be outcomes or a mask; write a set, or a numpy array.")

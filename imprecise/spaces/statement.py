@@ -1,7 +1,6 @@
 """Statements: bounds on a linear expression in previsions, and the bets that they stand for."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NoReturn, cast
 
@@ -19,9 +18,9 @@ from imprecise.arithmetic import (
 )
 from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
-from imprecise.geometry.linear import masked
-from imprecise.spaces.event import Event, flags_of, read_condition, read_subject
-from imprecise.spaces.gamble import Gamble, gamble_from_row, read_gamble, size_at
+from imprecise.spaces.event import Event, read_condition, read_subject
+from imprecise.spaces.gamble import Gamble, read_gamble, size_at
+from imprecise.spaces.inputs import Subject
 from imprecise.spaces.outcomes import Outcomes, same_space
 from imprecise.spaces.reading import read_each
 from imprecise.spaces.tables import read_list
@@ -72,12 +71,9 @@ class Statement(Cached, Inline, Rounded):
     @lazy
     def _payoff(self) -> Gamble:
         gamble, price = price_of(self)
-        scale = math.lcm(gamble._scale, price.denominator)
-        factor, cost = scale // gamble._scale, price.numerator * (scale // price.denominator)
-        row = [x * factor - cost for x in gamble._row]
-        if self.given is not None:
-            row = masked(row, flags_of(self.given))
-        return gamble_from_row(gamble.space, row, scale, self._precision)
+        payoff = gamble._bought(price, self.given)
+        payoff._precision = self._precision
+        return payoff
 
     def __and__(self, other: object) -> NoReturn:
         raise InputError("Statements do not combine with & or |; list them one by one, or write P(A).between(l, u).")
@@ -95,7 +91,8 @@ class Statement(Cached, Inline, Rounded):
             return NotImplemented
         if (self.lower, self.upper) != (other.lower, other.upper):
             return False
-        space = self.space or other.space
+        formulas = (part for term in self._terms for part in term[1:] if getattr(part, "_has_formula", False))
+        space = self.space or other.space or next((cast(Subject, part).space for part in formulas), None)
         if space is None:
             return content(self._terms) == content(other._terms)
         try:
@@ -142,7 +139,7 @@ def accepted(gamble: Gamble) -> Statement:
 
 def on_space(statement: Statement, space: Outcomes) -> Statement:
     """The statement, with its events and gambles read on a space."""
-    if statement.space is not None:
+    if statement.space is not None and statement.space not in space._relatives:
         same_space(space, statement)
         return statement
     terms = [
@@ -156,6 +153,18 @@ def on_space(statement: Statement, space: Outcomes) -> Statement:
         terms = [term._replace(given=None) for term in terms]
     precision = precision_of(statement, *(term.subject for term in terms))
     return Statement(tuple(terms), statement.lower, statement.upper, space, precision, statement._floats)
+
+
+def restated(statement: Statement, space: Outcomes, move: Callable[[Subject], Subject]) -> Statement:
+    """A statement that has been read, with each of its events and gambles moved to another space."""
+    given = None if statement.given is None else move(statement.given)
+    terms = tuple(Term(factor, move(cast(Subject, subject)), given) for factor, subject, _ in statement._terms)
+    return Statement(terms, statement.lower, statement.upper, space, statement._precision)
+
+
+def parts_of(statement: Statement) -> list[Subject]:
+    """The events and gambles in a statement that has been read."""
+    return [cast(Subject, part) for term in statement._terms for part in term[1:] if part is not None]
 
 
 def terms_of(statement: Statement) -> tuple[Term, ...]:
@@ -227,7 +236,8 @@ def read_statements(space: Outcomes, statements: Statement | Iterable[Statement]
 
 def _without_negative_residue(statement: Statement) -> Statement:
     """A probability computed as one minus the rest can come out just below zero."""
-    if not any(bound < 0 and floats.is_residue(bound) for bound in statement._floats) or min(statement.gamble) < 0:
+    has_residue = any(bound < 0 and floats.is_residue(bound) for bound in statement._floats)
+    if not has_residue or statement.gamble._range()[0] < 0:
         return statement
     lower, upper = (None if bound is None else max(bound, ZERO) for bound in (statement.lower, statement.upper))
     return with_bounds(statement, lower, upper)

@@ -9,7 +9,7 @@ from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.event import Event
 from imprecise.spaces.gamble import Gamble
-from imprecise.spaces.inputs import EventLike, GambleLike
+from imprecise.spaces.inputs import EventLike, GambleLike, Subject
 from imprecise.spaces.tables import is_series, read_list, read_pairs
 
 ZERO, ONE = Rational(0), Rational(1)
@@ -52,11 +52,11 @@ def _content(subject: GambleLike, is_event: bool) -> Hashable:
 
 def describe(subject: GambleLike) -> Notation:
     """An event or a gamble, read or as written."""
+    if isinstance(subject, Subject) and (subject.space.names or not isinstance(subject, Event)):
+        return subject._notation()
     if isinstance(subject, Event | Set):
         outcomes = list(subject) if isinstance(subject, Event) else sorted(subject, key=markup.label)
         return markup.name(outcomes[0]) if len(outcomes) == 1 else markup.event(outcomes, width=72)
-    if isinstance(subject, Gamble):
-        return subject._notation()
     return markup.name(dict(read_pairs(subject)) if is_series(subject) else subject)
 
 

@@ -15,7 +15,8 @@ from imprecise.geometry.linear import Matrix, distinct_rays, matrix, primitive
 from imprecise.geometry.programs import Program
 from imprecise.storage import lrs_output
 from imprecise.storage.cdd_text import Table, read_table
-from imprecise.storage.values import read_label, write_label, write_numbers
+from imprecise.storage.labels import read_label, write_label
+from imprecise.storage.values import write_numbers
 from imprecise.support import track
 
 LONGEST_WORD = 60  # characters of a label, in a comment

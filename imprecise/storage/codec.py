@@ -10,12 +10,13 @@ from imprecise.arithmetic import Precision, known_to
 from imprecise.core import Model, PolytopeModel, Space
 from imprecise.evidence import MassFunction
 from imprecise.learning import JeffreyImage, RadicalPmf
-from imprecise.spaces import Event, Gamble, Statement, read_each
-from imprecise.storage.values import Json, listed, read_event, read_pairs, read_statement
+from imprecise.spaces import Event, Gamble, Statement, Variable, read_each
+from imprecise.storage.labels import Json, listed
+from imprecise.storage.values import read_event, read_gamble, read_pairs, read_statement
 
 T = TypeVar("T")
 
-Savable = Space | Event | Gamble | Model | JeffreyImage | RadicalPmf
+Savable = Space | Event | Gamble | Variable | Model | JeffreyImage | RadicalPmf
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Context:
         return cast(list[tuple[Event, str]], read_pairs(self.space, pairs))
 
     def vector(self, values: Json) -> Gamble:
-        return known_to(self.space.gamble(listed(values)), self.precision)
+        return known_to(read_gamble(self.space, values), self.precision)
 
     def vectors(self, items: Json) -> list[Gamble]:
         return read_each("Vector", self.vector, listed(items))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import cast
 
 from imprecise import models
 from imprecise.arithmetic import Surd, exact, known_to, surds
@@ -14,17 +15,18 @@ from imprecise.conditioning import (
     conditionals_of,
     layers_of,
 )
-from imprecise.core import Pmf, Space, members_of, pmf_from_point
-from imprecise.credal import CredalSet, Named, Points, Stated
+from imprecise.core import JointSpace, Pmf, Space, members_of, pmf_from_point
+from imprecise.credal import CredalSet, Exchangeable, Named, Points, Stated
 from imprecise.errors import InputError
 from imprecise.evidence import MassFunction
 from imprecise.learning import RadicalPmf, normalised, radical_masses
-from imprecise.spaces import Event, Gamble, mask_of
+from imprecise.spaces import Event, Gamble, Variable, function_of, mask_of
 from imprecise.storage.codec import Codec, Context, Savable
+from imprecise.storage.formulas import read_formula, write_formula
+from imprecise.storage.labels import Json, listed
 from imprecise.storage.values import (
-    Json,
-    listed,
     write_event,
+    write_gamble,
     write_number,
     write_numbers,
     write_pairs,
@@ -56,10 +58,20 @@ class GambleCodec(Codec[Gamble]):
     kind, fields, saves = "gamble", ("values",), Gamble
 
     def write(self, item: Gamble) -> Sequence[Json]:
-        return [write_numbers(item)]
+        return [write_gamble(item)]
 
     def read(self, context: Context, values: Sequence[Json]) -> Gamble:
         return context.vector(*values)
+
+
+class VariableCodec(Codec[Variable]):
+    kind, fields, saves, has_precision = "variable", ("formula",), Variable, False
+
+    def write(self, item: Variable) -> Sequence[Json]:
+        return [write_formula(function_of(item.space, item))]
+
+    def read(self, context: Context, values: Sequence[Json]) -> Variable:
+        return Variable(cast(JointSpace, context.space), read_formula(context.space, *values))
 
 
 class PmfCodec(Codec[Pmf]):
@@ -84,7 +96,11 @@ class NamedModelCodec(Codec[Named]):
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
         name, parameters = values
-        if name not in models.__all__ or name == "outer_intervals" or not isinstance(parameters, dict):
+        if (
+            name not in models.__all__
+            or name in ("outer_intervals", "exchangeable")
+            or not isinstance(parameters, dict)
+        ):
             raise InputError(f"{name!r} with {parameters!r:.60} is not a named model.")
         build: Callable[..., CredalSet] = getattr(models, str(name))
         if build is models.npi:  # its data make its space
@@ -104,6 +120,18 @@ class StatedCodec(Codec[Stated]):
         return CredalSet.from_statements(context.space, context.statements(*values))
 
 
+class ExchangeableCodec(Codec[Exchangeable]):
+    kind, fields, saves, has_precision = "exchangeable", ("statements",), Exchangeable, False
+
+    def write(self, item: Exchangeable) -> Sequence[Json]:
+        return [write_statements(item.further)]
+
+    def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
+        space, further = context.space, context.statements(*values)
+        whole = models.exchangeable(*(space[name] for name in space.names))
+        return whole & CredalSet.from_statements(space, further) if further else whole
+
+
 class HullCodec(Codec[Points]):
     kind, fields, saves = "hull", ("points",), Points
 
@@ -118,7 +146,7 @@ class AcceptableGamblesCodec(Codec[AcceptableGambles]):
     kind, fields, saves = "acceptable_gambles", ("gambles",), AcceptableGambles
 
     def write(self, item: AcceptableGambles) -> Sequence[Json]:
-        return [[write_numbers(gamble) for gamble in item.gambles]]
+        return [[write_gamble(gamble) for gamble in item.gambles]]
 
     def read(self, context: Context, values: Sequence[Json]) -> AcceptableGambles:
         return AcceptableGambles(context.space, context.vectors(*values))

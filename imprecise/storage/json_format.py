@@ -4,14 +4,15 @@ import json
 
 from imprecise.errors import ConflictError, InputError, SureLossError, TooLargeError
 from imprecise.storage.codec import Savable
-from imprecise.storage.records import read_outcomes, read_record, space_of, write_record
-from imprecise.storage.values import Json, Record, write_event
+from imprecise.storage.formulas import pop_space, write_space
+from imprecise.storage.labels import Json, Record
+from imprecise.storage.records import read_record, space_of, write_record
 
-VERSION = 2
+VERSION = 3
 
 
 def write(item: Savable) -> str:
-    head: Record = {"format": "imprecise", "version": VERSION, "outcomes": write_event(space_of(item))}
+    head: Record = {"format": "imprecise", "version": VERSION, **write_space(space_of(item))}
     entries = [_entry(name, value) for name, value in (head | write_record(item)).items()]
     return "{\n" + ",\n".join(entries) + "\n}\n"
 
@@ -43,8 +44,8 @@ def read(text: str) -> Savable:
             raise InputError(
                 f"It has format version {version}, and this release reads up to {VERSION}; upgrade imprecise."
             )
-        # Version 2 only added kinds and fields, so the same codecs read version 1.
-        return read_record(read_outcomes(record.pop("outcomes", None)), record)
+        # Each version only added kinds and fields, so the same codecs read them all.
+        return read_record(pop_space(record), record)
     except (InputError, SureLossError, TooLargeError):
         raise
     except (

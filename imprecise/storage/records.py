@@ -12,17 +12,9 @@ from imprecise.learning import Jeffrey, JeffreyImage, cells_of, update
 from imprecise.spaces import Outcomes, read_each
 from imprecise.storage import codecs, step_codecs
 from imprecise.storage.codec import Codec, Context, Savable
-from imprecise.storage.values import (
-    Json,
-    Record,
-    fields,
-    listed,
-    read_label,
-    read_precision,
-    write_event,
-    write_number,
-    write_pairs,
-)
+from imprecise.storage.formulas import has_space, pop_space, write_space
+from imprecise.storage.labels import Json, Record, fields, listed
+from imprecise.storage.values import read_precision, write_number, write_pairs
 from imprecise.support import numbered, track
 
 
@@ -35,8 +27,8 @@ class DerivationCodec(Codec[PolytopeModel]):
         steps: list[Json] = []
         for model, positions in track(numbered(item, sources_of), "Saving"):
             step = _record(model)
-            if model.space != item.space:
-                step["outcomes"] = write_event(model.space)
+            if (model.space.names, model.space) != (item.space.names, item.space):
+                step |= write_space(model.space)
             steps.append(step | {"sources": list(positions)} if positions else step)
         return [steps]
 
@@ -45,7 +37,7 @@ class DerivationCodec(Codec[PolytopeModel]):
 
         def read_step(step: Json) -> None:
             record = dict(cast(Record, step))
-            space = read_outcomes(record.pop("outcomes")) if "outcomes" in record else context.space
+            space = pop_space(record) if has_space(record) else context.space
             positions = listed(record.pop("sources", []))
             if not all(type(position) is int and 0 <= position < len(built) for position in positions):
                 raise InputError(f"The sources {positions} are not the positions of earlier steps, counted from 0.")
@@ -87,7 +79,9 @@ def _codec_for(subject: object) -> Codec[Any]:
     for kind in type(subject).__mro__:
         if kind in BY_TYPE:
             return BY_TYPE[kind]
-    raise InputError(f"Cannot save a {type(subject).__name__}; save takes a model, a gamble, an event or a space.")
+    raise InputError(
+        f"Cannot save a {type(subject).__name__}; save takes a model, a gamble, an event, a variable or a space."
+    )
 
 
 def space_of(item: Savable) -> Outcomes:
@@ -112,10 +106,6 @@ def _record(item: Savable) -> Record:
 
 def write_record(item: Savable) -> Record:
     return _written(DERIVATION, item) if isinstance(item, CredalSet) and sources_of(item) else _record(item)
-
-
-def read_outcomes(labels: Json) -> Space:
-    return Space(list(map(read_label, listed(labels))))
 
 
 def read_record(space: Space, record: Record, sources: Sequence[PolytopeModel] = ()) -> Savable:

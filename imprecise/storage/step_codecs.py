@@ -1,9 +1,10 @@
 """The codecs of the steps by which a credal set was derived. Each step's sources are earlier steps."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from imprecise.arithmetic import exact
-from imprecise.core import RULES, PolytopeModel, condition_for, read_consistent
+from imprecise.core import RULES, JointSpace, PolytopeModel, condition_for, read_consistent
 from imprecise.credal import (
     Averaged,
     Conditioned,
@@ -11,6 +12,7 @@ from imprecise.credal import (
     Description,
     IndependentNaturalExtension,
     Intersected,
+    Marginal,
     MarginalExtension,
     Members,
     Pooled,
@@ -25,9 +27,16 @@ from imprecise.credal import (
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Transfer
 from imprecise.learning import pool
-from imprecise.spaces import read_choice, same_space
+from imprecise.spaces import Coordinates, read_choice, same_space, variable_on
 from imprecise.storage.codec import Codec, Context
-from imprecise.storage.values import Json, listed, read_precision, write_event, write_number, write_numbers
+from imprecise.storage.formulas import read_formula, write_formula
+from imprecise.storage.labels import Json, listed
+from imprecise.storage.values import (
+    read_precision,
+    write_event,
+    write_number,
+    write_numbers,
+)
 
 
 def _one(context: Context) -> PolytopeModel:
@@ -79,21 +88,21 @@ class MarginalExtensionCodec(SourcesCodec):
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
         marginal, *conditionals = context.sources
-        return marginal_extension(marginal, conditionals)
+        return marginal_extension(marginal, conditionals, names=context.space.names or None)
 
 
 class IndependentNaturalExtensionCodec(SourcesCodec):
     kind, saves = "independent_natural_extension", IndependentNaturalExtension
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        return independent_natural_extension(*context.sources)
+        return independent_natural_extension(*context.sources, names=context.space.names or None)
 
 
 class StrongProductCodec(SourcesCodec):
     kind, saves = "strong_product", StrongProduct
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        return strong_product(*context.sources)
+        return strong_product(*context.sources, names=context.space.names or None)
 
 
 class LinearPoolCodec(Codec[Averaged]):
@@ -125,12 +134,25 @@ class ImageCodec(Codec[Transformed]):
         return CredalSet(Transformed(source, transfer, space, context.precision))
 
 
+class MarginalCodec(Codec[Marginal]):
+    kind, fields, saves, has_precision = "marginal", ("of",), Marginal, False
+
+    def write(self, item: Marginal) -> Sequence[Json]:
+        return [list(map(write_formula, item.coordinates.functions))]
+
+    def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
+        source = _one(context)
+        space = cast(JointSpace, source.space)
+        functions = [read_formula(space, nodes) for nodes in listed(*values)]
+        return CredalSet(Marginal(source, Coordinates.of([variable_on(space, each) for each in functions])))
+
+
 class ConditionCodec(Codec[Conditioned]):
     kind, fields, saves, has_precision = "condition", ("given", "rule"), Conditioned, False
 
     def write(self, item: Conditioned) -> Sequence[Json]:
         given, rule = item.condition
-        return [write_event(item.space if given is None else given), rule]
+        return [write_event(item.space.event(item.space) if given is None else given), rule]
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
         (given, rule), source = values, _one(context)

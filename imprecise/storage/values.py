@@ -1,70 +1,29 @@
-"""Labels, numbers and statements as JSON."""
+"""Numbers, events, gambles and statements as JSON."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date, datetime
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any, Union, cast
+from typing import cast
 
 from imprecise.arithmetic import EXACT, MAX_DIGITS, Precision, Rational, exact, formatting, precision_of
 from imprecise.core import Space
 from imprecise.errors import InputError, TooLargeError
-from imprecise.spaces import ONE, Event, Gamble, GambleLike, Label, Statement, Term, terms_of
-
-Json = Union[None, bool, int, float, str, Sequence["Json"], Mapping[str, "Json"]]  # noqa: UP007
-Record = dict[str, Json]
-
-_TEXT_LABELS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
-    "float": (float, repr, float),
-    "fraction": (Fraction, formatting.text, lambda text: Fraction(exact(text))),
-    "rational": (Rational, formatting.text, exact),
-    "decimal": (Decimal, str, Decimal),
-    "date": (date, date.isoformat, date.fromisoformat),
-    "datetime": (datetime, datetime.isoformat, datetime.fromisoformat),
-    "bytes": (bytes, bytes.hex, bytes.fromhex),
-}
-
-
-def write_label(label: Label) -> Json:
-    if label is None or type(label) in (str, int, bool):
-        return cast(Json, label)
-    if type(label) is tuple:
-        return list(map(write_label, label))
-    if type(label) is frozenset:
-        return {"set": sorted(map(write_label, label), key=repr)}
-    for tag, (kind, write, _) in _TEXT_LABELS.items():
-        if type(label) is kind:
-            return {tag: write(label)}
-    raise InputError(f"The label {label!r} is a {type(label).__name__}, which a file cannot hold; use text or numbers.")
-
-
-def read_label(item: Json) -> Label:
-    if isinstance(item, list):
-        return tuple(map(read_label, item))
-    if isinstance(item, dict):
-        ((tag, content),) = item.items()
-        return frozenset(map(read_label, listed(content))) if tag == "set" else _TEXT_LABELS[tag][2](content)
-    return item
-
-
-def listed(item: Json) -> list[Any]:
-    if not isinstance(item, list):
-        raise InputError(f"Expected a list, not {item!r:.80}.")
-    return item
-
-
-def fields(record: Json, required: Iterable[str], optional: Iterable[str] = ()) -> list[Any]:
-    """The named values of a JSON object. A misspelt name is an error, since ignoring it could lose a bound."""
-    if not isinstance(record, dict):
-        raise InputError(f"Expected an object with {', '.join(required)}, not {record!r:.80}.")
-    names = [*required, *optional]
-    for problem, culprits in (
-        ("is not known", record.keys() - set(names)),
-        ("is missing", set(required) - record.keys()),
-    ):
-        if culprits:
-            raise InputError(f"The field {min(culprits)!r} {problem}; expected {', '.join(names)}.")
-    return list(map(record.get, names))
+from imprecise.spaces import (
+    ONE,
+    Assignments,
+    Event,
+    FormulaGamble,
+    Gamble,
+    GambleLike,
+    Statement,
+    Subject,
+    Term,
+    function_of,
+    has_formulas,
+    numeric,
+    terms_of,
+)
+from imprecise.storage.formulas import read_formula, read_truth, write_formula
+from imprecise.storage.labels import Json, Record, fields, listed, read_label, write_label
 
 
 def write_number(value: Fraction | int) -> str:
@@ -78,11 +37,27 @@ def write_numbers(values: Iterable[Fraction | int]) -> list[str]:
     return list(map(write_number, values))
 
 
-def write_event(event: Iterable[Label]) -> list[Json]:
-    return list(map(write_label, event))
+def _as_formula(subject: Subject) -> Record:
+    return {"formula": write_formula(function_of(cast(Assignments, subject.space), subject))}
+
+
+def write_gamble(gamble: Gamble) -> Json:
+    return _as_formula(numeric(gamble)) if has_formulas([gamble]) else write_numbers(gamble)
+
+
+def read_gamble(space: Space, values: Json) -> Gamble:
+    if isinstance(values, dict):
+        return FormulaGamble(cast(Assignments, space), read_formula(space, *fields(values, ["formula"])))
+    return space.gamble(listed(values))
+
+
+def write_event(event: Event) -> Json:
+    return _as_formula(event) if has_formulas([event]) else list(map(write_label, event))
 
 
 def read_event(space: Space, labels: Json) -> Event:
+    if isinstance(labels, dict):
+        return read_truth(space, *fields(labels, ["formula"]))
     return space.event(set(map(read_label, listed(labels))))
 
 
@@ -116,7 +91,7 @@ def _write_statement(statement: Statement) -> Record:
         if isinstance(subject, Event):
             written["event"] = write_event(subject)
         else:
-            written["gamble"] = write_numbers(cast(Gamble, subject))
+            written["gamble"] = write_gamble(cast(Gamble, subject))
         return written
 
     record: Record = {"terms": [term(*parts) for parts in terms_of(statement)]}
@@ -134,7 +109,7 @@ def read_statement(space: Space, record: Json) -> Statement:
         factor, event, gamble = fields(item, [], ["factor", "event", "gamble"])
         if (event is None) == (gamble is None):
             raise InputError("A term needs either an event or a gamble.")
-        subject = space.gamble(listed(gamble)) if event is None else read_event(space, event)
+        subject = read_gamble(space, gamble) if event is None else read_event(space, event)
         terms.append(Term(ONE if factor is None else exact(factor), subject, given))
     if not terms or bounds == [None, None]:
         raise InputError("A statement needs a term and a bound.")

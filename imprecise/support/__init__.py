@@ -6,11 +6,14 @@ from imprecise.support.graphs import Task, numbered, post_order, run
 from imprecise.support.keywords import explains_keywords
 from imprecise.support.progress import track
 from imprecise.support.size_limits import (
+    check_assignments,
     check_enumeration,
     check_focal_sets,
     check_mass_digits,
+    check_power,
     check_subsets,
     check_table,
+    check_urns,
     check_visits,
     limits,
 )
@@ -21,11 +24,14 @@ __all__ = [
     "Memo",
     "Task",
     "__version__",
+    "check_assignments",
     "check_enumeration",
     "check_focal_sets",
     "check_mass_digits",
+    "check_power",
     "check_subsets",
     "check_table",
+    "check_urns",
     "check_visits",
     "explains_keywords",
     "lazy",

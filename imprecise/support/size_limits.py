@@ -1,7 +1,9 @@
 """Limits on long work."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from imprecise.errors import TooLargeError
 
@@ -12,15 +14,17 @@ class Limits:
 
     `enumeration` caps the numbers in a list of vertices or facets: its length times the outcomes.
     `subsets` caps the events in a table of a set function, and the focal sets of a combination.
+    `assignments` caps the entries of the tables with which formulas are solved, on a space that is not listed.
     `mass_digits` caps the length of the masses under the rules that multiply it at each step.
 
     >>> limits
-    Limits(enumeration=5000000, subsets=4194304, mass_digits=100000)
+    Limits(enumeration=5000000, subsets=4194304, mass_digits=100000, assignments=8388608)
     """
 
     enumeration: int = 5_000_000
     subsets: int = 2**22
     mass_digits: int = 100_000
+    assignments: int = 2**23
 
 
 limits = Limits()
@@ -75,4 +79,26 @@ def check_mass_digits(bits: int, rule: str) -> None:
             f"{rule} needs numbers of over {limits.mass_digits:,} digits here; in a loop, their length multiplies at "
             "each step. Round the masses first, as in MassFunction(m.space, [(A, float(x)) for A, x in m.items()]), "
             "or raise imprecise.limits.mass_digits."
+        )
+
+
+def check_assignments(count: int) -> None:
+    if count > limits.assignments:
+        raise TooLargeError(
+            f"These formulas tie too many variables together: solving them needs tables of over {limits.assignments:,} "
+            "entries. Leave out statements that join distant variables, or raise imprecise.limits.assignments."
+        )
+
+
+def check_power(bases: Iterable[Fraction | int], exponent: int) -> None:
+    longest = max((abs(part) for base in bases for part in base.as_integer_ratio()), default=1)
+    if exponent * math.log10(longest) > limits.mass_digits:
+        raise TooLargeError(f"This power has over {limits.mass_digits:,} digits; use a smaller exponent.")
+
+
+def check_urns(count: int, width: int) -> None:
+    if count * width > limits.enumeration:
+        raise TooLargeError(
+            f"The variables' values have {count:,} different counts, each with {width:,} numbers here; that passes the "
+            f"limit of {limits.enumeration:,}. Use fewer variables or values, or raise imprecise.limits.enumeration."
         )

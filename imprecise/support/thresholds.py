@@ -51,6 +51,19 @@ SHOWN_COORDINATES = 3000  # vertices times outcomes, that a display may list
 SHOWN_PLANE_VERTICES = 9000  # on up to three outcomes, where extreme points are cheap
 SHOWN_WORK = 1200  # roughly its outcomes times the visits to its sources, past which a derived set shows no bounds
 
+# Spaces of variables.
+LISTED_OUTCOMES = 1024  # up to here a list of the outcomes is quicker than generating those that matter
+NARROW_CELLS = 64  # a formula with so few assignments to its variables is one table, and a wider one a circuit
+CROWDED_BUCKET = (
+    60  # neighbours; with so many, a variable's fill is not worth counting, as its table could not be built
+)
+NEW_OUTCOMES = 30  # that a round of column generation may add; fewer mean more rounds, and more mean longer programs
+FIRST_OUTCOMES_PER_BET = 3  # drawn at random to start from; with so many, most consistent bets are so at once
+KEPT_OUTCOMES_PER_BET = 4  # of the latest ones, when a bound improves; older ones mostly just lengthen the program
+TALLIED_CELLS = 4096  # up to here a formula's sequences are counted one by one, and not by generating functions
+SHOWN_CASES = 64  # joint values of the variables in a proof, past which its table of payoffs is of no use
+SIMPLIFIED_CELLS = 1024  # up to here a display looks for a short formula of an event that came without one
+
 # Dempster's rule, by the pairs of focal sets.
 LOOP_PAIRS = 200  # up to here a plain loop beats numpy
 TRANSFORM_STEPS_PER_PAIR = 8  # so many steps of the Möbius transform cost about as much as sorting one pair

@@ -15,6 +15,7 @@ from imprecise.geometry.polytopes.layers import Layered
 from imprecise.geometry.polytopes.mixture import BlockMixture, average
 from imprecise.geometry.polytopes.neighbourhood import Neighbourhood
 from imprecise.geometry.polytopes.polytope import Polytope
+from imprecise.geometry.polytopes.probed import Probed
 from imprecise.geometry.polytopes.proofs import BoundProof, MemberProof
 from imprecise.geometry.polytopes.random_interval_core import RandomIntervalCore
 from imprecise.geometry.polytopes.tabulated_core import TabulatedCore
@@ -34,6 +35,7 @@ __all__ = [
     "MemberProof",
     "Neighbourhood",
     "Polytope",
+    "Probed",
     "RandomIntervalCore",
     "TabulatedCore",
     "average",

@@ -1,0 +1,202 @@
+"""Formulas as factors, so that questions about all outcomes are answered without listing them.
+
+A formula with a small scope becomes one table. A wider one is a circuit: each of its parts gets a hidden variable for
+its value, and a rule ties that to the part's own operands. So a conjunction of 50 events is a chain of small tables.
+"""
+
+import math
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from imprecise.arithmetic import read_row
+from imprecise.geometry.factors import Factor, Plan, Tally, aligned, plan_for, tally_circuit
+from imprecise.geometry.linear import Matrix, integers, magnitude, times
+from imprecise.spaces.functions import Coordinate, Function, Value, Values
+from imprecise.support import check_assignments, limits, post_order, thresholds
+
+Combination = Mapping[Function, Fraction]
+
+
+class _Part(NamedTuple):
+    """A function, as a factor of the positions of its values."""
+
+    values: Sequence[Value]
+    codes: Factor
+
+
+class Circuit:
+    """Some functions on the assignments to `variables` that meet the `conditions`.
+
+    The `result`, if there is one, gets a variable that elimination keeps.
+    """
+
+    def __init__(
+        self,
+        variables: Sequence[Coordinate],
+        conditions: Iterable[Function],
+        functions: Iterable[Function] = (),
+        result: Function | None = None,
+    ) -> None:
+        self._places = {variable.name: place for place, variable in enumerate(variables)}
+        conjuncts, functions = [part for whole in conditions for part in whole.conjuncts()], list(functions)
+        # Where hidden variables make too tangled a graph, whole tables may still fit.
+        for narrow in (thresholds.NARROW_CELLS, limits.assignments // 2):
+            self._narrow, self._sizes = narrow, [len(variable.domain) for variable in variables]
+            self._parts: dict[Function, _Part] = {}
+            self._hidden: dict[Function, _Part] = {}
+            self._rules: list[Factor] = []
+            for conjunct in conjuncts:
+                self._rules.append(self._truth(conjunct))
+            scopes = [self._part(function).codes.scope for function in functions]
+            self._kept = () if result is None else self._hide(result).codes.scope
+            self._scopes = [*scopes, *(rule.scope for rule in self._rules)]
+            self._plan = plan_for(self._sizes, self._scopes, self._kept)
+            mentioned = {each for scope in self._scopes for each in scope if each < len(variables)}
+            if self._plan.cells <= limits.assignments or self._cells(mentioned) > limits.assignments // 2:
+                break
+        check_assignments(self._plan.cells)
+        self._result = result
+
+    def _cells(self, scope: Iterable[int]) -> int:
+        return math.prod(self._sizes[each] for each in scope)
+
+    def _part(self, function: Function) -> _Part:
+        def unbuilt_operands(node: Function) -> Sequence[Function]:
+            return () if node in self._parts or self._is_narrow(node) else node.operands
+
+        for node in post_order(function, unbuilt_operands):
+            if node not in self._parts:
+                self._parts[node] = self._table(node) if self._is_narrow(node) else self._gate(node)
+        return self._parts[function]
+
+    def _is_narrow(self, function: Function) -> bool:
+        return function.cells <= self._narrow or len(function.scope) <= 2
+
+    def _table(self, function: Function) -> _Part:
+        check_assignments(function.cells)
+        places, (values, codes) = [self._places[name] for name in function.scope], function.table
+        return _Part(values, Factor(tuple(sorted(places)), codes.transpose(np.argsort(places).tolist())))
+
+    def _gate(self, function: Function) -> _Part:
+        inputs = [self._hide(each) if len(each.scope) > 1 else self._parts[each] for each in function.operands]
+        scope = tuple(sorted({each for part in inputs for each in part.codes.scope}))
+        check_assignments(self._cells(scope))
+        values, codes = function.from_operands([Values(part.values, aligned(part.codes, scope)) for part in inputs], {})
+        return _Part(values, Factor(scope, codes))
+
+    def _hide(self, function: Function) -> _Part:
+        """A new variable that has the function's value."""
+        if function not in self._hidden:
+            values, (scope, codes) = self._part(function)
+            check_assignments(codes.size * len(values) + sum(rule.table.size for rule in self._rules))
+            variable, positions = len(self._sizes), np.arange(len(values))
+            self._sizes.append(len(values))
+            self._rules.append(Factor((*scope, variable), codes[..., None] == positions))
+            self._hidden[function] = _Part(values, Factor((variable,), positions))
+        return self._hidden[function]
+
+    def _truth(self, function: Function) -> Factor:
+        values, (scope, codes) = self._part(function)
+        return Factor(scope, Values(values, codes).flags())
+
+    def _everywhere(self) -> tuple[Plan, list[Factor]]:
+        """A plan and rules that mention every variable, also those that nothing depends on."""
+        blanks = [Factor((place,), np.ones(self._sizes[place], dtype=bool)) for place in self._places.values()]
+        planned = set(self._plan.order)
+        order = [*self._plan.order, *(place for place in self._places.values() if place not in planned)]
+        return self._plan._replace(order=order), [*self._rules, *blanks]
+
+    def _visible(self, assignments: Matrix) -> Matrix:
+        return assignments[:, : len(self._places)]
+
+    # Questions about the conditions alone.
+
+    def is_possible(self) -> bool:
+        return bool(self._plan.total(self._rules).any())
+
+    def count(self) -> int:
+        plan, rules = self._everywhere()
+        return int(plan.total([Factor(scope, table.astype(int).astype(object)) for scope, table in rules]).item())
+
+    def solutions(self, most: int) -> Matrix:
+        """Up to so many assignments, as rows of positions, in the order of a dictionary."""
+        plan, rules = self._everywhere()
+        found = self._visible(plan.lowest([], rules, most))
+        return found[np.lexsort(found.T[::-1])]
+
+    # Questions about the result.
+
+    @property
+    def result_values(self) -> Sequence[Value]:
+        """Values among which are all that the result can have."""
+        assert self._result is not None
+        return self._hidden[self._result].values
+
+    def possible_results(self) -> list[Value]:
+        flags = self._plan.total(self._rules, self._kept)
+        return [value for value, is_possible in zip(self.result_values, flags, strict=True) if is_possible]
+
+    def tally(self) -> Tally:
+        """How many assignments to its scope give each of the `result_values`, by how often they use each position."""
+        assert self._result is not None
+        draws = [self._places[name] for name in self._result.scope]
+        return tally_circuit(self._plan, self._rules, draws, *self._kept)
+
+    # Questions about linear combinations of the functions.
+
+    def _costs(self, combination: Combination) -> tuple[list[Factor], int]:
+        """Factors of integers, and the denominator of their sum."""
+        used = [(self._parts[function], factor) for function, factor in combination.items() if factor]
+        rows = [read_row(part.values) for part, _ in used]
+        weights, scale = read_row([factor / bottom for (_, factor), (_, bottom) in zip(used, rows, strict=True)])
+        costs = []
+        for (part, _), (row, _), weight in zip(used, rows, weights, strict=True):
+            scaled = times(integers(row), integers([weight]))
+            costs.append(Factor(part.codes.scope, np.asarray(scaled[part.codes.table], dtype=scaled.dtype)))
+        return costs, scale
+
+    def resolution(self, combination: Combination) -> Fraction:
+        """A number of which every value of the combination is a whole multiple."""
+        return Fraction(1, self._costs(combination)[1])
+
+    def minimum(self, combination: Combination) -> Fraction:
+        """The least value. The conditions can be met."""
+        costs, scale = self._costs(combination)
+        best = self._plan.lowest(costs, self._rules, 1)
+        return Fraction(sum(int(factor.at(best)[0]) for factor in costs), scale)
+
+    def negative(self, combination: Combination, most: int, outside: Function | None = None) -> Matrix:
+        """Some assignments at which it is negative, the worst first, and none only if there is none.
+
+        With `outside`, one of the functions, only those count at which that is false.
+        """
+        costs, _ = self._costs(combination)
+        return self._visible(self._plan.negative(costs, [*self._rules, *self._falsehood(outside)], most))
+
+    def _falsehood(self, function: Function | None) -> list[Factor]:
+        return (
+            [] if function is None else [Factor(scope, np.asarray(~truth)) for scope, truth in [self._truth(function)]]
+        )
+
+    def low(self, combination: Combination, most: int, noise: random.Random) -> Matrix:
+        """Assignments at which it is about least. Near ties, and variables that it ignores, are settled at random."""
+        costs, _ = self._costs(combination)
+        largest = max((magnitude(factor.table) for factor in costs), default=0) or 1
+        rounded = [Factor(scope, integers(table.astype(object) * 2**20 // largest)) for scope, table in costs]
+        for place in self._places.values():
+            rounded.append(Factor((place,), np.array(noise.choices(range(2**12), k=self._sizes[place]))))
+        plan, rules = self._everywhere()
+        return self._visible(plan.lowest(rounded, rules, most))
+
+
+def combination_of(terms: Iterable[tuple[Fraction, Function]]) -> Combination:
+    """A linear combination of functions, as one of their summands."""
+    total: dict[Function, Fraction] = {}
+    for factor, function in terms:
+        for summand, own in function.summands.items() if factor else ():
+            total[summand] = total.get(summand, 0) + Fraction(factor) * own
+    return total

@@ -1,0 +1,372 @@
+"""Events, variables and gambles that remember their formula. None of them lists the outcomes until it has to."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from fractions import Fraction
+from typing import Any, NoReturn, cast
+
+import numpy as np
+
+from imprecise.arithmetic import EXACT, NumberLike, Precision, Rational, exact, symbolic
+from imprecise.display import markup
+from imprecise.errors import InputError
+from imprecise.spaces.assignments import Assignments
+from imprecise.spaces.circuit import combination_of
+from imprecise.spaces.event import Event, read_event
+from imprecise.spaces.functions import (
+    TRUE,
+    Constant,
+    Coordinate,
+    Function,
+    Lookup,
+    Operation,
+    as_numbers,
+    joined,
+    literal,
+    plain_number,
+    without_truth,
+)
+from imprecise.spaces.gamble import Gamble, Operand, gamble_from_payoffs, numeric
+from imprecise.spaces.inputs import ByOutcome, EventLike, Subject
+from imprecise.spaces.labels import Label, without_numpy
+from imprecise.spaces.operands import HasFormula, checked, function_of, read_operand
+from imprecise.spaces.outcomes import Outcomes
+from imprecise.spaces.reading import mask_from_flags, named, read_values
+from imprecise.spaces.tables import read_list
+from imprecise.support import lazy
+
+
+class Proposition(HasFormula, Event):
+    """An event with a formula in named variables. One that `propositions` made is a variable too.
+
+    >>> A, B, C = propositions("A B C")
+    >>> event = (A & ~B).implies(C | B)
+    >>> event, event.depends_on, len(event), A.name, A.values
+    ((A ∧ ¬B) → (C ∨ B), ('A', 'B', 'C'), 7, 'A', (False, True))
+    """  # noqa: RUF002
+
+    _sign = ""
+
+    @property
+    def name(self) -> str:
+        """Its name, or its formula."""
+        return repr(self)
+
+    @property
+    def values(self) -> tuple[bool, bool]:
+        """False and True."""
+        return False, True
+
+    @lazy
+    def _mask(self) -> int:
+        return mask_from_flags(self.space._values(self._function).flags().tolist())
+
+    @property
+    def indicator(self) -> "FormulaGamble":
+        return FormulaGamble(self.space, self._function)
+
+    def _as_event(self) -> "Proposition":
+        return Proposition(self.space, self._function) if self._sign else self
+
+    def _number(self) -> "Variable":
+        self._check_is_plain_operand()
+        return Variable(self.space, self._function)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._is_possible
+
+    @lazy
+    def _is_possible(self) -> bool:
+        return self.space._is_possible(self._function) if self.space._is_large else bool(self._mask)
+
+    @property
+    def is_sure(self) -> bool:
+        return (~self).is_empty if self.space._is_large else super().is_sure
+
+    @lazy
+    def _count(self) -> int:
+        return self.space._circuit([self._function]).count() if self.space._is_large else self._mask.bit_count()
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Label]:
+        if not self.space._is_large:
+            return super().__iter__()
+        self.space._check_listable(self._count)
+        return iter(self.space._labels(self.space._circuit([self._function]).solutions(self._count)))
+
+    def __contains__(self, outcome: Label) -> bool:
+        return outcome in self.space and bool(self.space._value_in(self._function, outcome))
+
+    def __eq__(self, other: object) -> Any:
+        if isinstance(other, Variable):
+            return other == self
+        if isinstance(other, bool | np.bool_):  # as for any other variable
+            return self._as_event() if other else ~self
+        if isinstance(other, Proposition):
+            return self.space == other.space and (self._function is other._function or (self ^ other).is_empty)
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> Any:
+        equal = self == other
+        return ~equal if isinstance(equal, Event) else not equal
+
+    def __hash__(self) -> int:
+        return super().__hash__() if self.space._is_listable else hash(self._count)
+
+    def _joined(self, connective: str, other: EventLike, is_reflected: bool = False) -> Event:
+        event = read_event(self.space, other)
+        if not event._has_formula:
+            return super()._joined(connective, event, is_reflected)
+        functions = self._function, function_of(self.space, event)
+        return Proposition(self.space, Operation(connective, *functions[:: -1 if is_reflected else 1]))
+
+    def __invert__(self) -> "Proposition":
+        function = self._function
+        return Proposition(self.space, function.operands[0] if function.is_a("not") else Operation("not", function))
+
+
+class FormulaGamble(HasFormula, Gamble):
+    """The gamble that a numeric variable stands for."""
+
+    def __init__(self, space: Assignments, function: Function) -> None:
+        if not function.is_numeric:
+            name = function.notation.text
+            raise InputError(
+                f"The values of {name} are not all numbers, so it is no gamble. "
+                f"Compare it, as in {name} == ..., or give each value a payoff with {name}.map({{...}})."
+            )
+        super().__init__(space, function)
+        self._precision, self._has_symbols = function._precision, function.has_symbols
+
+    @lazy
+    def _listed(self) -> Gamble:
+        distinct, codes = self.space._values(self._function)
+        payoffs = gamble_from_payoffs(self.space, list(map(without_truth, distinct)))
+        return payoffs._with_row(list(map(payoffs._row.__getitem__, codes.tolist())))
+
+    @lazy
+    def _row(self) -> Sequence[int]:
+        return self._listed._row
+
+    @lazy
+    def _scale(self) -> int:
+        return self._listed._scale
+
+    def __len__(self) -> int:
+        return len(self.space)
+
+    def __getitem__(self, outcome: Label) -> Rational:
+        value = self.space._value_in(self._function, outcome)
+        return cast(Rational, value) if symbolic.is_expression(value) else Rational(Fraction(value))
+
+    def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> Gamble:
+        return Variable(self.space, self._function)._combined(sign, other, is_reflected)._as_gamble()
+
+    def __neg__(self) -> "FormulaGamble":
+        return (-Variable(self.space, self._function))._as_gamble()
+
+    def __abs__(self) -> "FormulaGamble":
+        return FormulaGamble(self.space, Operation("abs", self._function))
+
+    def __pow__(self, exponent: NumberLike) -> Gamble:
+        return self._combined("**", exponent)
+
+    def _range(self) -> tuple[Fraction, Fraction]:
+        if not numeric(self).space._is_large:
+            return super()._range()
+        circuit = self.space._circuit(functions=self._function.summands)
+        least, against = (circuit.minimum(combination_of([(Fraction(sign), self._function)])) for sign in (1, -1))
+        return least, -against
+
+    def _bought(self, price: Rational, given: Subject | None) -> Gamble:
+        if not self.space._is_large:
+            return super()._bought(price, given)
+        net = self - price
+        return net if given is None else given._as_gamble() * net
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, FormulaGamble) and self.space._is_large and not self._has_symbols:
+            return self.space == other.space and (self._function is other._function or not any((self - other)._range()))
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return super().__hash__() if self.space._is_listable else hash(self._range())
+
+    def __repr__(self) -> str:
+        return self._notation().text
+
+
+class Variable(HasFormula):
+    """A quantity whose value depends on the outcome: one that `variables` made, or a formula in those.
+
+    Comparisons and `isin` give events, and arithmetic gives variables. A numeric one stands for a gamble.
+
+    >>> red, blue = variables(red=range(1, 7), blue=range(1, 7))
+    >>> red.name, red.values, red.space.size
+    ('red', (1, 2, 3, 4, 5, 6), 36)
+    >>> (red + blue == 7) & red.isin([1, 2]), abs(red - blue).values, (red % 2).depends_on
+    (red + blue = 7 ∧ red ∈ {1, 2}, (0, 1, 2, 3, 4, 5), ('red',))
+    >>> CredalSet.vacuous(red.space).bounds(red.map(lambda x: x**2, name="square") + blue)
+    [2, 42]
+    """
+
+    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
+    __pandas_priority__ = 5000
+    _op_priority = 100.0  # and so do sympy's
+    __hash__ = object.__hash__
+
+    @property
+    def name(self) -> str:
+        """Its name, or its formula."""
+        return repr(self)
+
+    @property
+    def _precision(self) -> Precision:  # type: ignore[override]
+        return self._function._precision
+
+    @lazy
+    def values(self) -> tuple[Label, ...]:
+        """The values that it was declared with. For a formula, those that it can have; numbers are in rising order."""
+        function = self._function
+        if isinstance(function, Coordinate):
+            return function.domain.outcomes
+        possible = self.space._possible_values(function)
+        is_ordered = function.is_numeric and not function.has_symbols
+        return tuple(map(function.label_of, sorted(possible) if is_ordered else possible))
+
+    @lazy
+    def _domain(self) -> Outcomes:
+        return self._function.domain if isinstance(self._function, Coordinate) else Outcomes(self.values)
+
+    def _as_gamble(self) -> FormulaGamble:
+        return FormulaGamble(self.space, self._function)
+
+    def _as_mask(self) -> None:
+        return None
+
+    def _as_values(self) -> list[Any]:
+        distinct, codes = self.space._values(self._function)
+        labels = list(map(self._function.label_of, distinct))
+        return [labels[code] for code in codes.tolist()]
+
+    # Events.
+
+    def _label(self, value: object) -> Label:
+        """One of its values, as it spells it. Any number will do for a formula, whose values take work to list."""
+        if self._function.is_numeric and not isinstance(self._function, Coordinate):
+            return self._function.label_of(plain_number(named(self, exact, value)))
+        if value in self._domain:
+            return self._domain.outcomes[self._domain.index(value)]
+        if isinstance(value, list | Set | range):
+            raise InputError(f"{value!r:.60} is not one value; write {self}.isin({value!r:.60}).")
+        listed = markup.listing([markup.name(repr(label)) for label in self._domain], "[]").text
+        raise InputError(
+            f"{self} has no value {without_numpy(value)!r:.80}; its values are {listed}. "
+            f"The nearest is {self._domain._nearest(value)!r}."
+        )
+
+    def isin(self, values: Iterable[Label]) -> Proposition:
+        """The event that it has one of these values."""
+        labels = dict.fromkeys(map(self._label, read_list(values, f"values of {self}")))
+        ordered = sorted(labels, key=markup.label) if isinstance(values, Set) else list(labels)
+        return Proposition(self.space, literal(self._function, ordered))
+
+    def _equality(self, sign: str, other: object) -> Proposition:
+        if not isinstance(other, Subject):
+            return Proposition(self.space, literal(self._function, [self._label(other)], sign))
+        return Proposition(self.space, Operation(sign, self._function, function_of(self.space, other)))
+
+    def __eq__(self, other: object) -> Proposition:  # type: ignore[override]
+        return self._equality("==", other)
+
+    def __ne__(self, other: object) -> Proposition:  # type: ignore[override]
+        return self._equality("!=", other)
+
+    def _order(self, sign: str, other: Operand) -> Proposition:
+        if not self._function.is_numeric:
+            raise InputError(f"The values of {self} are not all numbers, and have no order; write {self}.isin([...]).")
+        function = Operation(sign, self._function, read_operand(self.space, other))
+        if function.has_symbols:
+            raise InputError(f"{function.notation.text} holds symbols, so it is no event; substitute numbers.")
+        return Proposition(self.space, function)
+
+    def __lt__(self, other: Operand) -> Proposition:
+        return self._order("<", other)
+
+    def __le__(self, other: Operand) -> Proposition:
+        return self._order("<=", other)
+
+    def __gt__(self, other: Operand) -> Proposition:
+        return self._order(">", other)
+
+    def __ge__(self, other: Operand) -> Proposition:
+        return self._order(">=", other)
+
+    def _not_an_event(self, other: object = None) -> NoReturn:
+        raise InputError(
+            f"{self} is a variable, and no event. Compare it, and put each comparison in parentheses, "
+            f"as in ({self} == {self.values[0]!r}) & (...)."
+        )
+
+    __bool__ = __invert__ = __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _not_an_event
+
+    # Variables.
+
+    def map(self, function: ByOutcome[Label], name: str | None = None) -> "Variable":
+        """The variable that a dict or a function makes of its values, such as a utility. It shows as `name`."""
+        results = list(map(without_numpy, read_values(self._domain, function, complete="result")))
+        results, precision = as_numbers(results) or (results, EXACT)
+        entries = {(self._function.value_of(x),): result for x, result in zip(self._domain, results, strict=True)}
+        if name is None:
+            pairs = [markup.name(f"{markup.label(x)}: {y}") for x, y in zip(self._domain, results, strict=True)]
+            shown = markup.join("%s[%s]", markup.listing(pairs, "{}"), self._notation())
+        else:
+            shown = markup.name(name)
+        return Variable(self.space, Lookup(entries, shown, precision, self._function))
+
+    def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> "Variable":
+        own, theirs = self._as_gamble()._function, read_operand(self.space, other)
+        first, second = (theirs, own) if is_reflected else (own, theirs)
+        if sign == "+" and isinstance(first, Constant) and first.value == 0:  # as `sum` starts
+            return Variable(self.space, second)
+        return Variable(self.space, checked(self.space, Operation(sign, first, second)))
+
+    def __neg__(self) -> "Variable":
+        function = self._as_gamble()._function
+        return Variable(
+            self.space, function.operands[0] if function.is_a("negative") else Operation("negative", function)
+        )
+
+    def __abs__(self) -> "Variable":
+        return Variable(self.space, Operation("abs", self._as_gamble()._function))
+
+    @staticmethod
+    def _arithmetic(sign: str, is_reflected: bool = False) -> Callable[["Variable", Operand], "Variable"]:
+        return lambda self, other: self._combined(sign, other, is_reflected)
+
+    __add__, __radd__ = _arithmetic("+"), _arithmetic("+", True)
+    __sub__, __rsub__ = _arithmetic("-"), _arithmetic("-", True)
+    __mul__, __rmul__ = _arithmetic("*"), _arithmetic("*", True)
+    __truediv__, __rtruediv__ = _arithmetic("/"), _arithmetic("/", True)
+    __floordiv__, __rfloordiv__ = _arithmetic("//"), _arithmetic("//", True)
+    __mod__, __rmod__ = _arithmetic("%"), _arithmetic("%", True)
+    __pow__, __rpow__ = _arithmetic("**"), _arithmetic("**", True)
+
+
+def as_formula(space: Assignments, item: object) -> object:
+    """The whole space, a set of outcomes or one outcome as a proposition; anything else as it is."""
+    if isinstance(item, Outcomes) and item == space:
+        return Proposition(space, TRUE)
+    is_few = isinstance(item, Set) and (len(item) <= 64 or not space._is_listable)
+    if is_few and item not in space:
+        outcomes = sorted(cast(Set[Label], item), key=markup.label)
+        return Proposition(space, joined("or", list(map(space._truth_of, outcomes))))
+    if isinstance(item, str) or (isinstance(item, tuple) and len(item) == len(space.names) > 1):
+        return Proposition(space, space._truth_of(item))
+    return item
+
+
+def variable_on(space: Assignments, function: Function) -> Variable | Proposition:
+    return Proposition(space, function) if function.is_truth else Variable(space, function)
