@@ -8,13 +8,13 @@ import sys
 import flint  # noqa: F401
 import highspy  # noqa: F401
 
-from benchmarks import derived, engine, sampling, sweep, theories
+from benchmarks import derived, engine, logic, sampling, sweep, theories
 from benchmarks.harness import HEADER, report
 
 TABLES = {
-    "usual": [engine.usual, theories.usual],
+    "usual": [engine.usual, theories.usual, logic.usual],
     "awkward": [engine.awkward],
-    "tenfold": [engine.tenfold, theories.tenfold, sampling.tenfold],
+    "tenfold": [engine.tenfold, theories.tenfold, logic.tenfold, sampling.tenfold],
 }
 OTHERS = {
     "chains": derived.table,

@@ -44,13 +44,13 @@ class _Conditionals:
             case "natural" | "regular":
                 return self._model.lower(event, given=given, rule=rule)
             case "dempster":
-                return 1 - plausibility(given - event) / plausibility(given) if plausibility(given) else None
+                return 1 - plausibility(given & ~event) / plausibility(given) if plausibility(given) else None
             case "geometric":
                 return belief(given & event) / belief(given) if belief(given) else None
             case "bayesian":
                 if not belief(given):
                     return Rational(1 if given <= event else 0)  # vacuous on the condition
-                return belief(given & event) / (belief(given & event) + plausibility(given - event))
+                return belief(given & event) / (belief(given & event) + plausibility(given & ~event))
 
 
 class Comparison(Reported, Mapping[str, Interval | None]):

@@ -40,14 +40,13 @@ def dilates(
 
     Seidenfeld and Wasserman (1993), "Dilation for sets of probabilities".
 
-    >>> X = Space(["HH", "HT", "TH", "TT"])
-    >>> coins = CredalSet.from_statements(X, [P({"HH", "HT"}) == 1/2, P({"HH", "TH"}) == 1/2])
-    >>> dilates(coins, {"HH", "TH"}, [{"HH", "HT"}, {"TH", "TT"}])
+    >>> H1, H2 = propositions("H1 H2")
+    >>> dilates(LowerPrevision(H1.space, [P(H1) == 1/2, P(H2) == 1/2]), H2, [H1, ~H1])
     Yes: conditioning on any cell widens the bounds.
-    given     lower  upper
-    nothing   1/2    1/2
-    {HH, HT}  0      1
-    {TH, TT}  0      1
+    given    lower  upper
+    nothing  1/2    1/2
+    H1       0      1
+    ¬H1      0      1
     """
     space = read_model(model).space
     gamble, cells = numeric(read_gamble(space, x)), read_partition(space, read_list(partition, "cells"))

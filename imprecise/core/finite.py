@@ -52,7 +52,6 @@ from imprecise.spaces import (
     read_point,
     read_variables,
     row_of,
-    same_space,
     scale_of,
     variable_on,
 )
@@ -106,8 +105,7 @@ class Space(Outcomes):
 
         With `normalise`, they are divided by their total, as counts, percentages and rounded tables need.
         """
-        if isinstance(values, Pmf):
-            same_space(self, values)
+        if isinstance(values, Pmf) and values.space == self:
             return values
         return Pmf(self, values, normalise=normalise)
 

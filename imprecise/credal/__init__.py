@@ -11,7 +11,7 @@ from imprecise.credal.credal_set import (
 )
 from imprecise.credal.derivations import Averaged, Conditioned, Intersected, Members, Pooled, Transformed
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
-from imprecise.credal.exchangeable import Exchangeable, symmetries
+from imprecise.credal.exchangeable import Exchangeable, ExchangeableCounts
 from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
 from imprecise.credal.marginals import Marginal
 from imprecise.credal.named import Named, Parameter, Recipe
@@ -26,6 +26,7 @@ __all__ = [
     "CredalSet",
     "Description",
     "Exchangeable",
+    "ExchangeableCounts",
     "HasMarginals",
     "IndependentNaturalExtension",
     "Intersected",
@@ -56,5 +57,4 @@ __all__ = [
     "statements_of",
     "statements_table",
     "strong_product",
-    "symmetries",
 ]

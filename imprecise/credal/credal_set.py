@@ -94,6 +94,7 @@ class CredalSet(HasMarginals, Reported):
         if not isinstance(description, Description):
             raise InputError("Build a credal set with CredalSet.from_statements or CredalSet.from_points.")
         self.space, self._description, self._precision = description.space, description, precision_of(description)
+        self._is_stated_conditionally = description.is_stated_conditionally
         if not description.unlisted:
             _ = description.polytope  # left for later, a long chain of sets would have to be built by recursion
 
@@ -129,7 +130,8 @@ class CredalSet(HasMarginals, Reported):
     def of(cls, model: Model) -> "CredalSet":
         """The unconditional pmfs that any model allows; none if it incurs sure loss."""
         if isinstance(model, CredalSet):
-            return CredalSet(Members([model])) if model._description.has_conditionals else model
+            own = model._description
+            return CredalSet(own.without_conditionals() or Members([model])) if own.has_conditionals else model
         read = read_polytope_model(model)
         assessment = assessment_of(read)
         if assessment is None:
@@ -161,9 +163,9 @@ class CredalSet(HasMarginals, Reported):
     def _loss(self) -> Loss | None:
         if self._unlisted:
             return self._unlisted.loss()
-        if not self.is_empty:
+        if not (self._is_stated_conditionally or self.is_empty):
             return None
-        if loss := self._description.loss():
+        if (loss := self._description.loss()) or not self.is_empty:
             return loss
         rows = self._polytope.clash()  # its facets may be countless, and a few bounds then show the clash
         if rows is None:
@@ -200,7 +202,9 @@ class CredalSet(HasMarginals, Reported):
     @property
     def is_empty(self) -> bool:
         """Whether no pmf is left, which is to incur sure loss."""
-        return self._unlisted.loss() is not None if self._unlisted else self._polytope.is_empty
+        if not self._unlisted:
+            return self._polytope.is_empty
+        return (loss := self._unlisted.loss()) is not None and loss.event.is_sure
 
     @lazy
     def _widenings(self) -> Memo[Polytope]:
@@ -238,6 +242,8 @@ class CredalSet(HasMarginals, Reported):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CredalSet):
             return NotImplemented
+        if self is other:
+            return True
         # The direction that needs no enumeration goes first, since it may settle the matter.
         first, second = (self, other) if other._polytope.has_rows else (other, self)
         return self.space == other.space and first <= second and second <= first
@@ -246,10 +252,17 @@ class CredalSet(HasMarginals, Reported):
         optimum = self._polytope.minimum(range(len(self.space)))
         return hash((self.space, optimum and optimum.value))
 
-    def __and__(self, other: Model) -> "CredalSet":
-        first, second = CredalSet.of(self), self._other(other)
-        for one, another in ((first, second), (second, first)):
-            if common := one._description.meeting(another._description):
+    def __and__(self, other: Model | Statement | Iterable[Statement]) -> "CredalSet":
+        if isinstance(other, Statement | list | tuple):
+            further = read_statements(self.space, other)
+            common = self._description.restricted(further)
+            return CredalSet(common) if common else self & CredalSet.from_statements(self.space, further)
+        first, second = CredalSet.of(self), self._other(cast(Model, other))
+        for one, another in ((self, other), (other, self)):
+            stated = (
+                _as_written(cast(PolytopeModel, another)) if isinstance(one, CredalSet) and one.space.names else None
+            )
+            if stated is not None and (common := description_of(cast(CredalSet, one)).restricted(stated)):
                 return CredalSet(common)
         polytope = intersection(first._polytope, second._polytope)
         may_miss_by_rounding = precision_of(first, second).is_computed and polytope.is_empty
@@ -329,6 +342,14 @@ def _widened(model: PolytopeModel, error: Fraction) -> Polytope:
         else:
             rebuilt.append(step)
     return description_of(rebuilt[-1]).widened(error)
+
+
+def _as_written(model: PolytopeModel) -> Statements | None:
+    """The statements of a model that was given by a list of them."""
+    if isinstance(model, CredalSet):
+        return model._description.stated
+    assessment = assessment_of(model)
+    return None if assessment is None else statements_of(model)
 
 
 def _touching(first: CredalSet, second: CredalSet) -> CredalSet:

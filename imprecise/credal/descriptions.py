@@ -23,10 +23,16 @@ from imprecise.core import (
 from imprecise.credal import readable
 from imprecise.geometry.linear import Matrix
 from imprecise.geometry.polytopes import Hull, IntervalCore, Neighbourhood, Polytope
-from imprecise.spaces import Event, Statement, accepted, flags_of, is_large, on_space, payoff_of
+from imprecise.spaces import Event, Statement, accepted, bets_of, flags_of, is_large, on_space, payoff_of
 from imprecise.support import Cached, lazy
 
 Statements = tuple[Statement, ...]
+
+
+def unconditional(statements: Sequence[Statement]) -> Statements:
+    """What statements say of the first layer: a conditional one becomes its called-off bets."""
+    groups = ([each] if each.given is None else map(accepted, map(payoff_of, bets_of(each))) for each in statements)
+    return tuple(statement for group in groups for statement in group)
 
 
 class Description(Cached, Rounded, ABC):
@@ -62,7 +68,7 @@ class Description(Cached, Rounded, ABC):
         return None
 
     def loss(self) -> Loss | None:
-        """Why an empty set is empty, if it knows better than its statements would tell."""
+        """Why it is inconsistent, if it knows better than its statements would tell."""
         return None
 
     def title(self) -> str:
@@ -72,8 +78,8 @@ class Description(Cached, Rounded, ABC):
         """Those that a display shows when it cannot list anything."""
         return self.stated or ()
 
-    def meeting(self, other: "Description") -> "Description | None":
-        """Its intersection with another set, if it has a way of its own to describe that."""
+    def restricted(self, statements: Statements) -> "Description | None":
+        """The same with further statements, if it has a way of its own to hold them."""
         return None
 
     def widened(self, error: Fraction) -> Polytope:
@@ -93,6 +99,11 @@ class Description(Cached, Rounded, ABC):
     # A joint model also speaks inside events of probability zero; see `PolytopeModel`.
 
     has_conditionals = False
+    is_stated_conditionally = False  # so that it may incur partial loss
+
+    def without_conditionals(self) -> "Description | None":
+        """Its unconditional pmfs, if it has a way of its own to describe them."""
+        return None
 
     @property
     def is_conditional(self) -> bool:
@@ -135,14 +146,14 @@ class Stated(Description):
     def unlisted(self) -> Unlisted[Pmf] | None:
         return self._assessment.unlisted if is_large(self.space) else None
 
-    def meeting(self, other: Description) -> Description | None:
-        return Stated(self.space, self._given + other.stated) if self.unlisted and other.stated is not None else None
+    def restricted(self, statements: Statements) -> Description | None:
+        return Stated(self.space, self._given + unconditional(statements)) if self.unlisted else None
 
     @classmethod
     def of(cls, space: Space, statements: Sequence[Statement], assessment: Assessment) -> "Stated":
         """Statements that another model has assessed already, so that the two share their rows and their solver."""
         if assessment.is_conditional:
-            made = cls(space, [accepted(payoff_of(bet)) if bet.given is not None else bet for bet in assessment.bets])
+            made = cls(space, unconditional(assessment.bets))
             if not assessment.unlisted:
                 made.polytope = assessment.polytope
         else:

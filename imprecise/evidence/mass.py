@@ -278,9 +278,10 @@ class MassFunction(PolytopeModel, Reported):
         """The vacuous extension to a finer `space`: the preimages under a function from it into this frame.
 
         >>> X = Space(["a", "b"])
-        >>> m = MassFunction(X, {"a": 1}).extend(lambda pair: pair[0], Space.product(X, X))
-        >>> m.items(), m.map(lambda pair: pair[1], X).items()
-        ([({(a, a), (a, b)}, 1)], [({a, b}, 1)])
+        >>> x, y = variables(x=X, y=X)
+        >>> m = MassFunction(X, {"a": 1}).extend(x, x.space)
+        >>> m.items(), m.map(y, X).items()
+        ([(x = a, 1)], [({a, b}, 1)])
         """
         sources = read_map(read_space(space), function, self.space)
         masks = subsets.masks_of(subsets.members(self._masks, len(self.space))[:, sources])

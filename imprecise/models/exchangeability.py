@@ -3,7 +3,7 @@
 from typing import cast
 
 from imprecise.core import JointSpace
-from imprecise.credal import CredalSet, Exchangeable, symmetries
+from imprecise.credal import CredalSet, Exchangeable, ExchangeableCounts
 from imprecise.errors import InputError
 from imprecise.spaces import Coordinates, VariableLike, read_variables
 
@@ -11,14 +11,14 @@ from imprecise.spaces import Coordinates, VariableLike, read_variables
 def exchangeable(*variables: VariableLike) -> CredalSet:
     """All pmfs under which the joint distribution of these variables is the same in any order.
 
-    Join it to other statements with `&`. If they are all the variables of their space, and it has no logical
-    constraint, the work is on the counts of their values, and no sequence is listed.
+    Join it to other statements with `&`; conditional ones keep their force. If they are all the variables of
+    their space, and it has no logical constraint, the work is on the counts of their values.
 
     >>> red, blue = variables(red=range(1, 7), blue=range(1, 7))
     >>> models.exchangeable(red, blue).bounds(red > blue)
     [0, 1/2]
     >>> tosses = propositions([f"H{n}" for n in range(1, 31)])
-    >>> fair = models.exchangeable(*tosses) & CredalSet.from_statements(tosses[0].space, [P(tosses[0]) == 1/2])
+    >>> fair = models.exchangeable(*tosses) & [P(tosses[0]) == 1/2]
     >>> fair.bounds(tosses[1], given=tosses[0]), fair.upper(sum(tosses) >= 20)
     ([14/29, 1], 3/4)
     """
@@ -30,5 +30,5 @@ def exchangeable(*variables: VariableLike) -> CredalSet:
             raise InputError(f"{first.name} and {other.name} have different values, so they cannot be exchanged.")
     is_whole = coordinates.are_free and set(coordinates.names) == set(space.names) and coordinates.are_declared
     if is_whole and all(other.domain == first.domain for other in others):
-        return CredalSet(Exchangeable(space))
-    return CredalSet.from_statements(space, symmetries(coordinates))
+        return CredalSet(ExchangeableCounts(coordinates))
+    return CredalSet(Exchangeable(coordinates))

@@ -2,8 +2,9 @@
 
 import itertools
 import math
+import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from imprecise.display import Notation, markup
 from imprecise.errors import InputError, TooLargeError
 from imprecise.geometry.linear import Matrix
 from imprecise.spaces.circuit import Circuit
-from imprecise.spaces.functions import Coordinate, Function, Operation, Value, Values, joined, literal
+from imprecise.spaces.functions import Coordinate, Function, Operation, Value, Values, is_same_formula, joined, literal
 from imprecise.spaces.labels import Label
 from imprecise.spaces.normal_form import normal_form
 from imprecise.spaces.outcomes import MAX_OUTCOMES, Outcomes
@@ -26,6 +27,7 @@ class Assignments(Outcomes):
     """
 
     _chosen: Matrix | None = None  # the positions of its outcomes, if it holds just a sample of them
+    _definitions: Mapping[Function, Coordinate] = {}  # its variables that stand for formulas of its relatives
 
     def __init__(
         self, variables: Sequence[Coordinate], constraint: Function | None = None, relatives: Iterable[Outcomes] = ()
@@ -45,6 +47,9 @@ class Assignments(Outcomes):
         made._chosen = positions
         return made
 
+    def _is_sample_of(self, space: Outcomes) -> bool:
+        return self._chosen is not None and space is not self and self.names == space.names and space in self._relatives
+
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self._variables)
@@ -54,6 +59,9 @@ class Assignments(Outcomes):
             return self._variables[name]
         nearest = Outcomes(self.names)._nearest(name)
         raise InputError(f"{name!r:.80} is not a variable of {self}. The nearest is {nearest!r}.")
+
+    def _defined_as(self, formula: Function) -> Coordinate | None:
+        return next((each for own, each in self._definitions.items() if is_same_formula(own, formula)), None)
 
     # Its size, and the list.
 
@@ -70,7 +78,12 @@ class Assignments(Outcomes):
         return self._cells if self._constraint is None else self._circuit().count()
 
     def __len__(self) -> int:
-        return self.size
+        return self._length(self.size)
+
+    def _length(self, count: int) -> int:
+        if count > sys.maxsize:  # Python's own limit
+            self._check_listable(count)
+        return count
 
     def __bool__(self) -> bool:
         return True

@@ -169,7 +169,7 @@ class Event(Subject):
         if self._is_amount(other):
             return self._number() - other
         removed = read_event(self.space, cast(EventLike, other))
-        return (self & ~removed)._spelt_with("-" if isinstance(other, Event) else "")
+        return (self & ~removed)._spelt_with("-" if isinstance(other, Event) and not removed <= self else "")
 
     def __rsub__(self, other: EventLike | Operand) -> Any:
         if self._is_amount(other):
@@ -203,7 +203,7 @@ class Event(Subject):
     def _check_is_plain_operand(self) -> None:
         if self._sign == "-":
             raise InputError(
-                "Between events, A - B is the difference of sets, which may not be meant in arithmetic. "
+                "Between events, A - B is the difference of sets, which may not be meant here. "
                 "Write A & ~B for that event, or 1 * A - B for the difference of the indicators."
             )
 

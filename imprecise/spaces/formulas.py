@@ -7,7 +7,7 @@ from typing import Any, NoReturn, cast
 import numpy as np
 
 from imprecise.arithmetic import EXACT, NumberLike, Precision, Rational, exact, symbolic
-from imprecise.display import markup
+from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.assignments import Assignments
 from imprecise.spaces.circuit import combination_of
@@ -67,6 +67,10 @@ class Proposition(HasFormula, Event):
     def _as_event(self) -> "Proposition":
         return Proposition(self.space, self._function) if self._sign else self
 
+    def _check_is_plain_subject(self) -> None:
+        super()._check_is_plain_subject()
+        self._check_is_plain_operand()
+
     def _number(self) -> "Variable":
         self._check_is_plain_operand()
         return Variable(self.space, self._function)
@@ -88,7 +92,7 @@ class Proposition(HasFormula, Event):
         return self.space._circuit([self._function]).count() if self.space._is_large else self._mask.bit_count()
 
     def __len__(self) -> int:
-        return self._count
+        return self.space._length(self._count)
 
     def __iter__(self) -> Iterator[Label]:
         if not self.space._is_large:
@@ -210,6 +214,8 @@ class Variable(HasFormula):
     (red + blue = 7 ∧ red ∈ {1, 2}, (0, 1, 2, 3, 4, 5), ('red',))
     >>> CredalSet.vacuous(red.space).bounds(red.map(lambda x: x**2, name="square") + blue)
     [2, 42]
+    >>> (red + blue).named("total") >= 7
+    total >= 7
     """
 
     __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
@@ -317,14 +323,20 @@ class Variable(HasFormula):
     def map(self, function: ByOutcome[Label], name: str | None = None) -> "Variable":
         """The variable that a dict or a function makes of its values, such as a utility. It shows as `name`."""
         results = list(map(without_numpy, read_values(self._domain, function, complete="result")))
-        results, precision = as_numbers(results) or (results, EXACT)
+        numbers = as_numbers(results)
+        results, precision = numbers or (results, EXACT)
+        show: Callable[[Any], Notation] = markup.number if numbers else markup.name
         entries = {(self._function.value_of(x),): result for x, result in zip(self._domain, results, strict=True)}
         if name is None:
-            pairs = [markup.name(f"{markup.label(x)}: {y}") for x, y in zip(self._domain, results, strict=True)]
+            pairs = [markup.join("%s: %s", markup.name(x), show(y)) for x, y in zip(self._domain, results, strict=True)]
             shown = markup.join("%s[%s]", markup.listing(pairs, "{}"), self._notation())
         else:
             shown = markup.name(name)
         return Variable(self.space, Lookup(entries, shown, precision, self._function))
+
+    def named(self, name: str) -> "Variable":
+        """The same variable, shown by a name in place of its formula."""
+        return self.map(self.values, name)
 
     def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> "Variable":
         own, theirs = self._as_gamble()._function, read_operand(self.space, other)

@@ -174,14 +174,30 @@ def _rebuild(steps: Sequence[tuple[tuple[Callable[..., Function], tuple[object, 
     return built[-1]
 
 
-def renamed(function: Function, variables: Mapping[str, Function]) -> Function:
-    """The same formula, with other variables in the place of those with these names."""
+def replaced(function: Function, substitute: Callable[[Function], Function | None]) -> Function:
+    """The same formula, but with each node that has a substitute replaced by it."""
     built: dict[Function, Function] = {}
     for node in nodes_of(function):
         kind, arguments = node.rebuilder()
-        operands = [built[operand] for operand in node.operands]
-        built[node] = variables[node.name] if isinstance(node, Coordinate) else kind(*arguments, *operands)
+        built[node] = substitute(node) or kind(*arguments, *(built[operand] for operand in node.operands))
     return built[function]
+
+
+def is_same_formula(first: Function, second: Function) -> bool:
+    if first is second or first.scope.keys() != second.scope.keys():
+        return first is second
+    numbers: dict[Function, int] = {}
+    shapes: list[object] = []
+    for node in (*nodes_of(first), *nodes_of(second)):
+        shape = node.rebuilder(), [numbers[operand] for operand in node.operands]
+        if shape not in shapes:
+            shapes.append(shape)
+        numbers[node] = shapes.index(shape)
+    return numbers[first] == numbers[second]
+
+
+def renamed(function: Function, variables: Mapping[str, Function]) -> Function:
+    return replaced(function, lambda node: variables[node.name] if isinstance(node, Coordinate) else None)
 
 
 def _shortened(text: str, most: int, gap: str) -> str:
@@ -281,7 +297,16 @@ class Operation(Function):
     def from_operands(self, arguments: Sequence[Values], positions: Positions) -> Values:
         if self.has_symbols:  # sympy does no arithmetic with truth values
             arguments = [Values(list(map(without_truth, distinct)), codes) for distinct, codes in arguments]
-        return applied(self.operator.apply, arguments)
+        is_rounded = self.binding == Binding.COMPARISON and self._precision.is_computed
+        return applied(self._compare_rounded if is_rounded else self.operator.apply, arguments)
+
+    def _compare_rounded(self, first: Value, second: Value) -> object:
+        """Computed numbers that differ by rounding alone count as equal."""
+        for other in second if self.is_a("in") else (second,):
+            are_numbers = isinstance(first, int | Fraction) and isinstance(other, int | Fraction)
+            if are_numbers and self._precision.agree(first, other):
+                return self.operator.apply(other, second)
+        return self.operator.apply(first, second)
 
     def written_with(self, operands: Sequence[Notation]) -> Notation:
         parts = []

@@ -129,7 +129,10 @@ class Coordinates(NamedTuple):
     def own_space(self, kind: type[Joint], listed: bool = True) -> Joint:
         if listed:
             check_outcomes(self.size)
-        return kind(self.variables, None, [self.space])
+        space = kind(self.variables, None, [self.space])
+        pairs = zip(self.functions, self.variables, strict=True)
+        space._definitions = {function: variable for function, variable in pairs if function is not variable}
+        return space
 
     def match(self, space: Outcomes) -> bool:
         """Whether another space has just these variables."""

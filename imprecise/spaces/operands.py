@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from numbers import Number
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from imprecise.arithmetic import exact, read_number, symbolic
 from imprecise.display import Notation
@@ -16,6 +16,7 @@ from imprecise.spaces.functions import (
     Operation,
     Value,
     plain_number,
+    replaced,
 )
 from imprecise.spaces.gamble import Gamble, Operand, read_gamble
 from imprecise.spaces.inputs import GambleLike, Subject
@@ -26,7 +27,7 @@ from imprecise.support import check_power
 class HasFormula(Subject):
     """A function of the variables, on a space."""
 
-    space: Assignments
+    space: Any  # `Assignments` that are also a `Space`, a class that cannot be named in this layer
     _has_formula = True
 
     def __init__(self, space: Assignments, function: Function) -> None:
@@ -43,14 +44,16 @@ class HasFormula(Subject):
     def _on(self, space: Outcomes) -> Self:
         if space is self.space:
             return self
+        function = self._function
         if isinstance(space, Assignments) and self.space in space._relatives:
-            for name, variable in self._function.scope.items():
+            function = replaced(function, space._defined_as) if space._definitions else function
+            for name, variable in function.scope.items():
                 if name not in space._variables or space._variables[name].domain != variable.domain:
                     raise InputError(f"{self} depends on {name}, which is not a variable of {space}.")
         elif space != self.space:
             advice = "Declare all variables in one call, or take them from the model's space, as in M.space[name]."
             raise InputError(f"{self} is on {self.space}, not on {space}. {advice}")
-        return type(self)(space, self._function) if isinstance(space, Assignments) else self
+        return type(self)(space, function) if isinstance(space, Assignments) else self
 
     def _notation(self) -> Notation:
         return self._function.notation

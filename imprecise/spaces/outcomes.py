@@ -91,6 +91,9 @@ class Outcomes(Cached):
         except TypeError:  # it is not hashable
             return None
 
+    def _is_sample_of(self, space: "Outcomes") -> bool:
+        return False
+
     def _as_formula(self, item: T) -> T:
         """What a user wrote for an event or a gamble, as a formula if that spares listing the space."""
         return item

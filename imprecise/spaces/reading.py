@@ -13,7 +13,7 @@ from imprecise.errors import InputError
 from imprecise.spaces.inputs import Alone, ByOutcome, EventLike, GambleLike, PmfLike, Subject
 from imprecise.spaces.labels import Label
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.tables import Unlabelled, is_default_index, is_frame, is_series, read_list, read_pairs
+from imprecise.spaces.tables import Series, Unlabelled, is_default_index, is_frame, is_series, read_list, read_pairs
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -80,6 +80,7 @@ def read_values(space: Outcomes, values: object, complete: str | None = None) ->
     elif isinstance(values, Mapping) or is_series(values):
         if is_series(values):
             _check_boolean_labels(space, values.index)
+            return _by_label(space, _in_order_of_names(space, values), complete)
         return _by_label(space, read_pairs(values), complete)
     elif callable(values) and not symbolic.is_expression(values):
         listed = list(map(values, space))
@@ -87,9 +88,19 @@ def read_values(space: Outcomes, values: object, complete: str | None = None) ->
         raise InputError(f"Expected one value for each outcome, as a list or a dict, not a {type(values).__name__}.")
     else:
         listed = read_list(values, "one value for each outcome")
-    if len(listed) != len(space):
-        raise InputError(f"Got {len(listed)} values for the {len(space)} outcomes of {space}; give one for each.")
+    if len(listed) != space.size:
+        raise InputError(f"Got {len(listed)} values for the {space.size} outcomes of {space}; give one for each.")
     return listed
+
+
+def _in_order_of_names(space: Outcomes, series: Series) -> list[tuple[Label, Any]]:
+    """Its pairs. Where its index has levels with the names of the variables, they are matched by name."""
+    pairs, levels = read_pairs(series), list(getattr(series.index, "names", ()))
+    if len(levels) < 2 or not set(levels) & set(space.names):
+        return pairs
+    if sorted(levels, key=str) != sorted(space.names):
+        raise InputError(f"The index has the levels {levels}, and the variables are {list(space.names)}; rename them.")
+    return [(tuple(key[levels.index(name)] for name in space.names), value) for key, value in pairs]
 
 
 def _check_default_index(space: Outcomes, length: int) -> None:
@@ -159,6 +170,9 @@ def read_point(space: Outcomes, values: PmfLike, normalise: bool = False) -> Num
     def describe(place: int) -> str:
         return f"The probability of {space.outcomes[place]!r}"
 
+    if isinstance(values, Subject) and values.space._is_sample_of(space):  # as in a proof on a large space
+        masses = dict(zip(values.space, values._as_values() or (), strict=True))
+        return read_point(space, masses, normalise).known_as(values)
     return vectors.read_masses(read_values(space, values), describe, normalise=normalise).known_as(values)
 
 
@@ -174,7 +188,7 @@ def _unambiguous_mask(space: Outcomes, item: object) -> int | None:
     if isinstance(item, Outcomes):
         if item != space:
             raise InputError(f"{item} is not {space}; give a set of outcomes.")
-        return (1 << len(space)) - 1
+        return (1 << len(space.outcomes)) - 1
     if isinstance(item, _BOOLEANS) and len(space.names) > 1:
         raise InputError(
             f"{item} is a truth value, and no event. Between events, == and <= ask whether they are equal or nested; "

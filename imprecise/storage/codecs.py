@@ -22,7 +22,7 @@ from imprecise.evidence import MassFunction
 from imprecise.learning import RadicalPmf, normalised, radical_masses
 from imprecise.spaces import Event, Gamble, Variable, function_of, mask_of
 from imprecise.storage.codec import Codec, Context, Savable
-from imprecise.storage.formulas import read_formula, write_formula
+from imprecise.storage.formulas import read_formula, read_variables, write_formula
 from imprecise.storage.labels import Json, listed
 from imprecise.storage.values import (
     write_event,
@@ -121,15 +121,13 @@ class StatedCodec(Codec[Stated]):
 
 
 class ExchangeableCodec(Codec[Exchangeable]):
-    kind, fields, saves, has_precision = "exchangeable", ("statements",), Exchangeable, False
+    kind, fields, saves, has_precision = "exchangeable", ("of", "statements"), Exchangeable, False
 
     def write(self, item: Exchangeable) -> Sequence[Json]:
-        return [write_statements(item.further)]
+        return [list(map(write_formula, item.coordinates.functions)), write_statements(item.further)]
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        space, further = context.space, context.statements(*values)
-        whole = models.exchangeable(*(space[name] for name in space.names))
-        return whole & CredalSet.from_statements(space, further) if further else whole
+        return models.exchangeable(*read_variables(context.space, values[0])) & context.statements(values[1])
 
 
 class HullCodec(Codec[Points]):

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from imprecise.arithmetic import EXACT
+from imprecise.arithmetic import precision_of
 from imprecise.core import JointSpace, Space
 from imprecise.display import markup
 from imprecise.errors import InputError
@@ -19,6 +19,7 @@ from imprecise.spaces import (
     Operation,
     Outcomes,
     Proposition,
+    Variable,
     checked,
     constraint_of,
     function_of,
@@ -26,9 +27,10 @@ from imprecise.spaces import (
     read_each,
     read_names,
     sample_of,
+    variable_on,
     variables_of,
 )
-from imprecise.storage.labels import Json, Record, fields, listed, read_label, write_label
+from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
 from imprecise.support import numbered
 
 
@@ -36,16 +38,15 @@ def write_formula(function: Function) -> list[Json]:
     """Each node names its operands by their positions. The last is the whole."""
     nodes: list[Json] = []
     for node, operands in numbered(function, lambda each: each.operands):
+        precision = str(precision_of(node).error) if precision_of(node).is_computed else None
         match node:
             case Coordinate():
                 nodes.append(["variable", node.name])
-            case Constant(shown=None):
-                nodes.append(["constant", write_label(node.value)])
-            case Constant(shown=shown) if shown:
-                nodes.append(["constant", write_label(node.value), shown.text])
+            case Constant():
+                nodes.append(["constant", write_label(node.value), node.shown and node.shown.text, precision])
             case Lookup():
                 rows = [write_label((*key, result)) for key, result in node.entries.items()]
-                nodes.append(["table", node.shown.text, rows, *operands])
+                nodes.append(["table", rows, node.shown.text, precision, *operands])
             case Operation():
                 nodes.append([node.operator.name, *operands])
     return nodes
@@ -66,21 +67,25 @@ def read_formula(space: Outcomes, nodes: Json) -> Function:
         match node:
             case ["variable", str(name)] if name in variables:
                 return variables[name]
-            case ["constant", value]:
-                return Constant(read_label(value))
-            case ["constant", value, str(shown)]:
-                return Constant(read_label(value), markup.name(shown))
-            case ["table", str(shown), [_, *_] as rows, *positions]:
+            case ["constant", value, None | str() as shown, precision]:
+                return Constant(
+                    read_label(value), None if shown is None else markup.name(shown), read_precision(precision)
+                )
+            case ["table", [_, *_] as rows, str(shown), precision, *positions]:
                 entries = {row[:-1]: row[-1] for row in (tuple(map(read_label, listed(row))) for row in rows)}
                 if {len(key) for key in entries} != {len(positions)}:
                     raise InputError("A row of a table needs a value for each operand, and a result.")
-                return Lookup(entries, markup.name(shown), EXACT, *operands(positions))
+                return Lookup(entries, markup.name(shown), read_precision(precision), *operands(positions))
             case [str(operator), *positions] if operator in OPERATORS:
                 return checked(space, Operation(operator, *operands(positions)))
         raise InputError(f"{node!r:.80} is no variable, constant, table or operation.")
 
     read_each("Node", lambda node: built.append(read_node(node)), listed(nodes))
     return built[-1]
+
+
+def read_variables(space: Outcomes, formulas: Json) -> list[Variable | Proposition]:
+    return [variable_on(cast(Assignments, space), read_formula(space, nodes)) for nodes in listed(formulas)]
 
 
 def read_truth(space: Outcomes, nodes: Json) -> Proposition:

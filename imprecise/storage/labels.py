@@ -1,4 +1,4 @@
-"""Labels as JSON, and the lists and objects that hold them."""
+"""Labels and precisions as JSON, and the lists and objects that hold them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime
@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Union, cast
 
-from imprecise.arithmetic import Rational, exact, formatting
+from imprecise.arithmetic import EXACT, Precision, Rational, exact, formatting
 from imprecise.errors import InputError
 from imprecise.spaces import Label
 
@@ -64,3 +64,9 @@ def fields(record: Json, required: Iterable[str], optional: Iterable[str] = ()) 
         if culprits:
             raise InputError(f"The field {min(culprits)!r} {problem}; expected {', '.join(names)}.")
     return list(map(record.get, names))
+
+
+def read_precision(item: Json) -> Precision:
+    if item is not None and not 0 <= exact(item) < 1:
+        raise InputError(f"The precision {item!r} is no relative error; it must lie between 0 and 1.")
+    return EXACT if item is None else Precision(Fraction(exact(item)))

@@ -13,8 +13,8 @@ from imprecise.spaces import Outcomes, read_each
 from imprecise.storage import codecs, step_codecs
 from imprecise.storage.codec import Codec, Context, Savable
 from imprecise.storage.formulas import has_space, pop_space, write_space
-from imprecise.storage.labels import Json, Record, fields, listed
-from imprecise.storage.values import read_precision, write_number, write_pairs
+from imprecise.storage.labels import Json, Record, fields, listed, read_precision
+from imprecise.storage.values import write_number, write_pairs
 from imprecise.support import numbered, track
 
 

@@ -1,10 +1,9 @@
 """The codecs of the steps by which a credal set was derived. Each step's sources are earlier steps."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from imprecise.arithmetic import exact
-from imprecise.core import RULES, JointSpace, PolytopeModel, condition_for, read_consistent
+from imprecise.core import RULES, PolytopeModel, condition_for, read_consistent
 from imprecise.credal import (
     Averaged,
     Conditioned,
@@ -27,12 +26,11 @@ from imprecise.credal import (
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Transfer
 from imprecise.learning import pool
-from imprecise.spaces import Coordinates, read_choice, same_space, variable_on
+from imprecise.spaces import Coordinates, read_choice, same_space
 from imprecise.storage.codec import Codec, Context
-from imprecise.storage.formulas import read_formula, write_formula
-from imprecise.storage.labels import Json, listed
+from imprecise.storage.formulas import read_variables, write_formula
+from imprecise.storage.labels import Json, listed, read_precision
 from imprecise.storage.values import (
-    read_precision,
     write_event,
     write_number,
     write_numbers,
@@ -142,9 +140,7 @@ class MarginalCodec(Codec[Marginal]):
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
         source = _one(context)
-        space = cast(JointSpace, source.space)
-        functions = [read_formula(space, nodes) for nodes in listed(*values)]
-        return CredalSet(Marginal(source, Coordinates.of([variable_on(space, each) for each in functions])))
+        return CredalSet(Marginal(source, Coordinates.of(read_variables(source.space, *values))))
 
 
 class ConditionCodec(Codec[Conditioned]):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import cast
 
-from imprecise.arithmetic import EXACT, MAX_DIGITS, Precision, Rational, exact, formatting, precision_of
+from imprecise.arithmetic import MAX_DIGITS, Rational, exact, formatting, precision_of
 from imprecise.core import Space
 from imprecise.errors import InputError, TooLargeError
 from imprecise.spaces import (
@@ -23,7 +23,7 @@ from imprecise.spaces import (
     terms_of,
 )
 from imprecise.storage.formulas import read_formula, read_truth, write_formula
-from imprecise.storage.labels import Json, Record, fields, listed, read_label, write_label
+from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
 
 
 def write_number(value: Fraction | int) -> str:
@@ -67,12 +67,6 @@ def write_pairs(pairs: Iterable[tuple[Event, Rational]]) -> list[Json]:
 
 def read_pairs(space: Space, pairs: Json) -> list[tuple[Event, Json]]:
     return [(read_event(space, labels), number) for labels, number in map(listed, listed(pairs))]
-
-
-def read_precision(item: Json) -> Precision:
-    if item is not None and not 0 <= exact(item) < 1:
-        raise InputError(f"The precision {item!r} is no relative error; it must lie between 0 and 1.")
-    return EXACT if item is None else Precision(Fraction(exact(item)))
 
 
 def write_statements(statements: Sequence[Statement]) -> list[Record]:

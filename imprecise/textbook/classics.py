@@ -17,6 +17,8 @@ from imprecise import (
     dilates,
     models,
     plotting,
+    propositions,
+    variables,
 )
 from imprecise.arithmetic import NumberLike
 from imprecise.decisions import Criterion
@@ -40,13 +42,12 @@ COUNTS = "Most vertices: Montes, Miranda and Destercke (2017), PMLR 62:229-240; 
 
 urn = MassFunction(Space(["red", "black", "yellow"]), [("red", 1 / 3), ({"black", "yellow"}, 2 / 3)])
 
-# You hold door 1. An outcome says where the car is and which door the host opens.
-doors = Space(["1, opens 2", "1, opens 3", "2, opens 3", "3, opens 2"])
-stay, opens_2 = doors.event("1, opens 2", "1, opens 3"), {"1, opens 2", "3, opens 2"}
-monty = LowerPrevision(doors, [P(stay) >= 1 / 3, P("2, opens 3") >= 1 / 3, P("3, opens 2") >= 1 / 3])
+# You hold door 1. The host opens another, and never the one with the car.
+car, opened = variables(car=[1, 2, 3], opened=[2, 3], such_that=lambda car, opened: car != opened)
+monty = LowerPrevision(car.space, [P(car == door) >= 1 / 3 for door in car.values])
 
-first_heads, second_heads = {"HH", "HT"}, {"HH", "TH"}
-coins = LowerPrevision(Space(["HH", "HT", "TH", "TT"]), [P(first_heads) == 1 / 2, P(second_heads) == 1 / 2])
+H1, H2 = propositions("H1 H2")
+coins = LowerPrevision(H1.space, [P(H1) == 1 / 2, P(H2) == 1 / 2])
 
 coin = LowerPrevision(Space(["H", "T"]), [P("H").between(0.28, 0.7)])
 options = dict(enumerate([[4, 0], [0, 4], [3, 2], [0.5, 3], [2.35, 2.35], [4.1, -0.3]], 1))
@@ -84,13 +85,11 @@ RESULTS = [
         ELLSBERG,
         "derived",
     ),
-    Result("Staying wins, at least", partial(monty.lower, stay, given=opens_2), 0, MONTY, "printed"),
-    Result("Switching wins, at least", partial(monty.lower, ~stay, given=opens_2), "1/2", MONTY, "printed"),
-    Result("Second coin heads", partial(coins.bounds, second_heads), ("1/2", "1/2"), COINS, "printed"),
-    Result(
-        "The same, given the first", partial(coins.bounds, second_heads, given=first_heads), (0, 1), COINS, "printed"
-    ),
-    Result("It dilates", partial(dilates, coins, second_heads, [first_heads, {"TH", "TT"}]), True, COINS, "printed"),
+    Result("Staying wins, at least", partial(monty.lower, car == 1, given=opened == 2), 0, MONTY, "printed"),
+    Result("Switching wins, at least", partial(monty.lower, car != 1, given=opened == 2), "1/2", MONTY, "printed"),
+    Result("Second coin heads", partial(coins.bounds, H2), ("1/2", "1/2"), COINS, "printed"),
+    Result("The same, given the first", partial(coins.bounds, H2, given=H1), (0, 1), COINS, "printed"),
+    Result("It dilates", partial(dilates, coins, H2, [H1, ~H1]), True, COINS, "printed"),
     Result(
         "Red, after one in six, s = 2",
         lambda: models.idm(Space(["red", "other"]), [1, 5], 2).bounds("red"),

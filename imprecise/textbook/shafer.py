@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 from typing import cast
 
-from imprecise import Event, MassFunction, Rational, Space, combine, conflict, plotting
+from imprecise import Event, MassFunction, Rational, Space, combine, conflict, plotting, propositions
 from imprecise.arithmetic import Expression, NumberLike, symbolic
 from imprecise.plotting import style
 from imprecise.textbook.results import Result
@@ -36,20 +36,17 @@ def house_posterior(r: NumberLike) -> Rational | Expression:
     return prior.expectation(likelihood * concrete_first) / prior.expectation(likelihood)
 
 
-intruder, dog = Space(["burglar", "no burglar"]), Space(["dog", "no dog"])
-night = Space.product(intruder, dog)
+intruder, dog = propositions("burglar dog")
 
 
 def burglar(
     dog_support: Fraction | float = 0.2, no_dog_support: Fraction | float = 0.6, reliability: NumberLike = 0.9
 ) -> MassFunction:
     """Two witnesses heard a burglar, or else a dog. The lecture gives no numbers, so these are ours."""
-    about_dog = MassFunction(
-        dog, [("dog", dog_support), ("no dog", no_dog_support), (dog, 1 - dog_support - no_dog_support)]
-    )
-    heard = MassFunction.simple_support(night, ~night.event(("no burglar", "no dog")), reliability)
-    joint = combine(about_dog.extend(lambda pair: pair[1], night), heard, heard)
-    return joint.map(lambda pair: pair[0], intruder)
+    night, rest = dog.space, 1 - dog_support - no_dog_support
+    about_dog = MassFunction(night, [(dog, dog_support), (~dog, no_dog_support), (night, rest)])
+    heard = MassFunction.simple_support(night, intruder | dog, reliability)
+    return combine(about_dog, heard, heard).marginal(intruder)
 
 
 illness = Space(["meningitis", "tumour", "concussion"])
@@ -84,8 +81,8 @@ RESULTS = [
     derived("House: the row that omits only C", partial(_intersection, 0), house.event("a", "e")),
     derived("House: the row with only C and B", partial(_intersection, 2, 3, 4), house.event("a")),
     derived("House, Bayesian: less 99(100r+97)/(9901r+9668)", _posterior_gap, 0),
-    ours("Dog and burglar: belief in a burglar", lambda: burglar().belief("burglar"), "297/500"),
-    ours("The same, if surely there is no dog", lambda: burglar(0, 1).belief("burglar"), "99/100"),
+    ours("Dog and burglar: belief in a burglar", lambda: burglar().belief(intruder), "297/500"),
+    ours("The same, if surely there is no dog", lambda: burglar(0, 1).belief(intruder), "99/100"),
     Result("Dempster's rule: mass of tumour", lambda: combine(doctors)["tumour"], 1, ZADEH, "printed"),
     Result("The conflict", partial(conflict, doctors), "9999/10000", ZADEH, "derived"),
 ]

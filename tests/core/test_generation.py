@@ -57,6 +57,7 @@ def test_bounds_and_their_certificates(seed, listing):
         for side, value in zip(("lower", "upper"), expected, strict=True):
             why = named.explain(x, given=B, rule=rule, side=side)
             assert why.value == value == why.pmf.expectation(x) and why.check() and "True" not in repr(why)
+        assert named.explain(x).pmf in CredalSet.of(named)
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -75,7 +76,7 @@ SPACE = EVENTS[0].space
 
 def test_frechets_bounds_on_fifty_events():
     events = propositions([f"A{n}" for n in range(50)])
-    chances = [1 - Fraction(n + 1, 2000) for n in range(50)]
+    chances = [1 - Fraction(n % 3 + 1, 200) for n in range(50)]
     model = LowerPrevision(events[0].space, [P(A) == x for A, x in zip(events, chances, strict=True)])
     assert model.bounds(reduce(and_, events)) == (sum(chances) - 49, min(chances))
     assert model.bounds(sum(n * A for n, A in enumerate(events))).width == 0

@@ -45,8 +45,16 @@ def test_a_marginal_answers_as_its_model_does(seed, listing):
         assert why.value == named.lower(x, given=given, rule=rule) and why.check()
     if len(pairs) <= 6:
         assert marginal.vertices == CredalSet.of(flat).map(lambda w: tuple(w[k] for k in places), pairs).vertices
-    total = named.marginal(kept[0] + kept[1])
-    assert total.bounds(list(total.space)) == named.bounds(kept[0] + kept[1])
+    total = (kept[0] + kept[1]).named("total")
+    assert named.marginal(total).bounds(total * (total >= 2)) == named.bounds(total * (kept[0] + kept[1] >= 2))
+
+
+def test_a_marginal_takes_its_own_formula_written_again():
+    x, y = variables(x=[1, 2], y=[1, 2])
+    sums = CredalSet.vacuous(x.space).marginal(x + y)
+    assert sums.bounds(x + y) == (2, 4) and sums.upper(x + y >= 4) == 1
+    with pytest.raises(InputError, match="depends on"):
+        sums.lower(x - y)
 
 
 def test_pmfs_and_mass_functions_keep_their_kind():
@@ -138,12 +146,12 @@ def test_exchangeability_agrees_with_equating_permuted_sequences(seed, listing):
         == P({w for w in twins.flat if w[:kept] == tuple(sorted(sequence))})
         for sequence in itertools.product(range(values), repeat=kept)
     ]
-    further, twin_further = twins.statements(rng.randint(0, 2), conditional=0.3)
+    further, twin_further = twins.statements(rng.randint(0, 3))
     named = models.exchangeable(*twins.variables[:kept]) & LowerPrevision(twins.named, further)
-    flat = CredalSet.from_statements(twins.flat, swaps) & LowerPrevision(twins.flat, twin_further)
-    assert named.is_empty == flat.is_empty and repr(named)
-    (x, y), (B, C) = twins.subject(), twins.condition()
-    if flat.is_empty:
+    flat = LowerPrevision(twins.flat, swaps + twin_further)
+    assert named.is_empty != bool(flat.avoids_sure_loss()) and repr(named)
+    (x, y), (B, C) = twins.subject(), twins.condition(0.8)
+    if not flat.avoids_partial_loss():
         with pytest.raises(SureLossError) as error:
             named.lower(x)
         assert error.value.witness.check()
@@ -151,8 +159,9 @@ def test_exchangeability_agrees_with_equating_permuted_sequences(seed, listing):
     for rule in ("natural", "regular"):
         why = named.explain(x, given=B, rule=rule, side="upper")
         assert (named.lower(x, given=B, rule=rule), why.value) == flat.bounds(y, given=C, rule=rule) and why.check()
-    assert named.marginal(twins.variables[0]) == flat.map(lambda w: w[0], Space(range(values)))
-    assert named == flat and LowerPrevision(twins.named, named.statements).bounds(x) == flat.bounds(y)
+    assert named.marginal(twins.variables[0]) == CredalSet.of(flat).map(lambda w: w[0], Space(range(values)))
+    assert CredalSet.of(named) == CredalSet.of(flat)
+    assert LowerPrevision.of(named).bounds(x, given=B) == flat.bounds(y, given=C)
 
 
 @pytest.mark.parametrize("count", [10, 60])
@@ -162,6 +171,11 @@ def test_many_exchangeable_tosses_are_mixtures_of_urns(count):
     urns = [(n * (n - 1), n * h, n * h, h * (h - 1)) for h in range(count + 1) for n in [count - h]]
     assert set(model.marginal(*tosses[:2]).vertices) == {tuple(Fraction(x, pairs) for x in urn) for urn in urns}
     fair = model & CredalSet.from_statements(tosses[0].space, [P(tosses[0]) == 0.5])
+    first, second, *_ = tosses
+    unlikely = model & [P(first) == 0, P(second, given=first) >= 0.9]
+    assert unlikely.bounds(second, given=first) == (0.9, 1) and unlikely.bounds(first, given=second) == (0, 1)
+    with pytest.raises(SureLossError, match="partial loss"):
+        (unlikely & (P(second, given=first) <= 0.1)).lower(first)
     assert fair.upper(tosses[0] ^ tosses[-1]) == Fraction(count, 2 * (count - 1))
     assert fair.upper(sum(tosses) >= count - 1) == Fraction(count, 2 * (count - 1))  # Markov's inequality is attained
     assert fair.bounds(sum(2**n * toss for n, toss in enumerate(tosses))) == (Fraction(2**count - 1, 2),) * 2

@@ -124,7 +124,7 @@ def test_floats_do_not_change_a_verdict():
         (lambda: CredalSet.vacuous(N).lower((1, 2, 3)), "ambiguous"),
         (lambda: Space([0, 1, 2]).event([0, 1, 1]), "repeats"),
         (lambda: Space([True, False]).event([True, False]), "outcomes or a mask"),
-        (lambda: X.event("sun") | X.event("rain"), "given=B"),
+        (lambda: P(X.event("sun") | X.event("rain")), "given=B"),
         (lambda: X.pmf([0.6667, 1 / 3, 0]), r"total .*2/3 for 0\.6667"),
         (lambda: X.pmf([0.333, 0.333, 0.333]), r"999/1000.*1/3 for 0\.333"),
         (lambda: X.pmf([0.9, 0.9, 0]), r"total 9/5 \(1\.8\)"),

@@ -6,6 +6,7 @@ from functools import reduce
 from operator import and_
 
 import numpy as np
+import pandas as pd
 import pytest
 import sympy
 
@@ -27,10 +28,12 @@ from imprecise import (
     combine,
     compare_conditioning,
     dilates,
+    load,
     models,
     plot,
     plotting,
     propositions,
+    save,
     update,
     variables,
 )
@@ -133,6 +136,20 @@ def test_values_are_read_as_labels_and_numbers_are():
     assert (x / y).values == (0, 0.5, 1) and x.space.size == 5
 
 
+def test_computed_numbers_are_compared_up_to_rounding(tmp_path):
+    assert (red * np.pi == 3 * np.pi) == (red == 3) and (red * np.pi >= 3 * np.pi) == (red >= 3)
+    assert (red.map(np.log) + blue.map(np.log)).isin([np.log(6)]) == (red * blue == 6)
+    save(red * np.sqrt(2) * np.sqrt(2) <= 4, tmp_path / "event.json")
+    assert load(tmp_path / "event.json") == (red <= 2)
+
+
+def test_levels_of_an_index_are_matched_by_name():
+    counts = pd.DataFrame({"blue": [1, 1], "red": [3, 3]}).value_counts(normalize=True)
+    assert red.space.pmf(counts).expectation(red) == 3
+    with pytest.raises(InputError, match="levels"):
+        red.space.pmf(counts.rename_axis(["blue", "green"]))
+
+
 def test_every_model_and_rule_takes_formulas():
     flat = Space(list(X))
     a, b = flat.event(lambda w: w[0]), flat.event(lambda w: w[1])
@@ -197,6 +214,7 @@ def test_figures_name_their_corners_by_formulas():
         (lambda: MassFunction.vacuous(X).belief(A | B), "given=B"),
         (lambda: L.lower(A == B), r"A.iff\(B\)"),
         (lambda: L.lower(A - B + C), r"A & ~B"),
+        (lambda: P(A - B), r"1 \* A - B"),
         (lambda: Space([1, 2]).event({1}) - 1, r"A - \{1\}"),
         (lambda: L.lower("A"), r"X\['A'\]"),
         (lambda: L.lower(B, given=A & ~A), "A ∧ ¬A, which is logically impossible"),
@@ -247,8 +265,9 @@ def test_a_large_space_is_listed_only_on_demand():
     assert len(repr(everything)) < 300 and len(repr(space)) < 300
     for copied in (pickle.loads(pickle.dumps(everything)), copy.deepcopy(everything)):
         assert list(copied) == [(True,) * 2000]
-    with pytest.raises(TooLargeError, match="marginal"):
-        space.event(lambda outcome: outcome[0])
+    for attempt in (lambda: space.event(lambda w: w[0]), lambda: MassFunction.vacuous(space), lambda: len(events[0])):
+        with pytest.raises(TooLargeError, match="marginal"):
+            attempt()
     assert propositions([f"A{n}" for n in range(40)], lambda *events: sum(events) == 1)[0].space.outcomes[0][-1]
     with pytest.raises(TooLargeError):
         red**10**9

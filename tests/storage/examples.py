@@ -1,4 +1,4 @@
-"""One object of each kind that a file can hold. Those in version1/ and version2/ were saved from these."""
+"""One object of each kind that a file can hold. Those in the folders version1/ and on were saved from these."""
 
 from datetime import date, datetime
 from decimal import Decimal
@@ -25,8 +25,10 @@ from imprecise import (
     marginal_extension,
     models,
     pool,
+    propositions,
     strong_product,
     update,
+    variables,
 )
 
 X = Space(["été", 2, ("a", 1)])
@@ -86,4 +88,27 @@ NEW_IN_VERSION_2 = {
     "marginal_extension": marginal_extension(COIN, [BALL, STATED]),
     "independent_natural_extension": independent_natural_extension(COIN, BALL),
     "strong_product": strong_product(COIN, BALL),
+}
+
+size, price, colour = variables(
+    size=[1, 2], price=[0.5, Fraction(4, 3)], colour=["red", ("é", 1)], such_that=lambda size, price, _: size > price
+)
+COST = size * price - colour.map({"red": 0.1, ("é", 1): 0}, name="discount")
+GOODS = LowerPrevision(size.space, [P(COST, given=~colour.isin(["red"]) | (size != 2)).between(1, 2)])
+TOSSES = propositions([f"H{n}" for n in range(25)])
+LOGIC = LowerPrevision(TOSSES[0].space, [P(TOSSES[0], given=TOSSES[24]) >= 0.8, P(sum(TOSSES) >= 20) <= 0.5])
+
+NEW_IN_VERSION_3 = {
+    "variables": size.space,
+    "variable": abs(-COST) ** 2 % 3,
+    "formula_event": (TOSSES[0] ^ TOSSES[1]).implies(TOSSES[2].iff(~TOSSES[3])),
+    "formula_gambles": AcceptableGambles(size.space, [COST / 2 - 1]),
+    "named_masses": MassFunction(size.space, {size == 2: 0.5, colour == "red": 0.5}),
+    "named_statements": GOODS,
+    "logic": LOGIC,
+    "named_pmf": Space.product(size.space, COIN.space, names="a b c d").pmf([1 / 12] * 12),
+    "marginal": GOODS.marginal(size + price, colour),
+    "logic_marginal": LOGIC.marginal(TOSSES[0], TOSSES[24]),
+    "named_product": strong_product(COIN, GOODS.marginal(size), names="coin size"),
+    "exchangeable": models.exchangeable(TOSSES) & [P(TOSSES[0], given=TOSSES[1]) == 0.5],
 }

@@ -1,21 +1,25 @@
+import contextlib
 import copy
 import enum
 import json
 import os
 import pickle
+import random
+import re
 from pathlib import Path
 
 import pytest
 
 from imprecise import CredalSet, ImpreciseError, InputError, Model, Space, load, save
 from imprecise.arithmetic import precision_of
-from imprecise.storage import json_format, records, step_codecs
+from imprecise.storage import json_format, records
 from tests import shapes
 from tests.oracles import subsets
-from tests.storage.examples import EXAMPLES, LABELS, NEW_IN_VERSION_2, STATED
+from tests.storage.examples import EXAMPLES, LABELS, NEW_IN_VERSION_2, NEW_IN_VERSION_3, STATED
 
 VERSION_1 = Path(__file__).with_name("version1")
 VERSION_2 = Path(__file__).with_name("version2")
+VERSION_3 = Path(__file__).with_name("version3")
 
 
 def assert_same(found, expected):
@@ -47,11 +51,6 @@ def test_version_1_files_open_also_after_a_windows_editor(tmp_path, name):
         assert_same(load(path), EXAMPLES[name])
 
 
-def test_every_kind_of_version_1_has_a_file():
-    alone = {kind for kind, codec in records.BY_KIND.items() if type(codec).__module__ != step_codecs.__name__}
-    assert {json.loads(path.read_bytes())["kind"] for path in VERSION_1.iterdir()} == alone - {"derivation"}
-
-
 @pytest.mark.parametrize("name", NEW_IN_VERSION_2)
 def test_version_2_files_open(name):
     found = load(VERSION_2 / f"{name}.json")
@@ -59,10 +58,37 @@ def test_version_2_files_open(name):
     assert precision_of(found).error == precision_of(NEW_IN_VERSION_2[name]).error
 
 
-def test_every_step_of_version_2_has_a_file():
-    steps = {kind for kind, codec in records.BY_KIND.items() if type(codec).__module__ == step_codecs.__name__}
-    files = [json.loads(path.read_bytes()) for path in VERSION_2.iterdir()]
-    assert steps <= {step["kind"] for file in files for step in file.get("steps", [])}
+@pytest.mark.parametrize("name", NEW_IN_VERSION_3)
+def test_version_3_files_open_and_keep_their_formulas(tmp_path, name):
+    expected = NEW_IN_VERSION_3[name]
+    save(expected, tmp_path / "model.json")
+    for found in (
+        load(VERSION_3 / f"{name}.json"),
+        load(tmp_path / "model.json"),
+        pickle.loads(pickle.dumps(expected)),
+    ):
+        assert type(found) is type(expected) and repr(found) == repr(expected)
+        assert json_format.write(found) == json_format.write(expected)
+        space = found if isinstance(found, Space) else found.space
+        if isinstance(found, Model):
+            first, last = (space[each] == space[each].values[0] for each in (space.names[0], space.names[-1]))
+            assert found.bounds(first, given=last) == expected.bounds(first, given=last)
+
+
+@pytest.mark.parametrize("name", NEW_IN_VERSION_3)
+def test_no_damage_to_a_formula_raises_a_foreign_error(name):
+    text, rng = (VERSION_3 / f"{name}.json").read_text(encoding="utf-8"), random.Random(name)
+    tokens = list(re.finditer(r'"[^"]*"|\d+|true|false', text))
+    for _ in range(60):
+        spot = rng.choice(tokens)
+        damaged = text[: spot.start()] + rng.choice([rng.choice(tokens)[0], "null", "[]", "0"]) + text[spot.end() :]
+        with contextlib.suppress(ImpreciseError):
+            assert repr(json_format.read(damaged))
+
+
+def test_every_kind_of_record_has_a_file():
+    files = [json.loads(path.read_bytes()) for folder in (VERSION_1, VERSION_2, VERSION_3) for path in folder.iterdir()]
+    assert {record["kind"] for file in files for record in (file, *file.get("steps", []))} == set(records.BY_KIND)
 
 
 def test_labels_and_statements_keep_their_form():
@@ -106,7 +132,7 @@ def test_saving_keeps_links_and_permissions(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 3', "version 3.*upgrade"),
+        ('"version": 1', '"version": 4', "version 4.*upgrade"),
         ('"version": 1', '"version": "1"', "damaged"),
         ('"imprecise"', '"other"', "not a file"),
         ('"credal_set"', '"os.system"', "not known"),
@@ -148,3 +174,10 @@ def test_another_encoding_is_named(tmp_path):
     (tmp_path / "model.json").write_text((VERSION_1 / "pmf.json").read_text(encoding="utf-8"), encoding="cp1252")
     with pytest.raises(InputError, match="UTF-8"):
         load(tmp_path / "model.json")
+
+
+def test_the_pmf_of_a_proof_on_a_large_space_is_saved_with_its_few_outcomes(tmp_path):
+    model = NEW_IN_VERSION_3["logic"]
+    pmf = model.explain(model.space["H3"]).pmf
+    save(pmf, tmp_path / "pmf.json")
+    assert load(tmp_path / "pmf.json") == pmf and load(tmp_path / "pmf.json").space.names == model.space.names
