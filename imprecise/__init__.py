@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     )
     from imprecise.decisions import DecisionTable, choose
     from imprecise.evidence import MassFunction, combination_table, combine, conflict
+    from imprecise.formulas import Band, Claim, Formula, ParametricModel
     from imprecise.learning import (
         Bayes,
         BayesFactors,
@@ -54,15 +55,18 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AcceptableGambles",
+    "Band",
     "Bayes",
     "BayesFactors",
     "Certificate",
+    "Claim",
     "ConditionalBelief",
     "ConditionalProbability",
     "ConflictError",
     "CredalSet",
     "DecisionTable",
     "Event",
+    "Formula",
     "FullConditionalProbability",
     "Gamble",
     "Imaging",
@@ -78,6 +82,7 @@ __all__ = [
     "MassFunction",
     "Model",
     "P",
+    "ParametricModel",
     "Pmf",
     "PolytopeModel",
     "Proposition",
@@ -119,7 +124,7 @@ __all__ = [
 ]
 
 
-_UPPER_LAYERS = ("learning", "evidence", "conditioning", "decisions", "storage", "plotting")
+_UPPER_LAYERS = ("learning", "evidence", "formulas", "conditioning", "decisions", "storage", "plotting")
 
 
 def __getattr__(name: str) -> object:

@@ -21,6 +21,7 @@ LAYERS = [
     {"spaces"},
     {"core"},
     {"credal", "assessments"},
+    {"formulas"},
     {"models", "learning", "evidence", "conditioning"},
     {"decisions", "montecarlo"},
     {"plotting", "storage"},
@@ -29,8 +30,9 @@ LAYERS = [
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOLE_IMPORTERS = {
-    **dict.fromkeys(["cdd", "highspy", "flint"], "geometry"),
-    **{"tqdm": "support", "sympy": "arithmetic", "scipy": "montecarlo", "matplotlib": "plotting"},
+    **{library: {"geometry"} for library in ("cdd", "highspy", "flint")},
+    **{"tqdm": {"support"}, "scipy": {"montecarlo"}, "matplotlib": {"plotting"}},
+    **{"sympy": {"arithmetic", "formulas"}, "z3": {"formulas"}},
 }
 
 
@@ -121,9 +123,11 @@ def test_few_annotations_are_any():
 def test_each_library_has_one_importer():
     for module in TREES:
         for source, _ in imports(module):
-            assert SOLE_IMPORTERS.get(source.split(".")[0], layer(module)) == layer(module), (module, source)
+            assert layer(module) in SOLE_IMPORTERS.get(source.split(".")[0], DEPTH), (module, source)
 
 
 def test_importing_loads_no_slow_library():
-    code = "import sys, imprecise; print(sorted({'sympy', 'scipy', 'matplotlib', 'pandas'} & set(sys.modules)))"
+    code = (
+        "import sys, imprecise.models; print(sorted({'z3', 'sympy', 'scipy', 'matplotlib', 'pandas'} & {*sys.modules}))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"

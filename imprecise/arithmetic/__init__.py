@@ -14,9 +14,18 @@ from imprecise.arithmetic.precision import (
     power_of_two_above,
     precision_of,
 )
-from imprecise.arithmetic.rational import Rational, exact, read_number, read_parameter, read_probability
+from imprecise.arithmetic.rational import (
+    Rational,
+    exact,
+    read_coefficient,
+    read_number,
+    read_parameter,
+    read_probability,
+    simplest,
+)
 from imprecise.arithmetic.surds import Surd
 from imprecise.arithmetic.symbolic import Expression
+from imprecise.arithmetic.trees import from_tree, tree_of
 from imprecise.arithmetic.vectors import (
     TOTAL_TOLERANCE,
     Numbers,
@@ -49,10 +58,12 @@ __all__ = [
     "exact",
     "floats",
     "formatting",
+    "from_tree",
     "known_to",
     "power_of_two_above",
     "precision_of",
     "read_amounts",
+    "read_coefficient",
     "read_masses",
     "read_number",
     "read_numbers",
@@ -62,8 +73,10 @@ __all__ = [
     "read_row",
     "refuse_small_residue",
     "rescaled_precision",
+    "simplest",
     "surds",
     "symbolic",
     "total_precision",
+    "tree_of",
     "vectors",
 ]

@@ -47,7 +47,9 @@ def ratio(value: Any) -> Ratio:
     if hasattr(type(value), "numerator") and hasattr(type(value), "denominator"):
         return int(value.numerator), int(value.denominator)
     if symbolic.has_free_symbols(value):
-        raise InputError(f"{value} holds symbols, which only a gamble in a query may do; substitute a number.")
+        raise InputError(
+            f"{value} holds symbols, and only a number can stand here; substitute one, or use ParametricModel."
+        )
     if symbolic.is_expression(value):
         if value.is_Float:  # too long, too small or too large for a double
             return ratio(str(value))

@@ -136,3 +136,15 @@ def read_probability(value: object, name: str) -> tuple[Rational, Precision]:
     if not 0 <= number <= 1 + precision.error:
         raise InputError(f"{name} is {number}; it must lie between 0 and 1.")
     return min(number, Rational(1)), precision
+
+
+def read_coefficient(
+    value: object, read: Callable[[object], tuple[Rational, Precision]] = read_number
+) -> tuple[Any, Precision]:
+    """Read a number, or keep an expression in symbols, whose floats become what was typed."""
+    return (symbolic.without_floats(value, exact), EXACT) if symbolic.has_free_symbols(value) else read(value)
+
+
+def simplest(value: Any) -> Any:
+    """A `Rational`, unless it still holds symbols."""
+    return value if type(value) is Rational or symbolic.has_free_symbols(value) else exact(value)

@@ -1,5 +1,6 @@
 """The bridge to sympy, which is slow to import and so is loaded on first use."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence, Set
 from fractions import Fraction
 from typing import Any, Protocol, TypeGuard
@@ -17,6 +18,7 @@ class Expression(Protocol):
     def __float__(self) -> float: ...
     def __add__(self, other: object, /) -> "Expression": ...
     def __sub__(self, other: object, /) -> "Expression": ...
+    def __pow__(self, other: object, /) -> "Expression": ...
     def __rmul__(self, other: object, /) -> "Expression": ...
     def __truediv__(self, other: object, /) -> "Expression": ...
 
@@ -60,16 +62,43 @@ def close_fraction(value: Expression) -> Fraction:
     return Fraction(int(close.p), int(close.q))
 
 
-def symbol(name: str) -> Expression:
+def symbols(names: str, **assumptions: bool) -> tuple[Any, ...]:
     import sympy
 
-    return sympy.Symbol(name, positive=True)
+    return sympy.symbols(names, seq=True, **assumptions)
 
 
-def interval(lower: Exact, upper: Exact) -> Expression:
+def maximum(*terms: object) -> Any:
     import sympy
 
-    return sympy.Interval(number(lower), number(upper))
+    return sympy.Max(*terms, evaluate=False)
+
+
+def minimum(*terms: object) -> Any:
+    import sympy
+
+    return sympy.Min(*terms, evaluate=False)
+
+
+def conjunction(conditions: Iterable[Expression]) -> Expression:
+    import sympy
+
+    return sympy.And(*conditions)
+
+
+def is_condition(value: object) -> TypeGuard[Expression]:
+    """Whether it is a sympy relation, or a logical combination of them."""
+    return hasattr(type(value), "to_nnf") and not is_expression(value)
+
+
+def is_set(value: object) -> TypeGuard[Expression]:
+    return hasattr(type(value), "is_EmptySet")
+
+
+def interval(lower: Exact, upper: Exact, is_open: bool = False) -> Expression:
+    import sympy
+
+    return sympy.Interval(number(lower), number(upper), is_open, is_open)
 
 
 def matrix(rows: Iterable[Iterable[Exact]], width: int) -> Expression:
@@ -84,7 +113,7 @@ def without_floats(expression: Expression, read: Callable[[Expression], Fraction
     import sympy
 
     if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):
-        raise InputError(f"{expression} is not a finite real payoff.")
+        raise InputError(f"{expression} is not finite and real.")
     return expression.xreplace({x: number(read(x)) for x in expression.atoms(sympy.Float)})
 
 
@@ -110,10 +139,19 @@ def opposite(envelope: Expression) -> Expression:
     return sympy.Max(*(-term for term in envelope.args), evaluate=len(envelope.args) <= SIMPLIFIED_TERMS)
 
 
-def latex(expression: Expression) -> str:
+def latex(expression: Expression, as_text: Callable[[str], str]) -> str:
+    """A symbol is typeset if its name is like x, alpha, p_01 or \\mu_{a,b}. Any other name is written `as_text`."""
     import sympy
+    from sympy.printing.latex import greek_letters_set
 
-    return str(sympy.latex(expression))
+    names = {}
+    for symbol in expression.atoms(sympy.Symbol):
+        match = re.fullmatch(
+            r"(?:\\([A-Za-z]+)|[A-Za-z][A-Za-z0-9]*)(?:_[A-Za-z0-9]+|_\{[A-Za-z0-9,.| ]+\})*", symbol.name
+        )
+        if not match or (match[1] and match[1].lower().removeprefix("var") not in greek_letters_set):
+            names[symbol] = f"{{{as_text(symbol.name)}}}"
+    return str(sympy.latex(expression, symbol_names=names))
 
 
 def least_root(number: int) -> int:

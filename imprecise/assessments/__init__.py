@@ -1,8 +1,15 @@
 """Models made of an agent's own judgements, which may or may not be coherent."""
 
 from imprecise.assessments.acceptable import AcceptableGambles
-from imprecise.assessments.extension import vacuous_extension
+from imprecise.assessments.extension import SymbolicModel, vacuous_extension
 from imprecise.assessments.lower_prevision import LowerPrevision
 from imprecise.assessments.lower_probability import LowerProbability, stated_values
 
-__all__ = ["AcceptableGambles", "LowerPrevision", "LowerProbability", "stated_values", "vacuous_extension"]
+__all__ = [
+    "AcceptableGambles",
+    "LowerPrevision",
+    "LowerProbability",
+    "SymbolicModel",
+    "stated_values",
+    "vacuous_extension",
+]

@@ -1,6 +1,8 @@
 """A model on some variables, as one on more that says nothing about the rest."""
 
-from typing import cast
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import TypeVar, cast, overload
 
 from imprecise.arithmetic import known_to, precision_of
 from imprecise.assessments.lower_prevision import LowerPrevision
@@ -14,6 +16,7 @@ from imprecise.spaces import (
     Gamble,
     Outcomes,
     Proposition,
+    Statement,
     Subject,
     VariableLike,
     constraint_of,
@@ -25,7 +28,25 @@ from imprecise.spaces import (
 )
 
 
-def vacuous_extension(model: Model, *variables: VariableLike | Space) -> LowerPrevision:
+class SymbolicModel(Model):
+    """Statements that hold symbols. They can be moved to another space as they stand."""
+
+    _is_parametric = True
+    statements: tuple[Statement, ...]
+
+    @abstractmethod
+    def _restated(self, space: Space, statements: Sequence[Statement]) -> "SymbolicModel":
+        """Other statements, under the same assumptions."""
+
+
+Symbolic = TypeVar("Symbolic", bound=SymbolicModel)
+
+
+@overload
+def vacuous_extension(model: Symbolic, *variables: VariableLike | Space) -> Symbolic: ...  # type: ignore[overload-overlap]
+@overload
+def vacuous_extension(model: Model, *variables: VariableLike | Space) -> LowerPrevision: ...
+def vacuous_extension(model: Model, *variables: VariableLike | Space) -> Model:
     """What a model of these variables says on their whole space, with any dependence on the others.
 
     The model's outcomes are the variables' values; tuples for several. If its own space has names, the larger space
@@ -37,7 +58,7 @@ def vacuous_extension(model: Model, *variables: VariableLike | Space) -> LowerPr
     >>> joint.statements, joint.bounds((x == "hi") & (y == "hi"))
     ((P(x = lo) == 3/10, P(y = lo) == 1/2), [1/5, 1/2])
     """
-    source = read_polytope_model(model)
+    source = model if isinstance(model, SymbolicModel) else read_polytope_model(model)
     if len(variables) == 1 and isinstance(variables[0], Outcomes):
         if not source.space.names:
             raise InputError(f"{source.space} has no names; say which variables it is about: vacuous_extension(M, x).")
@@ -56,7 +77,8 @@ def vacuous_extension(model: Model, *variables: VariableLike | Space) -> LowerPr
             return coordinates.cylinder(Event(own, set(subject)))
         return coordinates.cylinder(known_to(own.gamble(dict(cast(Gamble, subject).items())), precision_of(subject)))
 
-    statements = [restated(each, space, lifted) for each in statements_of(source)]
+    stated = source.statements if isinstance(source, SymbolicModel) else statements_of(source)
+    statements = [restated(each, space, lifted) for each in stated]
     if precision_of(source) > precision_of(*statements):  # facets do not remember it
         statements = [with_precision(each, precision_of(source)) for each in statements]
     if source.space.size < own.size:  # what the model's own space rules out
@@ -65,7 +87,9 @@ def vacuous_extension(model: Model, *variables: VariableLike | Space) -> LowerPr
             Proposition(space, constraint) if constraint else cast(Event, lifted(Event(source.space, source.space)))
         )
         statements += [] if possible.is_sure else [event_bound(possible, ONE, ONE)]
-    return LowerPrevision(space, statements)
+    return (
+        source._restated(space, statements) if isinstance(source, SymbolicModel) else LowerPrevision(space, statements)
+    )
 
 
 def _check_values(outcomes: Outcomes, values: Outcomes) -> None:

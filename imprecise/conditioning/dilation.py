@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 
 from imprecise.arithmetic import Rational
 from imprecise.core import ConditioningRule, Interval, Model, Verdict, read_model, rounding_of
 from imprecise.display import Block, Reported, Table
+from imprecise.formulas import Claim, ParametricModel
 from imprecise.spaces import Event, EventLike, GambleLike, numeric, read_gamble, read_list, read_partition
 from imprecise.support import explains_keywords
 
@@ -38,6 +41,8 @@ def dilates(
 ) -> Verdict:
     """Whether each cell's conditional bounds on `x` properly contain its bounds; if `strict`, at both ends.
 
+    For a model with symbols it is a `Claim`, whose `region` has the values at which they do.
+
     Seidenfeld and Wasserman (1993), "Dilation for sets of probabilities".
 
     >>> H1, H2 = propositions("H1 H2")
@@ -48,6 +53,10 @@ def dilates(
     H1       0      1
     ¬H1      0      1
     """
+    if isinstance(model, ParametricModel):
+        return _dilates_for_all_values(
+            model, x, read_partition(model.space, read_list(partition, "cells")), rule, strict
+        )
     space = read_model(model).space
     gamble, cells = numeric(read_gamble(space, x)), read_partition(space, read_list(partition, "cells"))
     witness = Dilation(model.bounds(gamble), {cell: model.bounds(gamble, given=cell, rule=rule) for cell in cells})
@@ -65,3 +74,17 @@ def dilates(
             where = " at both ends" if strict else ""
             return Verdict(False, witness, "conditioning on ", cell, f" does not widen the bounds{where}.")
     return Verdict(True, witness, "conditioning on any cell widens the bounds.")
+
+
+def _dilates_for_all_values(
+    model: ParametricModel, x: GambleLike, cells: list[Event], rule: ConditioningRule | None, strict: bool
+) -> Claim:
+    lower, upper = model.lower(x), model.upper(x)
+
+    def widens(cell: Event) -> Claim:
+        low, high = model.lower(x, given=cell, rule=rule), model.upper(x, given=cell, rule=rule)
+        if strict:
+            return (low < lower) & (high > upper)
+        return (low <= lower) & (high >= upper) & ((low < lower) | (high > upper))
+
+    return reduce(and_, map(widens, cells))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, cast
 
-from imprecise.arithmetic import Expression, Rational, Rounded, known_to, precision_of, symbolic
+from imprecise.arithmetic import Rational, Rounded, known_to, precision_of, symbolic
 from imprecise.core.verdict import Interval
 from imprecise.errors import InputError
 from imprecise.spaces import (
@@ -52,6 +52,7 @@ class Model(Cached, Rounded, ABC):
     """
 
     space: Outcomes
+    _is_parametric = False
 
     @abstractmethod
     def _lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
@@ -117,7 +118,9 @@ class Model(Cached, Rounded, ABC):
 
 def _conjugate(lower: Rational) -> Rational:
     """The upper prevision of f, from the lower prevision of -f."""
-    return -lower if type(lower) is Rational else cast(Rational, symbolic.opposite(cast(Expression, lower)))
+    if type(lower) is Rational or not symbolic.is_expression(lower):
+        return -lower
+    return cast(Rational, symbolic.opposite(lower))
 
 
 class NotConvex:
@@ -129,6 +132,8 @@ def read_model(model: object, what: str = "The model") -> Model:
         raise InputError(f"{what} is a Jeffrey image, which need not be convex; use its .inner or .outer.")
     if not isinstance(model, Model):
         raise InputError(f"{what} is a {type(model).__name__}; give a model, such as X.pmf(...) or a CredalSet.")
+    if model._is_parametric:
+        raise InputError(f"{what} holds symbols, and only a numeric one can stand here; take model.subs({{...}}).")
     return model
 
 

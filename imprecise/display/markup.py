@@ -85,10 +85,15 @@ def name(outcome: object) -> Notation:
     return Notation(label(outcome), math_text(label(outcome)))
 
 
+def expression(item: Expression) -> Notation:
+    """Any sympy object."""
+    return Notation(str(item), symbolic.latex(item, math_text))
+
+
 def number(value: Numeric, whole: bool = False) -> Notation:
     """A number. Unless it is wanted `whole`, a long one is rounded on screen."""
     if symbolic.is_expression(value):
-        return Notation(str(value), symbolic.latex(value))
+        return expression(value)
     fraction = Fraction(cast(Fraction | float, value))
     text = formatting.text(fraction)
     if not whole and len(text) > LONGEST_NUMBER:
@@ -144,13 +149,19 @@ def formatted_vector(values: Iterable[Fraction | Expression], specification: str
     return "(" + ", ".join(formatted_number(value, specification) for value in values) + ")"
 
 
+def is_negative(factor: Fraction) -> bool:
+    """Whether a number, or an expression in symbols, is written with a minus in front."""
+    return bool(str(factor).startswith("-") if symbolic.is_expression(factor) else factor < 0)
+
+
 def combination(terms: Iterable[tuple[Fraction, Notation]]) -> Notation:
     """A sum such as `2 P(a) - P(b)`."""
     parts: list[Notation] = []
     for factor, term in terms:
         plus, minus = (" + ", " - ") if parts else ("", "-")
-        sign = minus if factor < 0 else plus
-        scaled = term if abs(factor) == 1 else join("%s %s", number(abs(factor)), term, latex=r"%s\,%s")
+        sign, size = (minus, -factor) if is_negative(factor) else (plus, factor)
+        amount = join("(%s)", number(size)) if getattr(size, "is_Add", False) else number(size)
+        scaled = term if size == 1 else join("%s %s", amount, term, latex=r"%s\,%s")
         parts.append(join(sign + "%s", scaled))
     texts = [part.text for part in parts]
     if len(texts) > MOST_ITEMS:

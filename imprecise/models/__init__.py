@@ -1,4 +1,7 @@
-"""Named models. Each is a `CredalSet` whose bounds come from a formula, with no vertices and no solver."""
+"""Named models. Each is a `CredalSet` whose bounds come from a formula, with no vertices and no solver.
+
+Given sympy symbols among its parameters, each but `npi` is a `ParametricModel` instead.
+"""
 
 from imprecise.models.bounded import density_ratio, outer_intervals, pbox, possibility, probability_intervals
 from imprecise.models.distortions import constant_odds_ratio, linear_vacuous, pari_mutuel, total_variation

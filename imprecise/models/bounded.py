@@ -23,9 +23,11 @@ from imprecise.errors import InputError
 from imprecise.geometry.polytopes import RandomIntervalCore
 from imprecise.models.named import NamedModel
 from imprecise.models.outcome_bounds import Bounds, box, event_bounds, ratio, single, up_to
+from imprecise.models.parametric import takes_symbols
 from imprecise.spaces import PmfLike, event_bound, event_from_mask, read_bounds
 
 
+@takes_symbols
 def probability_intervals(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     """An interval for the probability of each outcome. `.statements` keeps them, reachable or not.
 
@@ -56,6 +58,7 @@ def outer_intervals(model: Model) -> NamedModel:
     return _intervals(read.space, Numbers(*read_row(lower + upper), precision_of(model)))
 
 
+@takes_symbols
 def pbox(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     """Bounds on the distribution function, with the outcomes in the order of the space.
 
@@ -110,6 +113,7 @@ def _pbox(space: Space, bounds: Bounds, recipe: Recipe) -> Named:
     return Named(space, polytope, recipe, statements, 2 * len(space), partial(_wider_pbox, space, bounds, recipe))
 
 
+@takes_symbols
 def possibility(space: Space, values: PmfLike) -> NamedModel:
     """A possibility distribution: the upper probability of an event is its most possible outcome's value.
 
@@ -138,6 +142,7 @@ def _tails(space: Space, rising: list[int], values: Sequence[Rational], precisio
     )
 
 
+@takes_symbols
 def density_ratio(space: Space, lower: PmfLike, upper: PmfLike) -> NamedModel:
     """The pmfs proportional to some vector between `lower` and `upper`.
 

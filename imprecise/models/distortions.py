@@ -13,6 +13,7 @@ from imprecise.errors import InputError
 from imprecise.geometry.polytopes import IntervalCore
 from imprecise.models.named import NamedModel
 from imprecise.models.outcome_bounds import Bounds, above, box, ratio
+from imprecise.models.parametric import takes_symbols
 from imprecise.spaces import PmfLike, named, row_of, scale_of
 
 
@@ -23,6 +24,7 @@ def _read(
     return pmf, d[0], Recipe(name, {"centre": pmf, "d": d[0]}, max(precision_of(pmf), d[1]))
 
 
+@takes_symbols
 def linear_vacuous(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The centre, contaminated by any pmf with weight d: L(A) = (1 - d) P0(A).
 
@@ -33,6 +35,7 @@ def linear_vacuous(space: Space, centre: PmfLike, d: NumberLike, *, normalise: b
     return NamedModel(above(space, pmf * (1 - size), recipe))
 
 
+@takes_symbols
 def pari_mutuel(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """A bookmaker's margin d on every event: L(A) = max(0, (1 + d) P0(A) - d).
 
@@ -46,6 +49,7 @@ def pari_mutuel(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool
     return NamedModel(box(space, Bounds([0] * len(space), list(row_of(upper)), scale_of(upper)), recipe, "upper"))
 
 
+@takes_symbols
 def total_variation(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The pmfs within d of the centre on every event: L(A) = max(0, P0(A) - d).
 
@@ -66,6 +70,7 @@ def _ball(centre: Pmf, radius: Fraction, recipe: Recipe) -> Named:
     return Named(centre.space, polytope, recipe, widen=partial(_wider_ball, centre, radius, recipe))
 
 
+@takes_symbols
 def constant_odds_ratio(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The pmfs whose odds between any two outcomes are at least 1 - d times the centre's.
 

@@ -1,7 +1,6 @@
 """Predictive models learnt from data."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise
@@ -13,6 +12,7 @@ from imprecise.errors import InputError
 from imprecise.geometry.polytopes import RandomIntervalCore
 from imprecise.models.named import NamedModel
 from imprecise.models.outcome_bounds import above
+from imprecise.models.parametric import takes_symbols
 from imprecise.spaces import (
     ByOutcome,
     Label,
@@ -23,9 +23,11 @@ from imprecise.spaces import (
     read_each,
     read_list,
     read_values,
+    tally,
 )
 
 
+@takes_symbols
 def idm(
     space: Space,
     counts: ByOutcome[NumberLike] | None = None,
@@ -44,8 +46,7 @@ def idm(
     if (counts is None) == (observations is None):
         raise InputError("Give either the counts or observations=, and not both.")
     if counts is None:
-        tally = Counter(read_each("Observation", read_space(space).index, read_list(observations, "outcomes")))
-        counts = [tally[place] for place in range(len(space))]
+        counts = tally(read_space(space), observations)
     elif (isinstance(counts, list) or is_series(counts)) and _are_labels(space, read_list(counts, "counts")):
         raise InputError("These counts are outcomes; pass raw data as observations=, and counts as numbers.")
     listed = read_values(read_space(space), counts)

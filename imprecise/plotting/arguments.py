@@ -31,7 +31,10 @@ def read_models(
     for name, model in by_name.items():
         if isinstance(model, PolytopeModel):
             members_of(model, name)  # which raises if it incurs a loss
+    return list(by_name.values()), legend_names(models, labels, list(by_name))
 
+
+def legend_names(models: Sequence[object], labels: Names | None, defaults: Sequence[str]) -> list[str | None]:
     given: list[Label]
     if isinstance(labels, str):
         given = [labels]
@@ -39,13 +42,13 @@ def read_models(
         given = read_list(labels, "labels", ordered=True)
     elif len(models) == 1 and isinstance(models[0], Mapping):
         given = list(models[0])
-    elif len(by_name) == 1:
+    elif len(defaults) == 1:
         given = [None]
     else:
-        given = list(by_name)
-    if len(given) != len(by_name):
-        raise InputError(f"Got {len(given)} labels for {markup.count(len(by_name), 'model')}; give one for each.")
-    return list(by_name.values()), [None if label is None else markup.label(label) for label in given]
+        given = list(defaults)
+    if len(given) != len(defaults):
+        raise InputError(f"Got {len(given)} labels for {markup.count(len(defaults), 'model')}; give one for each.")
+    return [None if label is None else markup.label(label) for label in given]
 
 
 def read_named_events(space: Outcomes, events: Events) -> list[tuple[str, Event]]:

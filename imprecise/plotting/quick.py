@@ -1,22 +1,26 @@
 """One call for the usual picture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 
 from imprecise.core import Model, PolytopeModel, Space, read_model, read_polytope_model
 from imprecise.credal import CredalSet, Named, description_of
 from imprecise.errors import InputError
+from imprecise.formulas import Band, Formula
 from imprecise.plotting.arguments import (
     Drawable,
     Drawables,
     Events,
     Names,
+    legend_names,
     read_drawable,
     read_models,
     read_named_events,
 )
 from imprecise.plotting.charts import bars, steps
+from imprecise.plotting.formulas import Window, plot_formulas
 from imprecise.plotting.projection import VIEW, View
 from imprecise.plotting.sets import MOST_LABELS
 from imprecise.plotting.simplex import Simplex
@@ -24,13 +28,14 @@ from imprecise.spaces import read_event, read_partition
 
 
 def plot(
-    *models: Drawables,
+    *models: Drawables | Formula | Band | Iterable[Formula | Band] | Mapping[Any, Formula | Band],
     labels: Names | None = None,
     ax: Axes | None = None,
     events: Events | None = None,
     grid: int | None = None,
     constraints: bool = False,
     view: View = VIEW,
+    over: Window | None = None,
 ) -> Axes:
     """Draw models in one picture, and return its `Axes`.
 
@@ -38,11 +43,21 @@ def plot(
     `events`, a list or dict of disjoint ones, become the corners of a simplex, with one more for any rest.
     `grid` is a number of divisions, `constraints` draws the statements, and `view` turns a tetrahedron.
 
+    Formulas and bands in one symbol are drawn as curves, and a formula in two as the regions of its pieces. `over` is
+    the range to show, or a dict with one for each symbol.
+
     >>> M = CredalSet.from_statements(Space(["a", "b", "c"]), [P("a").between(0.2, 0.5), P("b") >= P("c")])
     >>> ax = plot(M, M.condition({"a", "b"}), labels=["before", "after"], grid=5)
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['before', 'after']
     """
+    if formulas := _formulas_among(models):
+        if events is not None or grid or constraints:
+            raise InputError("events=, grid= and constraints= are for models; a formula takes over=.")
+        names = legend_names(models, labels, [f"Formula {number}" for number in range(1, len(formulas) + 1)])
+        return plot_formulas(formulas, names, ax, over)
+    if over is not None:
+        raise InputError("over= is the range of a formula's symbols; a model has none.")
     read, names = read_models(models, labels, read_drawable)
     if events is not None:
         read = _coarsened(read, events)
@@ -67,6 +82,14 @@ def plot(
         if constraints and isinstance(shape, PolytopeModel):
             canvas.constraints(shape)
     return canvas.ax
+
+
+def _formulas_among(given: Sequence[object]) -> list[Formula | Band]:
+    """The formulas and bands, given one by one or in one list or dict; none if there is anything else."""
+    if len(given) == 1 and isinstance(given[0], list | tuple | Mapping) and not isinstance(given[0], Band):
+        given = list(given[0].values() if isinstance(given[0], Mapping) else given[0])
+    formulas = [item for item in given if isinstance(item, Formula | Band)]
+    return formulas if len(formulas) == len(given) else []
 
 
 def _is_pbox(item: Drawable) -> bool:

@@ -133,6 +133,7 @@ def legend(
     *,
     at: tuple[float, float] | None = None,
     columns: int = 1,
+    is_math: bool = False,
 ) -> None:
     """A legend in that `corner` of the axes, or with its own corner `at` a point of them."""
     if not entries:
@@ -142,4 +143,4 @@ def legend(
     stand_ins = ["x"] * len(entries)
     box = ax.legend(handles, stand_ins, frameon=False, handleheight=1.1, loc=corner, bbox_to_anchor=at, ncols=columns)
     for text, (_, name) in zip(box.get_texts(), entries, strict=True):
-        text.set(text=wrapped(name, 30), **font())
+        text.set(text=name if is_math else wrapped(name, 30), **font(FONT_SIZE + 2 * is_math, is_math=is_math))

@@ -60,6 +60,7 @@ from imprecise.spaces.reading import (
     read_queried_mask,
     read_values,
     snapshot,
+    tally,
 )
 from imprecise.spaces.set_function import Masses, weights_by_mask
 from imprecise.spaces.statement import (
@@ -67,6 +68,7 @@ from imprecise.spaces.statement import (
     accepted,
     bets_of,
     event_bound,
+    expressions_in,
     loosened,
     on_space,
     parts_of,
@@ -74,6 +76,7 @@ from imprecise.spaces.statement import (
     price_of,
     read_statements,
     restated,
+    substituted,
     terms_of,
     with_bounds,
     with_precision,
@@ -138,6 +141,7 @@ __all__ = [
     "event_bound",
     "event_from_flags",
     "event_from_mask",
+    "expressions_in",
     "extent",
     "flags_of",
     "function_of",
@@ -199,6 +203,8 @@ __all__ = [
     "size_of_values",
     "snapshot",
     "stack",
+    "substituted",
+    "tally",
     "terms_of",
     "variable_on",
     "variables_of",

@@ -253,7 +253,7 @@ def read_subject(space: Outcomes, item: GambleLike, assessed: bool = False) -> E
         item._check_is_plain_subject()
         return read_event(space, item)
     mask = mask_if_event(space, item)
-    return read_gamble(space, item, assessed) if mask is None else event_from_mask(space, mask)
+    return read_gamble(space, item, assessed, allow_symbols=True) if mask is None else event_from_mask(space, mask)
 
 
 def read_event(space: Outcomes, item: EventLike) -> Event:

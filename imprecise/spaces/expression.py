@@ -4,7 +4,18 @@ import copy
 from collections.abc import Set
 from typing import NoReturn
 
-from imprecise.arithmetic import EXACT, Float, NumberLike, Precision, Rational, as_float, read_number, read_parameter
+from imprecise.arithmetic import (
+    EXACT,
+    Float,
+    NumberLike,
+    Precision,
+    Rational,
+    as_float,
+    read_coefficient,
+    read_parameter,
+    simplest,
+    symbolic,
+)
 from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.event import Event
@@ -40,16 +51,16 @@ class P(Inline):
 
     def _changed(self, terms: tuple[Term, ...], constant: Rational, precision: Precision) -> "P":
         result = copy.copy(self)
-        result._terms, result._constant, result._precision = terms, constant, max(self._precision, precision)
+        result._terms, result._constant, result._precision = terms, simplest(constant), max(self._precision, precision)
         return result
 
     def _scaled(self, factor: Rational, precision: Precision) -> "P":
-        terms = tuple(term._replace(factor=term.factor * factor) for term in self._terms)
+        terms = tuple(term._replace(factor=simplest(term.factor * factor)) for term in self._terms)
         return self._changed(terms, self._constant * factor, precision)
 
     def __add__(self, other: "P | NumberLike") -> "P":
         if not isinstance(other, P):
-            constant, precision = read_parameter(other)
+            constant, precision = read_coefficient(other, read_parameter)
             return self._changed(self._terms, self._constant + constant, precision)
         own, theirs = self._terms[0].given, other._terms[0].given
         are_sets = isinstance(own, Set | Event) and isinstance(theirs, Set | Event)
@@ -60,7 +71,7 @@ class P(Inline):
     def __mul__(self, other: NumberLike) -> "P":
         if isinstance(other, P):
             self._not_linear()
-        return self._scaled(*read_number(other))
+        return self._scaled(*read_coefficient(other))
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -76,7 +87,7 @@ class P(Inline):
     def __truediv__(self, other: NumberLike) -> "P":
         if isinstance(other, P):
             self._not_linear()
-        divisor, precision = read_number(other)
+        divisor, precision = read_coefficient(other)
         if not divisor:
             raise InputError(f"{self} is divided by zero.")
         return self._scaled(1 / divisor, precision)
@@ -100,9 +111,9 @@ class P(Inline):
     def _compare(self, other: "P | NumberLike", is_lower: bool, is_upper: bool) -> Statement:
         if isinstance(other, P):
             return (self - other)._compare(0, is_lower, is_upper)
-        bound, precision = read_number(other)
+        bound, precision = read_coefficient(other)
         if self._constant:
-            bound -= self._constant
+            bound = simplest(bound - self._constant)
         lower, upper = bound if is_lower else None, bound if is_upper else None
         return Statement(self._terms, lower, upper, None, max(self._precision, precision), _floats(precision, other))
 
@@ -117,14 +128,14 @@ class P(Inline):
 
     def between(self, lower: NumberLike, upper: NumberLike) -> Statement:
         """The statement that the value lies in this closed interval."""
-        (low, low_precision), (high, high_precision) = read_number(lower), read_number(upper)
+        (low, low_precision), (high, high_precision) = read_coefficient(lower), read_coefficient(upper)
         precision = max(self._precision, low_precision, high_precision)
-        if low > high:
+        if not (symbolic.is_expression(low) or symbolic.is_expression(high)) and low > high:
             if not precision.agree(low, high):
                 raise InputError(f"The lower bound {low} of {self} is above its upper bound {high}; swap them.")
             low, high = high, low
         if self._constant:
-            low, high = low - self._constant, high - self._constant
+            low, high = simplest(low - self._constant), simplest(high - self._constant)
         return Statement(self._terms, low, high, None, precision, _floats(precision, lower, upper))
 
     def _notation(self) -> Notation:

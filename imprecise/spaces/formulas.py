@@ -6,7 +6,7 @@ from typing import Any, NoReturn, cast
 
 import numpy as np
 
-from imprecise.arithmetic import EXACT, NumberLike, Precision, Rational, exact, symbolic
+from imprecise.arithmetic import EXACT, NumberLike, Precision, Rational, exact, read_coefficient, symbolic
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.assignments import Assignments
@@ -19,10 +19,12 @@ from imprecise.spaces.functions import (
     Function,
     Lookup,
     Operation,
+    Value,
     as_numbers,
     joined,
     literal,
     plain_number,
+    replaced,
     without_truth,
 )
 from imprecise.spaces.gamble import Gamble, Operand, gamble_from_payoffs, numeric
@@ -177,6 +179,19 @@ class FormulaGamble(HasFormula, Gamble):
     def __pow__(self, exponent: NumberLike) -> Gamble:
         return self._combined("**", exponent)
 
+    def _substituted(self, number: Callable[[Rational], Rational]) -> Gamble:
+        def value(own: Value) -> Value:
+            return plain_number(number(cast(Rational, own))) if symbolic.is_expression(own) else own
+
+        def without_symbols(node: Function) -> Function | None:
+            if isinstance(node, Lookup) and node.has_symbols:
+                return Lookup(
+                    {key: value(x) for key, x in node.entries.items()}, node.shown, node._precision, *node.operands
+                )
+            return Constant(value(node.value)) if isinstance(node, Constant) and node.has_symbols else None
+
+        return FormulaGamble(self.space, replaced(self._function, without_symbols)) if self._has_symbols else self
+
     def _range(self) -> tuple[Fraction, Fraction]:
         if not numeric(self).space._is_large:
             return super()._range()
@@ -324,6 +339,11 @@ class Variable(HasFormula):
         """The variable that a dict or a function makes of its values, such as a utility. It shows as `name`."""
         results = list(map(without_numpy, read_values(self._domain, function, complete="result")))
         numbers = as_numbers(results)
+        if any(map(symbolic.has_free_symbols, results)):
+            numbers = (
+                [x if symbolic.is_expression(x) else plain_number(x) for x, _ in map(read_coefficient, results)],
+                EXACT,
+            )
         results, precision = numbers or (results, EXACT)
         show: Callable[[Any], Notation] = markup.number if numbers else markup.name
         entries = {(self._function.value_of(x),): result for x, result in zip(self._domain, results, strict=True)}

@@ -142,6 +142,10 @@ class Gamble(Subject):
     def __rtruediv__(self, other: Operand) -> "Gamble":
         return self._combined("/", other, is_reflected=True)
 
+    def _substituted(self, number: Callable[[Rational], Rational]) -> "Gamble":
+        """With a number for each payoff that holds symbols."""
+        return gamble_from_payoffs(self.space, list(map(number, self))) if self._has_symbols else self
+
     def _range(self) -> tuple[Fraction, Fraction]:
         row = row_of(self)
         return Fraction(min(row), self._scale), Fraction(max(row), self._scale)
@@ -258,14 +262,14 @@ def gamble_of(space: Outcomes, subject: Subject) -> Gamble:
     return cast(Gamble, subject._on(space)._as_gamble())
 
 
-def read_gamble(space: Outcomes, item: GambleLike, assessed: bool = False) -> Gamble:
-    """A gamble, or an event as its indicator. The payoffs of an `assessed` one decide verdicts, and must be numbers."""
+def read_gamble(space: Outcomes, item: GambleLike, assessed: bool = False, allow_symbols: bool = False) -> Gamble:
+    """A gamble, or an event as its indicator. The payoffs of an `assessed` one decide verdicts."""
     if type(item) is not list:
         item = space._as_formula(item)
         if isinstance(item, Subject):
             item._check_is_plain_subject()
             gamble = gamble_of(space, item)
-            return numeric(gamble) if assessed else gamble
+            return numeric(gamble) if assessed and not allow_symbols else gamble
         mask = mask_if_event(space, item)
         if mask is not None:
             return Gamble._of(space, flags_from_mask(mask, len(space)))
@@ -278,7 +282,7 @@ def read_gamble(space: Outcomes, item: GambleLike, assessed: bool = False) -> Ga
         if isinstance(item, list) and all(label in space for label in item):
             raise InputError(f"A list is a gamble. {error} For the event, write set({item!r:.80}).") from None
         raise
-    if assessed and numeric(gamble)._precision.is_computed:
+    if assessed and (gamble if allow_symbols else numeric(gamble))._precision.is_computed:
         vectors.refuse_residue(payoffs)
     return gamble
 

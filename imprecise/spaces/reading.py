@@ -288,3 +288,9 @@ def read_generated(space: Outcomes, items: Iterable[object]) -> list[object]:
             "or list(...) for the gamble."
         )
     return listed
+
+
+def tally(space: Outcomes, observations: object) -> list[int]:
+    """How often each outcome was observed."""
+    counts = Counter(read_each("Observation", space.index, read_list(observations, "outcomes")))
+    return [counts[place] for place in range(len(space))]

@@ -1,12 +1,13 @@
 """Statements: bounds on a linear expression in previsions, and the bets that they stand for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import NoReturn, cast
 
 from imprecise.arithmetic import (
     EXACT,
     SINGLE,
+    Expression,
     Float,
     Precision,
     Rational,
@@ -15,6 +16,7 @@ from imprecise.arithmetic import (
     exact,
     floats,
     precision_of,
+    symbolic,
 )
 from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
@@ -111,8 +113,12 @@ class Statement(Cached, Inline, Rounded):
             return markup.join("%s <= %s <= %s", *parts, latex=r"%s \le %s \le %s")
         bound = upper if lower is None else lower
         left, right = written_sum(self._terms), markup.number(bound or ZERO)
-        gains = [term for term in self._terms if term.factor > 0]
-        losses = [term._replace(factor=-term.factor) for term in self._terms if term.factor <= 0]
+        gains = [term for term in self._terms if term.factor and not markup.is_negative(term.factor)]
+        losses = [
+            term._replace(factor=-term.factor)
+            for term in self._terms
+            if not term.factor or markup.is_negative(term.factor)
+        ]
         if not bound and gains and losses:  # P(a) >= P(b) reads better than P(a) - P(b) >= 0
             left, right = written_sum(gains), written_sum(losses)
         if lower is not None and upper is not None:
@@ -213,20 +219,51 @@ def loosened(statement: Statement, error: Fraction) -> Statement:
     return with_bounds(statement, lower, upper)
 
 
-def read_statements(space: Outcomes, statements: Statement | Iterable[Statement]) -> tuple[Statement, ...]:
+def expressions_in(statement: Statement) -> list[Expression]:
+    """The numbers that hold symbols, in a statement that has been read."""
+    numbers: list[object] = [statement.lower, statement.upper]
+    for factor, subject, _ in statement._terms:
+        numbers.append(factor)
+        if isinstance(subject, Gamble) and subject._has_symbols:
+            numbers += dict.fromkeys(subject.values())
+    return [x for x in numbers if x is not None and type(x) is not Rational and symbolic.has_free_symbols(x)]
+
+
+def substituted(statement: Statement, values: Mapping[Expression, Expression], precision: Precision) -> Statement:
+    """With numbers, which are known to some precision, in the place of its symbols."""
+
+    def number(value: Rational) -> Rational:
+        return exact(value.xreplace(values)) if symbolic.is_expression(value) else value
+
+    if not expressions_in(statement):
+        return statement
+    terms = tuple(
+        Term(number(factor), subject._substituted(number) if isinstance(subject, Gamble) else subject, given)
+        for factor, subject, given in statement._terms
+    )
+    lower, upper = (None if bound is None else number(bound) for bound in (statement.lower, statement.upper))
+    return Statement(terms, lower, upper, statement.space, max(statement._precision, precision))
+
+
+def read_statements(
+    space: Outcomes, statements: Statement | Iterable[Statement], allow_symbols: bool = False
+) -> tuple[Statement, ...]:
     """Read statements on a space. Their floats are judged together, as those of a vector are."""
 
     def read_one(statement: object) -> Statement:
         if not isinstance(statement, Statement):
             raise InputError(f"{statement!r:.80} is not a statement; write one like P(A) >= 1/3.")
-        return on_space(statement, space)
+        read = on_space(statement, space)
+        if not allow_symbols and expressions_in(read):
+            raise InputError(f"{read} holds symbols; substitute numbers, or use ParametricModel(X, statements).")
+        return read
 
     listed = [statements] if isinstance(statements, Statement) else read_list(statements, "statements")
     read = read_each("Statement", read_one, listed)
     bounds, precision = [bound for statement in read for bound in statement._floats], precision_of(*read)
     if bounds and precision < SINGLE and floats.are_printed_singles([float(exact(bound)) for bound in bounds]):
         return tuple(with_precision(statement, SINGLE) if statement._floats else statement for statement in read)
-    if not precision.is_computed:
+    if not precision.is_computed or allow_symbols:
         return tuple(read)
     if not precision_of(*(statement.gamble for statement in read)).is_computed:
         for residue in floats.residue_among(bounds):

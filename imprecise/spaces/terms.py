@@ -1,7 +1,6 @@
 """The terms of a statement, such as 2 P(A | B): how they compare, and how they are shown."""
 
 from collections.abc import Hashable, Iterable, Mapping, Set
-from fractions import Fraction
 from typing import NamedTuple
 
 from imprecise.arithmetic import Rational, exact
@@ -67,4 +66,4 @@ def prevision(subject: GambleLike, given: EventLike | None = None, symbol: Notat
 
 
 def written_sum(terms: Iterable[Term]) -> Notation:
-    return markup.combination((Fraction(factor), prevision(subject, given)) for factor, subject, given in terms)
+    return markup.combination((factor, prevision(subject, given)) for factor, subject, given in terms)

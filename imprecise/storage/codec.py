@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, TypeVar, cast
 from imprecise.arithmetic import Precision, known_to
 from imprecise.core import Model, PolytopeModel, Space
 from imprecise.evidence import MassFunction
+from imprecise.formulas import Band, Formula
 from imprecise.learning import JeffreyImage, RadicalPmf
 from imprecise.spaces import Event, Gamble, Statement, Variable, read_each
 from imprecise.storage.labels import Json, listed
@@ -16,7 +17,7 @@ from imprecise.storage.values import read_event, read_gamble, read_pairs, read_s
 
 T = TypeVar("T")
 
-Savable = Space | Event | Gamble | Variable | Model | JeffreyImage | RadicalPmf
+Savable = Space | Event | Gamble | Variable | Model | JeffreyImage | RadicalPmf | Formula | Band
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Codec(ABC, Generic[T]):
     fields: ClassVar[tuple[str, ...]] = ()
     saves: ClassVar[type | None]  # None for a kind that only earlier versions wrote
     has_precision: ClassVar[bool] = True  # unless its statements or its sources have their own
+    has_space: ClassVar[bool] = True
 
     @abstractmethod
     def write(self, item: T) -> Sequence[Json]:

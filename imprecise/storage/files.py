@@ -11,6 +11,7 @@ from imprecise.core import Space
 from imprecise.errors import InputError
 from imprecise.storage import cdd_format, json_format
 from imprecise.storage.codec import Savable
+from imprecise.storage.records import space_of
 
 CDD_SUFFIXES = (".ine", ".ext")
 # Suffixes that promise another format, so that no other program would open JSON under them. Any other gets JSON.
@@ -99,7 +100,7 @@ def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
         raise InputError(f"{path.name} is not UTF-8 text; save it with that encoding.") from None
     except InputError as error:
         raise InputError(f"Cannot load {path.name}. {error}") from None
-    found = model if isinstance(model, Space) else model.space
+    found = space_of(model)
     if space is not None and found != space:
         raise InputError(f"{path.name} is on {found}, not on {space}; leave space= out.")
     return model

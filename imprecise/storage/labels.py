@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Union, cast
 
-from imprecise.arithmetic import EXACT, Precision, Rational, exact, formatting
+from imprecise.arithmetic import EXACT, Precision, Rational, exact, formatting, from_tree, symbolic, tree_of
 from imprecise.errors import InputError
 from imprecise.spaces import Label
 
@@ -31,6 +31,8 @@ def write_label(label: Label) -> Json:
         return list(map(write_label, label))
     if type(label) is frozenset:
         return {"set": sorted(map(write_label, label), key=repr)}
+    if symbolic.has_free_symbols(label):
+        return {"expression": tree_of(label)}
     for tag, (kind, write, _) in _TEXT_LABELS.items():
         if type(label) is kind:
             return {tag: write(label)}
@@ -42,6 +44,8 @@ def read_label(item: Json) -> Label:
         return tuple(map(read_label, item))
     if isinstance(item, dict):
         ((tag, content),) = item.items()
+        if tag == "expression":
+            return from_tree(content)
         return frozenset(map(read_label, listed(content))) if tag == "set" else _TEXT_LABELS[tag][2](content)
     return item
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from imprecise.arithmetic import known_to, precision_of
-from imprecise.core import PolytopeModel, Space, read_model, read_polytope_model
+from imprecise.core import Model, PolytopeModel, Space, read_model, read_polytope_model
 from imprecise.credal import CredalSet, description_of, sources_of
 from imprecise.errors import InputError
 from imprecise.learning import Jeffrey, JeffreyImage, cells_of, update
 from imprecise.spaces import Outcomes, read_each
-from imprecise.storage import codecs, step_codecs
+from imprecise.storage import codecs, step_codecs, symbolic_codecs
 from imprecise.storage.codec import Codec, Context, Savable
 from imprecise.storage.formulas import has_space, pop_space, write_space
 from imprecise.storage.labels import Json, Record, fields, listed, read_precision
@@ -60,13 +60,14 @@ class JeffreyImageCodec(Codec[JeffreyImage]):
         return known_to(update(CredalSet.of(prior), rule), context.precision)
 
 
+NO_SPACE = Space([None])  # stands in for that of a formula
 DERIVATION = DerivationCodec()
 CODECS: list[Codec[Any]] = [
     DERIVATION,
     JeffreyImageCodec(),
     *(
         codec()
-        for module in (codecs, step_codecs)
+        for module in (codecs, step_codecs, symbolic_codecs)
         for codec in vars(module).values()
         if isinstance(codec, type) and issubclass(codec, Codec) and not inspect.isabstract(codec)
     ),
@@ -80,14 +81,14 @@ def _codec_for(subject: object) -> Codec[Any]:
         if kind in BY_TYPE:
             return BY_TYPE[kind]
     raise InputError(
-        f"Cannot save a {type(subject).__name__}; save takes a model, a gamble, an event, a variable or a space."
+        f"Cannot save a {type(subject).__name__}; save takes a model, a formula, a gamble, an event or a space."
     )
 
 
 def space_of(item: Savable) -> Outcomes:
-    if not isinstance(item, CredalSet):
-        _codec_for(item)
-    return item if isinstance(item, Space) else item.space
+    if not isinstance(item, CredalSet) and not _codec_for(item).has_space:
+        return NO_SPACE
+    return item if isinstance(item, Space) else cast(Model, item).space
 
 
 def _written(codec: Codec[Any], subject: object) -> Record:
@@ -113,6 +114,10 @@ def read_record(space: Space, record: Record, sources: Sequence[PolytopeModel] =
     if not isinstance(kind, str) or kind not in BY_KIND:
         raise InputError(f"The kind {kind!r} is not known; expected one of {', '.join(BY_KIND)}.")
     codec = BY_KIND[kind]
+    if codec.has_space == (space is NO_SPACE):
+        raise InputError(
+            f"A record of the kind {kind!r} {'needs' if codec.has_space else 'takes no'} outcomes or variables."
+        )
     _, *values, precision = fields(record, ["kind", *codec.fields], ["precision"])
     item = codec.read(Context(space, read_precision(precision), sources), values)
     if space_of(item) != space:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import cast
+from typing import Any, cast
 
-from imprecise.arithmetic import MAX_DIGITS, Rational, exact, formatting, precision_of
+from imprecise.arithmetic import MAX_DIGITS, Rational, exact, formatting, precision_of, read_coefficient, symbolic
 from imprecise.core import Space
 from imprecise.errors import InputError, TooLargeError
 from imprecise.spaces import (
@@ -14,12 +14,12 @@ from imprecise.spaces import (
     FormulaGamble,
     Gamble,
     GambleLike,
+    Label,
     Statement,
     Subject,
     Term,
     function_of,
     has_formulas,
-    numeric,
     terms_of,
 )
 from imprecise.storage.formulas import read_formula, read_truth, write_formula
@@ -33,6 +33,14 @@ def write_number(value: Fraction | int) -> str:
     return text
 
 
+def _write_coefficient(value: Fraction) -> Json:
+    return write_number(value) if not symbolic.has_free_symbols(value) else write_label(cast(Label, value))
+
+
+def _read_coefficient(item: Json) -> Any:
+    return read_coefficient(read_label(item) if isinstance(item, dict) else item)[0]
+
+
 def write_numbers(values: Iterable[Fraction | int]) -> list[str]:
     return list(map(write_number, values))
 
@@ -42,13 +50,13 @@ def _as_formula(subject: Subject) -> Record:
 
 
 def write_gamble(gamble: Gamble) -> Json:
-    return _as_formula(numeric(gamble)) if has_formulas([gamble]) else write_numbers(gamble)
+    return _as_formula(gamble) if has_formulas([gamble]) else list(map(_write_coefficient, gamble))
 
 
 def read_gamble(space: Space, values: Json) -> Gamble:
     if isinstance(values, dict):
         return FormulaGamble(cast(Assignments, space), read_formula(space, *fields(values, ["formula"])))
-    return space.gamble(listed(values))
+    return space.gamble([_read_coefficient(x) if isinstance(x, dict) else x for x in listed(values)])
 
 
 def write_event(event: Event) -> Json:
@@ -81,7 +89,7 @@ def write_statements(statements: Sequence[Statement]) -> list[Record]:
 
 def _write_statement(statement: Statement) -> Record:
     def term(factor: Rational, subject: GambleLike, _: object) -> Record:
-        written: Record = {} if factor == 1 else {"factor": write_number(factor)}
+        written: Record = {} if factor == 1 else {"factor": _write_coefficient(factor)}
         if isinstance(subject, Event):
             written["event"] = write_event(subject)
         else:
@@ -92,7 +100,7 @@ def _write_statement(statement: Statement) -> Record:
     if statement.given is not None:
         record["given"] = write_event(statement.given)
     bounds = {"lower": statement.lower, "upper": statement.upper}
-    record.update({side: write_number(bound) for side, bound in bounds.items() if bound is not None})
+    record.update({side: _write_coefficient(bound) for side, bound in bounds.items() if bound is not None})
     return record
 
 
@@ -104,8 +112,8 @@ def read_statement(space: Space, record: Json) -> Statement:
         if (event is None) == (gamble is None):
             raise InputError("A term needs either an event or a gamble.")
         subject = read_gamble(space, gamble) if event is None else read_event(space, event)
-        terms.append(Term(ONE if factor is None else exact(factor), subject, given))
+        terms.append(Term(ONE if factor is None else _read_coefficient(factor), subject, given))
     if not terms or bounds == [None, None]:
         raise InputError("A statement needs a term and a bound.")
-    lower, upper = (None if bound is None else exact(bound) for bound in bounds)
+    lower, upper = (None if bound is None else _read_coefficient(bound) for bound in bounds)
     return Statement(tuple(terms), lower, upper, None, read_precision(precision))

@@ -7,9 +7,11 @@ from imprecise.support.keywords import explains_keywords
 from imprecise.support.progress import track
 from imprecise.support.size_limits import (
     check_assignments,
+    check_degree,
     check_enumeration,
     check_focal_sets,
     check_mass_digits,
+    check_pieces,
     check_power,
     check_subsets,
     check_table,
@@ -25,9 +27,11 @@ __all__ = [
     "Task",
     "__version__",
     "check_assignments",
+    "check_degree",
     "check_enumeration",
     "check_focal_sets",
     "check_mass_digits",
+    "check_pieces",
     "check_power",
     "check_subsets",
     "check_table",

@@ -7,6 +7,8 @@ from fractions import Fraction
 
 from imprecise.errors import TooLargeError
 
+MAX_DEGREE = 200  # of a polynomial in symbols
+
 
 @dataclass(slots=True)
 class Limits:
@@ -15,16 +17,20 @@ class Limits:
     `enumeration` caps the numbers in a list of vertices or facets: its length times the outcomes.
     `subsets` caps the events in a table of a set function, and the focal sets of a combination.
     `assignments` caps the entries of the tables with which formulas are solved, on a space that is not listed.
+    `pieces` caps the pieces of a formula, before they are merged.
+    `proof_seconds` caps the time for one question about symbols, which is then left undecided.
     `mass_digits` caps the length of the masses under the rules that multiply it at each step.
 
-    >>> limits
-    Limits(enumeration=5000000, subsets=4194304, mass_digits=100000, assignments=8388608)
+    >>> limits.enumeration, limits.subsets, limits.mass_digits, limits.assignments, limits.pieces, limits.proof_seconds
+    (5000000, 4194304, 100000, 8388608, 2000, 60)
     """
 
     enumeration: int = 5_000_000
     subsets: int = 2**22
     mass_digits: int = 100_000
     assignments: int = 2**23
+    pieces: int = 2000
+    proof_seconds: float = 60
 
 
 limits = Limits()
@@ -102,3 +108,16 @@ def check_urns(count: int, width: int) -> None:
             f"The variables' values have {count:,} different counts, each with {width:,} numbers here; that passes the "
             f"limit of {limits.enumeration:,}. Use fewer variables or values, or raise imprecise.limits.enumeration."
         )
+
+
+def check_pieces(count: int) -> None:
+    if count > limits.pieces:
+        raise TooLargeError(
+            f"The formula passes the limit of {limits.pieces:,} pieces. Put numbers for some symbols, narrow them with "
+            "assuming=, or raise imprecise.limits.pieces."
+        )
+
+
+def check_degree(degree: int) -> None:
+    if degree > MAX_DEGREE:
+        raise TooLargeError(f"A formula has degree at most {MAX_DEGREE} in its symbols, and this one has {degree:,}.")

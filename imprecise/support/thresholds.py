@@ -64,6 +64,16 @@ TALLIED_CELLS = 4096  # up to here a formula's sequences are counted one by one,
 SHOWN_CASES = 64  # joint values of the variables in a proof, past which its table of payoffs is of no use
 SIMPLIFIED_CELLS = 1024  # up to here a display looks for a short formula of an event that came without one
 
+# Symbols.
+GUESSED_VALUES = 24  # points that are tried before z3 is asked; they find most pieces, and most counterexamples
+FIRST_ATTEMPT_SECONDS = 0.3  # z3 answers nearly all questions far sooner, or is lost and should start again
+MOST_ATTEMPTS = 40  # for when it gives up at once each time
+SPARE_BOUNDS = 4  # beyond two for each symbol, up to which a projection is the quicker route
+CELLS_PER_POLYNOMIAL = 100  # a polynomial in a program costs about as much as so many integers
+SIMPLIFIED_CONDITIONS = 30  # of a projection's domain; with more, the assumptions just stand beside them
+COMPARED_TERMS = 6  # of a Max; with more, a piece's region is written as where it reaches that Max
+UNCHECKED_CASES = 6  # in the result of arithmetic; with more, those that cannot occur are dropped at once
+
 # Dempster's rule, by the pairs of focal sets.
 LOOP_PAIRS = 200  # up to here a plain loop beats numpy
 TRANSFORM_STEPS_PER_PAIR = 8  # so many steps of the Möbius transform cost about as much as sorting one pair

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, cast
 
-from imprecise import Event, InputError, Verdict, exact
+from imprecise import Event, Formula, InputError, Verdict, exact
 from imprecise.arithmetic import NumberLike, symbolic
 from imprecise.display import Block, Notation, Reported, Sentence, Table, markup, text_of
+from imprecise.formulas import implies
 from imprecise.spaces import read_choice
 from imprecise.support import track
 
@@ -21,7 +22,8 @@ class Result:
     """A claim: `compute()` should give `expected`, exactly unless a `tolerance` makes it a statistical check.
 
     `status` says whether the expected value is printed in the `source`, derived from what is printed,
-    or belongs to an instance of our own.
+    or belongs to an instance of our own. A `Formula` is proved equal to the expected sympy expression on its whole
+    domain, and a sympy condition equivalent to the expected one.
 
     >>> claim = textbook.Result("a fair coin", lambda: Space(["H", "T"]).pmf([0.5, 0.5]).lower("H"), "1/2")
     >>> bool(textbook.verify([claim]))
@@ -98,6 +100,10 @@ def _plain(value: object) -> object:
     """Numbers as fractions, verdicts as booleans, sequences as tuples."""
     if isinstance(value, bool | Verdict):
         return bool(value)
+    if isinstance(value, Formula) or symbolic.is_condition(value) or symbolic.is_set(value):
+        return value
+    if symbolic.has_free_symbols(value):
+        return symbolic.without_floats(value, exact)
     if symbolic.is_expression(value) and not value.is_Rational:
         return value
     if isinstance(value, Mapping):
@@ -118,6 +124,10 @@ def _agree(computed: object, expected: object, tolerance: float | None) -> bool:
         return all(_agree(one, other, tolerance) for one, other in zip(computed, expected, strict=True))
     if isinstance(computed, bool) != isinstance(expected, bool):
         return False  # though True == 1
+    if isinstance(computed, Formula):
+        return not isinstance(expected, str) and bool(computed == expected)
+    if symbolic.is_condition(computed) and symbolic.is_condition(expected):
+        return implies([computed], expected) and implies([expected], computed)
     is_symbolic = symbolic.is_expression(computed) or symbolic.is_expression(expected)
     if is_symbolic and not isinstance(expected, str):
         difference = symbolic.number(cast(symbolic.Exact, computed)) - symbolic.number(cast(symbolic.Exact, expected))
@@ -134,6 +144,10 @@ def _show(value: object, rounded: bool) -> str | Notation:
         return markup.listing([markup.name(item) if isinstance(item, str) else item for item in items], "()")
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, Formula):
+        return markup.expression(value.to_sympy())
+    if symbolic.is_condition(value) and len(value.args) > markup.MOST_ITEMS // 2:
+        return f"{len(value.args)} conditions"
     if isinstance(value, Fraction) or symbolic.is_expression(value):
         return f"{float(value):.6g}" if rounded else markup.number(value)
     return str(value)

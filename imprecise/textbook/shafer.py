@@ -65,7 +65,7 @@ def _intersection(*omitted: int) -> Event:
 
 
 def _posterior_gap() -> Expression:
-    r = symbolic.symbol("r")
+    (r,) = symbolic.symbols("r", positive=True)
     closed_form = 99 * (100 * r + 97) / (9901 * r + 9668)
     return (cast(Expression, house_posterior(r)) - closed_form).simplify()
 

@@ -141,7 +141,7 @@ def test_floats_do_not_change_a_verdict():
         (lambda: P("sun").between(0.6, 0.4), "above its upper"),
         (lambda: LowerPrevision(X, [P("sun") >= 1 - 0.7 - 0.3]), "residue"),
         (lambda: AcceptableGambles(X, [[0.3 - 0.1 - 0.2, -1, -1]]), "residue"),
-        (lambda: P("sun") >= sympy.Symbol("r"), "symbols"),
+        (lambda: CredalSet.from_statements(X, [P("sun") >= sympy.Symbol("r")]), "symbols"),
         (lambda: LowerPrevision(X, [P([sympy.Symbol("r"), 0, 0]) >= 0]), "symbols"),
         (lambda: P(lambda x: 1), "X.event"),
         (lambda: LowerPrevision(X, [P("sun") >= 0, True]), "Statement 2"),

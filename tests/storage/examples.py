@@ -4,6 +4,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 
+import sympy
+
 from imprecise import (
     AcceptableGambles,
     ConditionalBelief,
@@ -16,6 +18,7 @@ from imprecise import (
     LowerProbability,
     MassFunction,
     P,
+    ParametricModel,
     Space,
     combine,
     exact,
@@ -97,6 +100,16 @@ COST = size * price - colour.map({"red": 0.1, ("é", 1): 0}, name="discount")
 GOODS = LowerPrevision(size.space, [P(COST, given=~colour.isin(["red"]) | (size != 2)).between(1, 2)])
 TOSSES = propositions([f"H{n}" for n in range(25)])
 LOGIC = LowerPrevision(TOSSES[0].space, [P(TOSSES[0], given=TOSSES[24]) >= 0.8, P(sum(TOSSES) >= 20) <= 0.5])
+s, t = sympy.Symbol("s", positive=True), sympy.Symbol("t")
+SYMBOLIC = ParametricModel(X, [P(A) >= s * P(B), P([t, 1, 0], given=A | B).between(0, 1 / (1 + s))], (t < 1) | (s < 1))
+
+SYMBOLIC_IN_VERSION_3 = {
+    "parametric_model": SYMBOLIC,
+    "parametric_variables": ParametricModel(size.space, [P(t * size - colour.map({"red": s, ("é", 1): 0})) >= 0]),
+    "parametric_named_model": models.pari_mutuel(X, [t, 0.5 - t, 0.5], s),
+    "formula": SYMBOLIC.upper(B),
+    "band": ParametricModel(X, [P(A | B) == s, P(B | C) == t]).bounds(B),
+}
 
 NEW_IN_VERSION_3 = {
     "variables": size.space,

@@ -12,10 +12,11 @@ import pytest
 
 from imprecise import CredalSet, ImpreciseError, InputError, Model, Space, load, save
 from imprecise.arithmetic import precision_of
+from imprecise.formulas import implies
 from imprecise.storage import json_format, records
 from tests import shapes
 from tests.oracles import subsets
-from tests.storage.examples import EXAMPLES, LABELS, NEW_IN_VERSION_2, NEW_IN_VERSION_3, STATED
+from tests.storage.examples import EXAMPLES, LABELS, NEW_IN_VERSION_2, NEW_IN_VERSION_3, STATED, SYMBOLIC_IN_VERSION_3
 
 VERSION_1 = Path(__file__).with_name("version1")
 VERSION_2 = Path(__file__).with_name("version2")
@@ -75,7 +76,19 @@ def test_version_3_files_open_and_keep_their_formulas(tmp_path, name):
             assert found.bounds(first, given=last) == expected.bounds(first, given=last)
 
 
-@pytest.mark.parametrize("name", NEW_IN_VERSION_3)
+@pytest.mark.parametrize("name", SYMBOLIC_IN_VERSION_3)
+def test_models_with_symbols_and_their_formulas_come_back_whole(tmp_path, name):
+    expected = SYMBOLIC_IN_VERSION_3[name]
+    save(expected, tmp_path / "item.json")
+    for found in (load(VERSION_3 / f"{name}.json"), load(tmp_path / "item.json"), pickle.loads(pickle.dumps(expected))):
+        assert type(found) is type(expected) and found == expected and found.to_latex()
+        one, other = (item[0] if name == "band" else item for item in (found, expected))
+        assert (
+            one.symbols == other.symbols and implies([one.domain], other.domain) and implies([other.domain], one.domain)
+        )
+
+
+@pytest.mark.parametrize("name", [*NEW_IN_VERSION_3, *SYMBOLIC_IN_VERSION_3])
 def test_no_damage_to_a_formula_raises_a_foreign_error(name):
     text, rng = (VERSION_3 / f"{name}.json").read_text(encoding="utf-8"), random.Random(name)
     tokens = list(re.finditer(r'"[^"]*"|\d+|true|false', text))

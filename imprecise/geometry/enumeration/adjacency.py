@@ -7,6 +7,8 @@ revisited. A vertex is simple if only as many facets meet there as the polytope 
 Products of 0/1 matrices run in float32 for speed. They only count, and counts below 2^24 are exact.
 """
 
+import functools
+
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, blocks
@@ -59,7 +61,9 @@ def edges(tight: Matrix, dimension: int) -> Matrix:
         degenerate = np.flatnonzero(~simple)
         count = 0
         for block in track(list(blocks(len(degenerate), len(tight), thresholds.PAIR_CELLS)), "Edges"):
-            found.append(_degenerate_edges(flags, words, simple, degenerate[block], dimension))
+            owners, others = neighbours(flags, words, simple, degenerate[block], dimension)
+            once = simple[others] | (owners < others)  # an edge between two degenerate vertices is found from both ends
+            found.append(np.array([owners[once], others[once]]))
             count += found[-1].shape[1]
             check_enumeration(count // (4 * dimension), dimension + 1)
     return np.hstack(found)
@@ -77,30 +81,36 @@ def _simple_edges(tight: Matrix, words: Matrix, vertices: Matrix) -> Matrix:
     return np.array([owners[order[twins]], owners[order[twins + 1]]])
 
 
-def _degenerate_edges(flags: Matrix, words: Matrix, simple: Matrix, vertices: Matrix, dimension: int) -> Matrix:
-    """A neighbour of a vertex is one that shares a maximal set of tight constraints with it."""
+def neighbours(flags: Matrix, words: Matrix, simple: Matrix, vertices: Matrix, dimension: int) -> Matrix:
+    """Each of some vertices beside each of its neighbours, which share a maximal set of tight constraints with it.
+
+    The `vertices` are in order. `flags` is `tight` in floats, and `words` the same packed. `simple` marks
+    vertices that are known to be so.
+    """
     # An edge lies on dimension - 1 facets at least. List each vertex's candidates, from those that share most.
     shared = flags[vertices] @ flags.T
     shared[np.arange(len(vertices)), vertices] = -1
-    places, others = np.nonzero(shared >= dimension - 1)
-    counts = shared[places, others]
-    order = np.lexsort((-counts, places))
+    pairs = np.flatnonzero(shared >= dimension - 1)
+    counts = shared.ravel()[pairs].astype(np.int64)
+    places, others = np.divmod(pairs, len(flags))
+    order = np.argsort(places * flags.shape[1] - counts, kind="stable")
     owners, others, counts = vertices[places[order]], others[order], counts[order]
     # The constraints at a simple vertex are independent, so sharing enough of them is proof.
     adjacent = simple[others]
-    common = words[owners] & words[others]
     pending = np.flatnonzero(~adjacent)
+    common = [word[owners[pending]] & word[others[pending]] for word in words.T]
+    lengths = np.unique(owners[pending], return_counts=True)[1]
     while len(pending):
         # Each vertex's leading candidate shares most, so it is a neighbour, and rules out those it covers.
-        starts = np.flatnonzero(np.diff(owners[pending], prepend=-1))
-        lengths = np.diff(starts, append=len(pending))
-        leaders = pending[starts]
+        starts = np.cumsum(lengths) - lengths
+        adjacent[pending[starts]] = True
+        beyond = functools.reduce(np.bitwise_or, (word & np.repeat(~word[starts], lengths) for word in common))
+        is_left = beyond != 0
         # Where all that are left share equally many, none covers another, and all are neighbours.
-        all_equal = np.repeat(counts[leaders] == counts[pending[starts + lengths - 1]], lengths)
-        adjacent[leaders] = True
-        adjacent[pending[all_equal]] = True
-        uncovered = (common[pending] & ~common[np.repeat(leaders, lengths)]).any(axis=1)
-        pending = pending[uncovered & ~all_equal]
-    # An edge between two degenerate vertices is found from both ends.
-    once = adjacent & (simple[others] | (owners < others))
-    return np.array([owners[once], others[once]])
+        if (all_equal := counts[pending[starts]] == counts[pending[starts + lengths - 1]]).any():
+            settled = np.repeat(all_equal, lengths)
+            adjacent[pending[settled]], is_left[settled] = True, False
+        left = np.flatnonzero(is_left)
+        lengths = np.diff(np.searchsorted(left, starts), append=len(left))
+        pending, common, lengths = pending[left], [word[left] for word in common], lengths[lengths > 0]
+    return np.array([owners[adjacent], others[adjacent]])

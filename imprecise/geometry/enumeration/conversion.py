@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from imprecise.geometry.enumeration.double_description import cut
+from imprecise.geometry.enumeration.double_description import cut, cut_in_order
 from imprecise.geometry.linear import Matrix, algebra, primitive, product
 from imprecise.geometry.programs import cddlib
 from imprecise.support import check_enumeration, thresholds
@@ -39,8 +39,11 @@ def vertices(rows: Matrix) -> Matrix:
     return cut(corners, corners, rows)
 
 
-def facets(points: Matrix, span: Matrix) -> Matrix:
-    """The facets of the hull of the points, whose echelon basis is `span`; they use its pivot columns only."""
+def facets(points: Matrix, span: Matrix, is_degenerate: bool = False) -> Matrix:
+    """The facets of the hull of the points, whose echelon basis is `span`; they use its pivot columns only.
+
+    It `is_degenerate` if most facets hold very many points, as with points of zeros and ones.
+    """
     leading = algebra.pivots(span)
     rows = points[:, leading]  # by duality the points are the constraints, and the facets the rays
     if len(span) < 2:
@@ -49,9 +52,11 @@ def facets(points: Matrix, span: Matrix) -> Matrix:
         rays = cddlib.rays(rows, orthant=False)
     else:
         # Start from the cone of a basis of the rows, whose rays are the columns of its inverse.
-        independent = _independent(rows)
+        if is_degenerate:  # in sorted order, the hulls on the way are faces of the whole, or nearly so
+            rows = rows[np.lexsort(rows.T)] if rows.dtype != object else rows
+        independent, method = _independent(rows), cut_in_order if is_degenerate else cut
         start = rows[independent]
-        rays = cut(primitive(algebra.inverse(start).T), start, np.delete(rows, independent, axis=0))
+        rays = method(primitive(algebra.inverse(start).T), start, np.delete(rows, independent, axis=0))
     return _spread(rays, span)
 
 

@@ -37,6 +37,42 @@ def cut(rays: Matrix, constraints: Matrix, rows: Matrix) -> Matrix:
     return cone.rays
 
 
+def cut_in_order(rays: Matrix, constraints: Matrix, rows: Matrix) -> Matrix:
+    """The same for a cone that keeps its full dimension, and is so degenerate that its edges are too many to keep.
+
+    Each cut finds the neighbours of just the rays that it removes.
+    """
+    tight = incidence(rays, unit(rays), constraints)
+    for row in track(rows, "Enumerating"):
+        side = signs(rays, unit(rays), row)
+        removed, kept = np.flatnonzero(side < 0), side >= 0
+        if not len(removed):
+            continue
+        flags, words, dimension = tight.astype(np.float32), adjacency.pack(tight), len(row) - 1
+        simple = tight.sum(axis=1) == dimension
+        groups = blocks(len(removed), len(rays), thresholds.PAIR_CELLS)
+        pairs = np.hstack([adjacency.neighbours(flags, words, simple, removed[group], dimension) for group in groups])
+        outer, inner = pairs[:, side[pairs[1]] > 0]
+        check_enumeration(len(rays) + len(inner), len(row))
+        rays = np.concatenate([rays[kept], *_crossings(rays, row, inner, outer)])
+        on_row = np.concatenate([side[kept] == 0, np.ones(len(inner), dtype=bool)])
+        tight = np.column_stack([np.vstack([tight[kept], tight[inner] & tight[outer]]), on_row])
+    return rays
+
+
+def _crossings(rays: Matrix, row: Matrix, inner: Matrix, outer: Matrix) -> list[Matrix]:
+    """Where the edges meet the hyperplane, in blocks."""
+    crossings = []
+    for block in blocks(len(inner), len(row), thresholds.CROSSING_CELLS):
+        # Many edges share an end, whose height is worked out once.
+        ends, places = np.unique(np.concatenate([inner[block], outer[block]]), return_inverse=True)
+        corners = rays[ends]
+        heights = product(corners, row)[:, None]
+        above, below = places.reshape(2, -1)
+        crossings.append(primitive(times(heights[above], corners[below]) - times(heights[below], corners[above])))
+    return crossings
+
+
 class _Cone:
     """A double description: the extreme rays and the constraints, with their incidence and the edges."""
 
@@ -76,7 +112,7 @@ class _Cone:
         starts_inside = first_side[crossing] > 0
         inner = np.where(starts_inside, first, second)
         outer = np.where(starts_inside, second, first)
-        new_rays = self._crossings(row, inner, outer)
+        new_rays = _crossings(self.rays, row, inner, outer)
         self.rays = np.concatenate([self.rays.take(kept, axis=0), *new_rays])
         if is_last or not len(self.rays):
             return
@@ -100,18 +136,6 @@ class _Cone:
         shortened = [renumbered[inner], new]
         within = adjacency.edges(adjacency.unpack(self.zero_sets[facet], len(self.constraints)), self.dimension - 1)
         self.edges = np.concatenate([whole, shortened, facet[within]], axis=1)
-
-    def _crossings(self, row: Matrix, inner: Matrix, outer: Matrix) -> list[Matrix]:
-        """Where the edges meet the hyperplane, in blocks."""
-        crossings = []
-        for block in blocks(len(inner), len(row), thresholds.CROSSING_CELLS):
-            # Many edges share an end, whose height is worked out once.
-            ends, places = np.unique(np.concatenate([inner[block], outer[block]]), return_inverse=True)
-            rays = self.rays[ends]
-            heights = product(rays, row)[:, None]
-            above, below = places.reshape(2, -1)
-            crossings.append(primitive(times(heights[above], rays[below]) - times(heights[below], rays[above])))
-        return crossings
 
     def _add_constraint(self, row: Matrix, tight_rays: Matrix) -> None:
         word, bit = divmod(len(self.constraints), 64)

@@ -57,16 +57,11 @@ class Layered(Cached):
         for _ in track(itertools.count(), "Layers"):
             if not len(live):
                 break
-            union = self.events[live].any(axis=0)
-            if (union & avoided).any():
-                # Stop if every solution gives `avoided` some mass: the usual end, and found with a running solver.
-                least = self.part(live).minimum((union & avoided).astype(int).tolist(), union.astype(int).tolist())
-                if least is None or least.value:
-                    break
+            union = np.asarray(self.events[live].any(axis=0))
+            if (union & avoided).any() and self._is_unavoidable(live, union & avoided, union):
+                break
             columns = np.flatnonzero(union & ~avoided)
-            solutions = self.part(live) if len(columns) == self.size else Halfspaces(self.rows[np.ix_(live, columns)])
-            indicators = self.events[np.ix_(live, columns)].astype(np.int64)
-            null, member = always_zero(solutions.minimum, indicators)
+            null, member = self._null_events(live, columns)
             if member is None:
                 break
             layer = np.zeros(self.size, dtype=object)
@@ -75,6 +70,16 @@ class Layered(Cached):
             descent.layers.append(layer.tolist())
             descent.levels.append(live)
         return descent
+
+    def _is_unavoidable(self, live: Matrix, event: Matrix, union: Matrix) -> bool:
+        """Whether every solution gives the event some mass: the usual end, and found with a running solver."""
+        least = self.part(live).minimum(event.astype(int).tolist(), union.astype(int).tolist())
+        return least is None or bool(least.value)
+
+    def _null_events(self, live: Matrix, columns: Matrix) -> tuple[Matrix, Row | None]:
+        """The rows whose events all solutions on these columns leave null, and a solution that reaches the others."""
+        solutions = self.part(live) if len(columns) == self.size else Halfspaces(self.rows[np.ix_(live, columns)])
+        return always_zero(solutions.minimum, self.events[np.ix_(live, columns)].astype(np.int64))
 
     def refute(self, live: Matrix, avoided: Matrix) -> Row:
         """Multipliers of the rows that end a descent: they lose throughout those rows' events, less `avoided`."""

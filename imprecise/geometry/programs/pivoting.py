@@ -6,6 +6,7 @@ degree of freedom tight, and weight.x = 1 fixes the last.
 
 import itertools
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,32 @@ class System:
         """The row of the constraint with this number."""
         if index < self.size:
             return [int(j == index) for j in range(self.size)]
-        return list(self.rows[index - self.size].tolist())
+        return self.row(index - self.size)
+
+    # Its arithmetic, which a subclass may do on other numbers than integers.
+
+    def row(self, index: int) -> list[int]:
+        return list(self.rows[index].tolist())
+
+    def column(self, tight: Row, place: int) -> list[int]:
+        return list(self.rows[tight, place].tolist())
+
+    def square(self, tight: Row, columns: Row, weight: Row) -> Any:
+        """The matrix of a basis: the tight rows and then the weight, on its columns."""
+        return algebra.to_flint(
+            np.vstack([self.rows[np.ix_(tight, columns)], integers([[weight[j] for j in columns]])])
+        )
+
+    def solve(self, square: Any, right: Row, transposed: bool = False) -> tuple[list[int], int]:
+        """Numerators, and a positive denominator."""
+        return algebra.solve(square.transpose() if transposed else square, right)
+
+    def at(self, point: Row) -> list[int]:
+        """The value of each row. They stay FLINT integers, which compare and multiply like Python's."""
+        return list((self.flint * algebra.column(point)).entries())
+
+    def combination(self, multipliers: Row) -> list[int]:
+        return algebra.entries(self.transposed * algebra.column(multipliers))
 
 
 class Basis:
@@ -34,22 +60,20 @@ class Basis:
 
     def __init__(self, system: System, weight: Row, columns: list[int], tight: list[int]) -> None:
         self.system, self.weight, self.columns, self.tight = system, weight, columns, tight
-        scaling = integers([[weight[j] for j in columns]])
-        self.square = algebra.to_flint(np.vstack([system.rows[np.ix_(tight, columns)], scaling]))
+        self.square = system.square(tight, columns, weight)
 
     def _slacks(self, right: Row, entering: int | None = None) -> list[int]:
         """Every constraint's value, up to scale, at the solution of the basic equations.
 
-        `right` is their right-hand side, and the column `entering` is set to one. The rows' values stay FLINT
-        integers, which compare and multiply like Python's.
+        `right` is their right-hand side, and the column `entering` is set to one.
         """
-        values, denominator = algebra.solve(self.square, right)
+        values, denominator = self.system.solve(self.square, right)
         point = [0] * self.system.size
         for place, value in zip(self.columns, values, strict=True):
             point[place] = value
         if entering is not None:
             point[entering] = denominator
-        return [*point, *(self.system.flint * algebra.column(point)).entries()]
+        return [*point, *self.system.at(point)]
 
     @lazy
     def slacks(self) -> list[int]:
@@ -61,7 +85,7 @@ class Basis:
         size = self.system.size
         if released >= size:
             return self._slacks([int(i == released - size) for i in self.tight] + [0])
-        entries = [*self.system.rows[self.tight, released].tolist(), self.weight[released]]
+        entries = [*self.system.column(self.tight, released), self.weight[released]]
         return self._slacks([-entry for entry in entries], entering=released)
 
     def multipliers(self, target: Row) -> tuple[list[int], int]:
@@ -69,13 +93,13 @@ class Basis:
 
         Returns the multiplier of every constraint, and their denominator.
         """
-        values, scale = algebra.solve(self.square.transpose(), [target[j] for j in self.columns])
+        values, scale = self.system.solve(self.square, [target[j] for j in self.columns], transposed=True)
         on_weight = values.pop()
         on_rows = [0] * self.system.count
         for place, value in zip(self.tight, values, strict=True):
             on_rows[place] = value
         # What the rows and the weight leave over falls to the constraints x >= 0: the reduced costs.
-        combined = algebra.entries(self.system.transposed * algebra.column(on_rows))
+        combined = self.system.combination(on_rows)
         on_columns = [scale * t - on_weight * w - y for t, w, y in zip(target, self.weight, combined, strict=True)]
         return on_columns + on_rows, scale
 
@@ -100,12 +124,13 @@ class Basis:
 
 def corner(system: System, cost: Row, weight: Row) -> Basis:
     """The best corner of the simplex: a dual feasible basis to start from when none was proposed."""
-    best = min((j for j, w in enumerate(weight) if w), key=lambda j: Fraction(cost[j], weight[j]))
+    best = _ratio_test(cost, weight)
+    assert best is not None
     return Basis(system, weight, [best], [])
 
 
-def repair(basis: Basis, cost: Row) -> Optimum | None:
-    """Pivot from any basis to the optimum; None if the program is infeasible."""
+def optimal_basis(basis: Basis, cost: Row) -> Basis | None:
+    """Pivot from any basis to an optimal one; None if the program is infeasible."""
     # Shifting the cost makes the basis dual feasible; dual pivots then make it primal feasible.
     multipliers, scale = basis.multipliers(cost)
     shifted = [scale * c for c in cost]
@@ -114,10 +139,7 @@ def repair(basis: Basis, cost: Row) -> Optimum | None:
             row = basis.system.constraint(index)
             shifted = [s - 2 * multiplier * g for s, g in zip(shifted, row, strict=True)]
     feasible = _pivot(basis, shifted, dual=True)
-    if feasible is None:
-        return None
-    optimal = _pivot(feasible, cost, dual=False)
-    return optimal.optimum(cost) if optimal else None
+    return feasible and _pivot(feasible, cost, dual=False)
 
 
 def _pivot(basis: Basis, cost: Row, dual: bool) -> Basis | None:

@@ -14,7 +14,7 @@ import numpy as np
 from imprecise.geometry.linear import Matrix, Optimum, Row, unit
 from imprecise.geometry.programs import cddlib
 from imprecise.geometry.programs.highs import Proposer
-from imprecise.geometry.programs.pivoting import Basis, System, corner, repair
+from imprecise.geometry.programs.pivoting import Basis, System, corner, optimal_basis
 from imprecise.support import lazy, thresholds
 
 
@@ -52,6 +52,11 @@ class Program:
             return None
         return self._finish(basis, cost, weight)
 
+    def basis(self, cost: Row, weight: Row) -> Basis | None:
+        """An optimal basis; None if the program is infeasible."""
+        proposal = self._proposal(cost, weight) if self.cells > thresholds.CDDLIB_FINISHES else None
+        return optimal_basis(proposal or corner(self._system, cost, weight), cost)
+
     def refute(self, weight: Row) -> Row | None:
         """Multipliers y >= 0 with y @ rows <= 0, and < 0 where the weight is positive; None if feasible."""
         # The least relaxation is positive only if the rows clash, and then its multipliers are Farkas's certificate.
@@ -85,4 +90,5 @@ class Program:
         """Solve in exact arithmetic alone; the pivots start from `basis` if there is one."""
         if self.cells <= thresholds.CDDLIB_FINISHES and cddlib.can_read(self.rows, cost, weight):
             return cddlib.minimise(self.rows, cost, weight)
-        return repair(basis or corner(self._system, cost, weight), cost)
+        optimal = optimal_basis(basis or corner(self._system, cost, weight), cost)
+        return optimal.optimum(cost) if optimal else None

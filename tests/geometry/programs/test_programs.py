@@ -10,7 +10,7 @@ from imprecise.arithmetic.vectors import read_row
 from imprecise.geometry.linear.matrices import matrix
 from imprecise.geometry.programs import cddlib
 from imprecise.geometry.programs import program as programs
-from imprecise.geometry.programs.pivoting import Basis, System, repair
+from imprecise.geometry.programs.pivoting import Basis, System, optimal_basis
 from imprecise.geometry.programs.program import Program
 from tests import shapes
 from tests.oracles import cdd_minimum, dot
@@ -54,7 +54,7 @@ def test_awkward_numbers(route, name):
 @pytest.fixture
 def finishes(monkeypatch):
     calls = []
-    for module, name in ((cddlib, "minimise"), (programs, "repair")):
+    for module, name in ((cddlib, "minimise"), (programs, "optimal_basis")):
         original = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *args, f=original, n=name: calls.append(n) or f(*args))
     return calls
@@ -69,13 +69,13 @@ def test_ordinary_programs_are_proved_without_a_fallback(finishes):
     assert not finishes
 
 
-@pytest.mark.parametrize(("size", "finisher"), [(12, "minimise"), (45, "repair")])
+@pytest.mark.parametrize(("size", "finisher"), [(12, "minimise"), (45, "optimal_basis")])
 def test_what_floats_cannot_see_goes_to_the_fallback(finishes, size, finisher):
     for gap, expected in ((1, None), (-1, Fraction(1, size) - shapes.TINY)):
         bounds = [Fraction(1, size) + gap * shapes.TINY] + [Fraction(1, size)] * (size - 1)
         rows = [read_row([(i == j) - bound for j in range(size)])[0] for i, bound in enumerate(bounds)]
         assert_proved(rows, [1] + [0] * (size - 1), [1] * size, expected)
-    assert set(finishes) == {finisher if cddlib.INSTALLED else "repair"}
+    assert set(finishes) == {finisher if cddlib.INSTALLED else "optimal_basis"}
 
 
 @given(st.data(), st.integers(2, 6))
@@ -87,7 +87,8 @@ def test_pivots_reach_the_optimum_from_any_basis(data, size):
     )
     basis = Basis(System(matrix(rows, size)), [1] * size, columns, tight)
     if basis.square.det():
-        optimum = repair(basis, cost)
+        optimal = optimal_basis(basis, cost)
+        optimum = optimal and optimal.optimum(cost)
         assert (optimum and optimum.value) == cdd_minimum(rows, cost)
 
 

@@ -1,0 +1,228 @@
+"""Statements with symbols, as one model for all their values."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, NoReturn, cast
+
+from imprecise.arithmetic import EXACT, Expression, Precision, Rational, symbolic
+from imprecise.assessments import LowerPrevision, SymbolicModel
+from imprecise.core import Condition, ConditioningRule, Model, Space, Value, read_space
+from imprecise.credal import statements_table
+from imprecise.display import Block, Reported, Sentence, markup
+from imprecise.errors import InputError, SureLossError
+from imprecise.formulas.claim import Claim
+from imprecise.formulas.domain import Domain, Values, values_from
+from imprecise.formulas.formula import Band, Formula
+from imprecise.formulas.reading import Reader, symbols_in
+from imprecise.formulas.routes import ByCovering, ByProjection
+from imprecise.geometry.parametric import ALWAYS, NEVER, Point, all_of
+from imprecise.spaces import (
+    EventLike,
+    Gamble,
+    GambleLike,
+    Statement,
+    bets_of,
+    expressions_in,
+    extent,
+    has_symbols,
+    named,
+    read_list,
+    read_statements,
+    same_space,
+    substituted,
+)
+from imprecise.support import explains_keywords, lazy, track
+
+Assumptions = Expression | Iterable[Expression]
+
+
+def read_assumptions(assuming: Assumptions) -> tuple[Expression, ...]:
+    is_one = isinstance(assuming, bool) or hasattr(assuming, "free_symbols")
+    listed: list[Any] = [assuming] if is_one else read_list(assuming, "conditions")
+    return tuple(dict.fromkeys(each for each in listed if each is not True))
+
+
+class ParametricModel(SymbolicModel, Reported, Value):
+    """A lower prevision whose bounds, gambles and factors are rational functions of sympy symbols.
+
+    Its `lower`, `upper` and `bounds` are `Formula`s, which hold for all values in its `domain`. `assuming` narrows that
+    by sympy conditions, and so do the symbols' own assumptions. `&` joins the statements of two models.
+
+    >>> import sympy
+    >>> x, y = sympy.symbols("x y")
+    >>> A, B = propositions("A B")
+    >>> M = ParametricModel(A.space, [P(A) == x, P(B, given=A) == y])
+    >>> M.bounds(B), M.symbols, M.subs({x: 0.9, y: 0.8}).bounds(B)
+    ([x*y, x*y - x + 1], (x, y), [18/25, 41/50])
+    >>> M.lower(B) == x * y
+    Yes: it is proved for all values in the domain.
+    >>> M.domain, bool(M.is_coherent()), bool(M.assuming(x <= y, x >= 0, y <= 1).avoids_partial_loss())
+    ((x >= 0) & (y >= 0) & (x <= 1) & (y <= 1), True, True)
+    >>> M.lower_many([A, ~A]), M.upper_many([A & B]), M.upper(B, given=~A)
+    ([x, 1 - x], [x*y], 1)
+    """
+
+    space: Space
+
+    def __init__(self, space: Space, statements: Statement | Iterable[Statement], assuming: Assumptions = ()) -> None:
+        self.space = read_space(space)
+        self.statements = read_statements(space, statements, allow_symbols=True)
+        self._assumptions = read_assumptions(assuming)
+        expressions = [expressions_in(statement) for statement in self.statements]
+        reader = Reader(
+            symbols_in([*self._other_expressions(), *self._assumptions, *(each for own in expressions for each in own)])
+        )
+        for number, own in enumerate(expressions, 1):
+            for expression in own:
+                named(f"Statement {number}", reader.rational, expression)
+        regions = [named("assuming", reader.region, each) for each in self._assumptions]
+        self._assumed = Domain(reader.symbols, all_of([reader.defined, *regions]))
+
+    def _other_expressions(self) -> list[Expression]:
+        """Any whose symbols belong to the model, though they may cancel in its statements."""
+        return []
+
+    def _value(self) -> Hashable:
+        return self.space, self.statements, frozenset(self._assumptions)
+
+    def _restated(self, space: Space, statements: Sequence[Statement]) -> "ParametricModel":
+        return ParametricModel(space, statements, self._assumptions)
+
+    def assuming(self, *conditions: Expression) -> "ParametricModel":
+        """The same model, for just the values that also meet these sympy conditions."""
+        return ParametricModel(self.space, self.statements, [*self._assumptions, *conditions])
+
+    def __and__(self, other: "ParametricModel | LowerPrevision") -> "ParametricModel":
+        if not isinstance(other, ParametricModel | LowerPrevision):
+            return NotImplemented
+        same_space(self.space, other)
+        theirs = other._assumptions if isinstance(other, ParametricModel) else ()
+        return ParametricModel(self.space, self.statements + other.statements, self._assumptions + theirs)
+
+    __rand__ = __and__
+
+    @property
+    def symbols(self) -> tuple[Expression, ...]:
+        """Its symbols, in the order of their names."""
+        return tuple(self._assumed.symbols.values())
+
+    # The domain.
+
+    @lazy
+    def _covering(self) -> ByCovering:
+        return ByCovering(self.space, self.statements, self._assumed)
+
+    @lazy
+    def _projection(self) -> ByProjection | None:
+        suits = ByProjection.suits(self.statements, self._assumed)
+        return ByProjection(self.space, self.statements, self._assumed) if suits else None
+
+    @lazy
+    def _domain(self) -> Domain:
+        domain = (self._projection or self._covering).domain
+        if not (self._projection and self._projection.is_plainly_consistent) and domain.example() is None:
+            self._refuse_empty_domain()
+        return domain
+
+    def _refuse_empty_domain(self) -> NoReturn:
+        point = self._assumed.example()
+        if point is None:
+            conditions = ", ".join(map(str, self._assumptions))
+            raise InputError(
+                f"The domain is empty: no values meet the symbols' own assumptions and [{conditions:.300}]."
+            )
+        loss = self._at(point).avoids_partial_loss().witness if point.is_rational else None
+        example = (
+            f" Here is why at {self._assumed.shown(point).text}. {loss}" if loss and self.symbols else f" {loss or ''}"
+        )
+        raise SureLossError(f"The domain is empty: the statements incur a loss for all values.{example}", loss)
+
+    @property
+    def domain(self) -> Expression:
+        """The sympy condition under which it avoids partial loss, within what is assumed."""
+        return self._domain.as_condition
+
+    def avoids_partial_loss(self) -> Claim:
+        """The claim that it does so for all values that are assumed."""
+        region = (self._projection or self._covering).domain.region
+        return Claim(self._assumed, region, ~region)
+
+    def is_coherent(self) -> Claim:
+        """The claim that, on the whole domain, every stated bound equals its natural extension."""
+        claim = Claim(self._domain, ALWAYS, NEVER)
+        for statement in track(self.statements, "Coherence"):
+            for bet in bets_of(statement) if statement.lower != statement.upper else ():  # an equation is always tight
+                side, price = (self.upper, bet.upper) if bet.lower is None else (self.lower, bet.lower)
+                claim &= side(bet.gamble, given=bet.given) == price
+        return claim
+
+    # Numbers.
+
+    def _numbers(self, point: Point) -> dict[Expression, Expression]:
+        return {symbol: symbolic.number(point.values[name]) for name, symbol in self._assumed.symbols.items()}
+
+    def _at(self, point: Point, precision: Precision = EXACT) -> LowerPrevision:
+        values = self._numbers(point)
+        return LowerPrevision(self.space, [substituted(each, values, precision) for each in self.statements])
+
+    def subs(self, values: Values | Expression | None = None, value: object = None, /, **by_name: object) -> Any:
+        """The numeric model, given a value for each symbol: in a dict, by keyword, or as `subs(x, 0.5)`."""
+        point, precision = self._assumed.read_point(values_from(values, value, by_name))
+        if not point.is_rational:
+            raise InputError("A numeric model needs rational values; a formula's own subs takes irrational ones.")
+        model = self._at(point, precision)
+        if not (verdict := model.avoids_partial_loss()):
+            shown = self._assumed.shown(point).text
+            raise InputError(
+                f"{shown} is outside the domain, since the statements then incur a loss. {verdict.witness}",
+                verdict.witness,
+            )
+        return self._numeric(model, self._numbers(point), precision)
+
+    def _numeric(
+        self, statements: LowerPrevision, values: Mapping[Expression, Expression], precision: Precision
+    ) -> Model:
+        return statements
+
+    # Formulas.
+
+    def _lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
+        if condition.event is not None and condition.event.is_sure:
+            condition = condition._replace(event=None)
+        if self._projection and condition.event is None and not has_symbols(gamble):
+            formula = self._projection.lower(gamble)
+            _ = self._domain  # which must not be empty
+            return cast(Rational, formula)
+        payoffs = gamble.values()
+        reader = Reader(symbols_in(payoffs, self.symbols))
+        known = {payoff: reader.rational(payoff) for payoff in set(payoffs)}
+        domain = self._domain.meeting(Domain(reader.symbols, reader.defined)) if has_symbols(gamble) else self._domain
+        if domain is not self._domain and domain.example() is None:
+            raise InputError(f"{gamble} is defined for no values in the domain.")
+        return cast(Rational, self._covering.lower(domain, [known[payoff] for payoff in payoffs], condition))
+
+    @explains_keywords
+    def lower(self, x: GambleLike, *, given: EventLike | None = None, rule: ConditioningRule | None = None) -> Formula:  # type: ignore[override]
+        """The lower prevision of a gamble, or the lower probability of an event, for all values in the domain."""
+        return cast(Formula, super().lower(x, given=given, rule=rule))
+
+    @explains_keywords
+    def upper(self, x: GambleLike, *, given: EventLike | None = None, rule: ConditioningRule | None = None) -> Formula:  # type: ignore[override]
+        """The upper prevision or probability, for all values in the domain."""
+        return cast(Formula, super().upper(x, given=given, rule=rule))
+
+    @explains_keywords
+    def bounds(self, x: GambleLike, *, given: EventLike | None = None, rule: ConditioningRule | None = None) -> Band:
+        """Both formulas."""
+        return Band(super().bounds(x, given=given, rule=rule))
+
+    def _report(self) -> list[Block]:
+        symbols = markup.listing(list(map(markup.number, self.symbols)), "()")
+        blocks: list[Block] = [Sentence(f"Parametric model on {extent(self.space)}, in the symbols ", symbols)]
+        if self._assumptions:
+            conditions = list(map(markup.expression, self._assumptions))
+            blocks.append(Sentence("assuming ", markup.listing(conditions, "()")))
+        return [*blocks, statements_table(self.statements)] if self.statements else blocks
+
+
+def assumptions_of(model: ParametricModel) -> tuple[Expression, ...]:
+    return model._assumptions

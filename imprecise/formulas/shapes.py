@@ -1,0 +1,183 @@
+"""Functions of the symbols that are rational piece by piece: their arithmetic, and where one lies below another."""
+
+import itertools
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+
+from imprecise.geometry.parametric import (
+    ALWAYS,
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Point,
+    Quotient,
+    Region,
+    all_of,
+    any_of,
+    sign_of,
+)
+from imprecise.support import check_degree, check_pieces, lazy
+
+Case = tuple[Quotient, Region]
+
+
+class Shape(ABC):
+    """A function on some domain, which it does not know."""
+
+    @property
+    @abstractmethod
+    def cases(self) -> Sequence[Case]:
+        """Distinct rational functions, each with a region where it is the value. Those cover the domain."""
+
+    @abstractmethod
+    def at(self, point: Point) -> Quotient:
+        """The rational function that gives the value at a point of the domain."""
+
+    @abstractmethod
+    def __neg__(self) -> "Shape": ...
+
+    @property
+    def single(self) -> Quotient | None:
+        """The one rational function that it plainly is, if any."""
+        return None
+
+    def terms_of(self, sign: int) -> Sequence[Quotient] | None:
+        """What it is plainly the greatest of, for the sign 1, or the least of, for -1."""
+        return None
+
+
+class Cases(Shape):
+    def __init__(self, cases: Iterable[Case]) -> None:
+        regions: dict[Quotient, list[Region]] = {}
+        for value, region in cases:
+            regions.setdefault(value, []).append(region)
+            check_pieces(len(regions))
+        self._cases = [(value, any_of(own)) for value, own in regions.items()]
+
+    @property
+    def cases(self) -> Sequence[Case]:
+        return self._cases
+
+    def at(self, point: Point) -> Quotient:
+        return next(value for value, region in self._cases if region.holds(point))
+
+    def __neg__(self) -> Shape:
+        return Cases((-value, region) for value, region in self._cases)
+
+    @property
+    def single(self) -> Quotient | None:
+        return self._cases[0][0] if len(self._cases) == 1 else None
+
+
+class Extremum(Shape):
+    """The greatest of some `terms`, for the `sign` 1, or the least, for -1. All are defined throughout the domain."""
+
+    def __init__(self, terms: Iterable[Quotient], sign: int = 1) -> None:
+        self.terms, self.sign = list(dict.fromkeys(terms)), sign
+
+    def reaching(self, term: Quotient, rivals: Iterable[Quotient], strictly: bool = False) -> Region:
+        """Where a term is as extreme as some rivals, or more so."""
+        signs = (POSITIVE if self.sign > 0 else NEGATIVE) | (0 if strictly else ZERO)
+        return all_of(sign_of(term - rival, signs) for rival in rivals)
+
+    @lazy
+    def cases(self) -> Sequence[Case]:
+        return [(term, self.reaching(term, self.terms)) for term in self.terms]
+
+    def at(self, point: Point) -> Quotient:
+        if point.is_rational:
+            return max(self.terms, key=lambda term: self.sign * term.value(point.values))
+        return next(value for value, region in self.cases if region.holds(point))
+
+    def __neg__(self) -> Shape:
+        return Extremum([-term for term in self.terms], -self.sign)
+
+    @property
+    def single(self) -> Quotient | None:
+        return self.terms[0] if len(self.terms) == 1 else None
+
+    def terms_of(self, sign: int) -> Sequence[Quotient] | None:
+        return self.terms if sign == self.sign or len(self.terms) == 1 else None
+
+
+def plain(value: Quotient) -> Extremum:
+    check_degree(value.degree)
+    return Extremum([value])
+
+
+def _by_cases(operation: Callable[[Quotient, Quotient], Quotient], first: Shape, second: Shape) -> Shape:
+    if first.single and second.single:
+        return plain(operation(first.single, second.single))
+    check_pieces(len(first.cases) * len(second.cases))
+    return Cases(
+        (operation(x, y), own & theirs) for (x, own), (y, theirs) in itertools.product(first.cases, second.cases)
+    )
+
+
+def added(first: Shape, second: Shape) -> Shape:
+    for sign in (1, -1):
+        own, theirs = first.terms_of(sign), second.terms_of(sign)
+        if own and theirs:
+            check_pieces(len(own) * len(theirs))
+            return Extremum((x + y for x, y in itertools.product(own, theirs)), sign)
+    return _by_cases(operator.add, first, second)
+
+
+def multiplied(first: Shape, second: Shape) -> Shape:
+    for shape, other in ((first, second), (second, first)):
+        factor = other.single
+        if factor and factor.is_constant and isinstance(shape, Extremum):
+            return Extremum((term * factor for term in shape.terms), shape.sign * (-1 if factor.top.leading < 0 else 1))
+    return _by_cases(operator.mul, first, second)
+
+
+def raised(shape: Shape, exponent: int) -> tuple[Shape, Region]:
+    """A whole power, and where it is defined."""
+    cases = [(shape.single, ALWAYS)] if shape.single else shape.cases
+    for value, _ in cases:
+        check_degree(max(value.degree, 1) * abs(exponent))
+    if exponent < 0:
+        cases = [(value, region & sign_of(value, NEGATIVE | POSITIVE)) for value, region in cases if value.top.leading]
+    powers = [(value**exponent, region) for value, region in cases]
+    defined = any_of(region for _, region in cases) if exponent < 0 else ALWAYS
+    return plain(powers[0][0]) if len(powers) == 1 else Cases(powers), defined
+
+
+def extreme_of(first: Shape, second: Shape, sign: int) -> Shape:
+    """The greater of two, for the sign 1, or the lesser."""
+    own, theirs = first.terms_of(sign), second.terms_of(sign)
+    if own and theirs:
+        return Extremum([*own, *theirs], sign)
+    first_wins = below(second, first) if sign > 0 else below(first, second)
+    halves = (first, first_wins), (second, ~first_wins)
+    return Cases((value, region & half) for shape, half in halves for value, region in shape.cases)
+
+
+def below(first: Shape, second: Shape, strictly: bool = False) -> Region:
+    """Where the first is at most the second, or `strictly` less."""
+    if isinstance(first, Extremum) and not first.single:
+        join = all_of if first.sign > 0 else any_of
+        return join(below(Extremum([term]), second, strictly) for term in first.terms)
+    if isinstance(second, Extremum) and not second.single:
+        if not strictly and second.sign > 0 and first.single in second.terms:
+            return ALWAYS
+        join = any_of if second.sign > 0 else all_of
+        return join(below(first, Extremum([term]), strictly) for term in second.terms)
+    signs = NEGATIVE if strictly else NEGATIVE | ZERO
+    own, theirs = ([(shape.single, ALWAYS)] if shape.single else shape.cases for shape in (first, second))
+    return any_of(
+        all_of([sign_of(x - y, signs), here, there]) for (x, here), (y, there) in itertools.product(own, theirs)
+    )
+
+
+def comparison(first: Shape, signs: int, second: Shape) -> Region:
+    """Where the first less the second has one of these signs."""
+    if first.single and second.single:
+        return sign_of(first.single - second.single, signs)
+    if signs == ZERO:
+        return below(first, second) & below(second, first)
+    if signs == NEGATIVE | POSITIVE:
+        return below(first, second, True) | below(second, first, True)
+    lesser, greater = (first, second) if signs & NEGATIVE else (second, first)
+    return below(lesser, greater, strictly=not signs & ZERO)

@@ -1,0 +1,146 @@
+"""Regions of the symbols' values: conjunctions and disjunctions of conditions on the signs of polynomials."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from imprecise.geometry.parametric.polynomials import Polynomial, Quotient
+
+# A set of signs is a sum of these bits.
+NEGATIVE, ZERO, POSITIVE = 1, 2, 4
+ANY_SIGN = NEGATIVE | ZERO | POSITIVE
+
+
+def sign_bit(sign: int | Fraction) -> int:
+    return POSITIVE if sign > 0 else NEGATIVE if sign else ZERO
+
+
+class Point:
+    """A value for each symbol. One that is not `is_rational` has close `values`, and finds exact signs its own way."""
+
+    is_rational = True
+
+    def __init__(self, values: Mapping[str, Fraction]) -> None:
+        self.values = values
+        self._signs: dict[Polynomial, int] = {}
+
+    def sign(self, polynomial: Polynomial) -> int:
+        sign = self._signs.get(polynomial)
+        if sign is None:
+            sign = self._signs[polynomial] = self._find_sign(polynomial)
+        return sign
+
+    def _find_sign(self, polynomial: Polynomial) -> int:
+        value = polynomial.value(self.values)
+        return int(value > 0) - int(value < 0)
+
+
+class Region(ABC):
+    """A semi-algebraic set."""
+
+    @abstractmethod
+    def holds(self, point: Point) -> bool: ...
+
+    @abstractmethod
+    def atoms(self) -> Iterator["Sign"]: ...
+
+    @abstractmethod
+    def __invert__(self) -> "Region": ...
+
+    @abstractmethod
+    def relaxed(self) -> "Region":
+        """With no inequality strict. That includes its closure."""
+
+    def __and__(self, other: "Region") -> "Region":
+        return all_of([self, other])
+
+    def __or__(self, other: "Region") -> "Region":
+        return any_of([self, other])
+
+    def factors(self) -> list[Polynomial]:
+        """The irreducible polynomials whose signs decide it, the simplest first."""
+        found = {factor for atom in self.atoms() for factor in atom.polynomial.factors}
+        return sorted(found, key=lambda factor: factor.complexity)
+
+
+@dataclass(frozen=True)
+class Sign(Region):
+    """Where a polynomial has one of some `signs`."""
+
+    polynomial: Polynomial
+    signs: int
+
+    def holds(self, point: Point) -> bool:
+        return bool(sign_bit(point.sign(self.polynomial)) & self.signs)
+
+    def atoms(self) -> Iterator["Sign"]:
+        yield self
+
+    def __invert__(self) -> Region:
+        return Sign(self.polynomial, ANY_SIGN ^ self.signs)
+
+    def relaxed(self) -> Region:
+        return sign_region(self.polynomial, self.signs | ZERO)
+
+
+@dataclass(frozen=True)
+class _Compound(Region):
+    parts: tuple[Region, ...]
+
+    def atoms(self) -> Iterator[Sign]:
+        return (atom for part in self.parts for atom in part.atoms())
+
+    def relaxed(self) -> Region:
+        return _joined(type(self), (part.relaxed() for part in self.parts))
+
+
+class All(_Compound):
+    def holds(self, point: Point) -> bool:
+        return all(part.holds(point) for part in self.parts)
+
+    def __invert__(self) -> Region:
+        return Some(tuple(~part for part in self.parts))
+
+
+class Some(_Compound):
+    def holds(self, point: Point) -> bool:
+        return any(part.holds(point) for part in self.parts)
+
+    def __invert__(self) -> Region:
+        return All(tuple(~part for part in self.parts))
+
+
+ALWAYS, NEVER = All(()), Some(())
+
+
+def _joined(kind: type[_Compound], regions: Iterable[Region]) -> Region:
+    parts: list[Region] = []
+    for region in regions:
+        if isinstance(region, kind):
+            parts += region.parts
+        elif isinstance(region, _Compound) and not region.parts:  # it settles the whole
+            return region
+        else:
+            parts.append(region)
+    return parts[0] if len(parts) == 1 else kind(tuple(parts))
+
+
+def all_of(regions: Iterable[Region]) -> Region:
+    return _joined(All, regions)
+
+
+def any_of(regions: Iterable[Region]) -> Region:
+    return _joined(Some, regions)
+
+
+def sign_region(polynomial: Polynomial, signs: int) -> Region:
+    if polynomial.is_constant or signs in (0, ANY_SIGN):
+        return ALWAYS if sign_bit(polynomial.leading) & signs else NEVER
+    return Sign(polynomial, signs)
+
+
+def sign_of(quotient: Quotient, signs: int) -> Region:
+    """Where a rational function has one of these signs, among the points at which it is defined."""
+    needs_bottom = signs not in (ZERO, NEGATIVE | POSITIVE) and not quotient.bottom.is_constant
+    return sign_region(quotient.top * quotient.bottom if needs_bottom else quotient.top, signs)
