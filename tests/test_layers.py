@@ -97,7 +97,7 @@ def underscore_names(tree):
 
 def test_no_package_reaches_for_the_underscore_names_of_another():
     """A subclass may use what it inherits, through `self`, `cls` or `super()`."""
-    defined = defaultdict(lambda: {"_replace", "_ppf"})  # documented by namedtuple and by scipy
+    defined = defaultdict(lambda: {"_replace", "_fields", "_ppf"})  # documented by namedtuple and by scipy
     for module, tree in TREES.items():
         defined[package(module)].update(underscore_names(tree))
     reaches = [

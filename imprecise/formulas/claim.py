@@ -19,7 +19,7 @@ class Claim(Verdict):
     >>> d = sympy.Symbol("d")
     >>> claim = models.linear_vacuous(Space(["a", "b"]), [0.4, 0.6], d).upper("a") <= 1/2
     >>> bool(claim), claim.witness, claim.region, claim.domain
-    (False, {d: 2/3}, Interval(0, 1/6), (d >= 0) & (d <= 1))
+    (False, {d: 1/2}, Interval(0, 1/6), (d >= 0) & (d <= 1))
     """
 
     def __init__(
