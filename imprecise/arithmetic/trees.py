@@ -33,7 +33,7 @@ def tree_of(item: Any) -> Tree:
 
     if isinstance(item, sympy.Symbol):
         return ["symbol", item.name, *([_assumptions(item)] if _assumptions(item) else [])]
-    if item is sympy.true or item is sympy.false:
+    if isinstance(item, bool) or item is sympy.true or item is sympy.false:
         return bool(item)
     if item.is_Rational or item.is_Float:
         return formatting.text(exact(item))

@@ -45,6 +45,13 @@ class Domain(Cached):
         symbols = symbols_in([], [*self.symbols.values(), *other.symbols.values()])
         return Domain(symbols, self.region & other.region)
 
+    def shared_with(self, other: "Domain") -> "Domain":
+        """The same, of which there must be some."""
+        both = self.meeting(other)
+        if both is not self and both.example() is None:
+            raise InputError("The domains of the two sides do not meet, so there are no values to speak of.")
+        return both
+
     def search(self) -> Search:
         return Search(self.names)
 

@@ -41,6 +41,6 @@ class ParametricFamily(ParametricModel):
         def number(value: Any) -> object:
             if isinstance(value, tuple):
                 return known_to(self.space.gamble(list(map(number, value))), precision)
-            return exact(value.xreplace(values))
+            return value if isinstance(value, bool) else exact(value.xreplace(values))
 
         return self._build(self.space, **{name: number(value) for name, value in self.parameters.items()})

@@ -32,6 +32,8 @@ class Formula(Cached, Inline):
     (Max(0, x + y - 1), 7/10, (x, y), True)
     >>> sorted(both.pieces, key=str)
     [Piece(value=0, region=x + y <= 1), Piece(value=x + y - 1, region=x + y >= 1)]
+    >>> both.max(1/2), both.min(0)
+    (Max(1/2, x + y - 1), 0)
     >>> both.domain
     (x >= 0) & (y >= 0) & (x <= 1) & (y <= 1)
     >>> (1 - both).to_sympy(), both.to_latex()
@@ -73,6 +75,10 @@ class Formula(Cached, Inline):
     def _notation(self) -> Notation:
         return markup.number(self.to_sympy())
 
+    def _latex(self, printer: object) -> str:
+        """For `sympy.latex`."""
+        return self.to_latex()
+
     def subs(self, values: Values | Expression | None = None, value: object = None, /, **by_name: object) -> Rational:
         """Its value, given one for each symbol: in a dict, by keyword, or as `subs(x, 0.5)`.
 
@@ -93,7 +99,7 @@ class Formula(Cached, Inline):
     def _beside(self, other: object) -> tuple[Shape, Domain, Region] | None:
         """The other side, the domain of both, and where in it that side is defined; None if it is of no such kind."""
         if isinstance(other, Formula):
-            return other._shape, self._domain.meeting(other._domain), ALWAYS
+            return other._shape, self._domain.shared_with(other._domain), ALWAYS
         if not (isinstance(other, Number | str) or symbolic.is_expression(other)):
             return None
         reader = Reader(symbols_in([other], self.symbols))
@@ -110,7 +116,7 @@ class Formula(Cached, Inline):
         shape, also = operation(self._shape, theirs)
         domain = domain.meeting(Domain(domain.symbols, defined & also))
         if domain is not self._domain and domain.example() is None:
-            raise InputError("The result is defined for no values: it divides by zero, or the domains do not meet.")
+            raise InputError("The result is defined for no values: it divides by zero.")
         if isinstance(shape, Cases) and len(shape.cases) > thresholds.UNCHECKED_CASES:
             search = domain.search()
             shape = Cases(case for case in shape.cases if not search.is_empty(domain.region & case[1]))
@@ -124,6 +130,14 @@ class Formula(Cached, Inline):
 
     def __abs__(self) -> "Formula":
         return Formula(extreme_of(self._shape, -self._shape, 1), self._domain)
+
+    def max(self, other: "Formula | NumberLike") -> "Formula":
+        """The greater of the two at each value. Python's own `max` would pick one of them for all values."""
+        return self._combined(other, lambda own, theirs: (extreme_of(own, theirs, 1), ALWAYS))
+
+    def min(self, other: "Formula | NumberLike") -> "Formula":
+        """The lesser of the two at each value."""
+        return self._combined(other, lambda own, theirs: (extreme_of(own, theirs, -1), ALWAYS))
 
     def __add__(self, other: "Formula | NumberLike") -> "Formula":
         return self._combined(other, lambda own, theirs: (added(own, theirs), ALWAYS))
@@ -158,8 +172,6 @@ class Formula(Cached, Inline):
         if beside is None:
             return NotImplemented
         theirs, domain, defined = beside
-        if isinstance(other, Formula) and domain is not self._domain and domain.example() is None:
-            raise InputError("The domains of the two formulas do not meet, so there is nothing to compare.")
 
         def detail(point: Point) -> Sentence:
             if not defined.holds(point):

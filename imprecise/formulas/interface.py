@@ -32,6 +32,8 @@ from imprecise.geometry.parametric import (
     sign_region,
 )
 
+ZOOMS = 4  # each may narrow the range of a symbol tenfold
+
 # For figures. Floats serve here, since nothing exact depends on them.
 
 
@@ -43,6 +45,7 @@ class Curve(NamedTuple):
     has_left: bool
     has_right: bool
     heights: Callable[[Floats], Floats]
+    poles: Sequence[Expression]  # the ends at which it has no bound
 
 
 def _heights(value: Quotient, name: str, places: Floats) -> Floats:
@@ -52,8 +55,14 @@ def _heights(value: Quotient, name: str, places: Floats) -> Floats:
 
 
 def curves_of(formula: Formula) -> list[Curve]:
-    (name,) = formula._domain.names
-    return [Curve(*span[:4], partial(_heights, span.label, name)) for span in formula._layout.spans]
+    ((name, symbol),), curves = formula._domain.symbols.items(), []
+    for span in formula._layout.spans:
+        bottom = writing.expression(Quotient.of(span.label.bottom), formula._domain.symbols)
+        poles = [end for end in (span.left, span.right) if end.is_finite and bottom.subs(symbol, end).equals(0)]
+        curves.append(
+            Curve(span.left, span.right, span.has_left, span.has_right, partial(_heights, span.label, name), poles)
+        )
+    return curves
 
 
 def _flags(region: Region, grid: Mapping[str, Floats]) -> Matrix:
@@ -82,17 +91,26 @@ def reach_of(formula: Formula, symbol: Expression) -> tuple[float, float]:
     domain = formula._domain
     search, own = domain.search(), Quotient.symbol(symbol.name, domain.names)
     sizes = [Fraction(step) * Fraction(10) ** power for power in range(-3, 7) for step in (1, 2, 5)]
-    marks = [*(-size for size in reversed(sizes)), Fraction(0), *sizes]
 
-    def end(side: int) -> float:
-        def is_passed(mark: Fraction) -> bool:
-            beyond = sign_of(own - Quotient.constant(side * mark), POSITIVE if side > 0 else NEGATIVE)
-            return not search.is_empty(domain.region & beyond)
+    def end(side: int, marks: Sequence[Fraction]) -> Fraction | None:
+        """The nearest of some marks that it does not pass, upwards or downwards."""
+        ordered = sorted(marks, reverse=side < 0)
 
-        place = bisect.bisect_left(marks, True, key=lambda mark: not is_passed(mark))
-        return side * (float(marks[place]) if place < len(marks) else np.inf)
+        def is_clear(mark: Fraction) -> bool:
+            return search.is_empty(
+                domain.region & sign_of(own - Quotient.constant(mark), POSITIVE if side > 0 else NEGATIVE)
+            )
 
-    return end(-1), end(1)
+        place = bisect.bisect_left(ordered, True, key=is_clear)
+        return ordered[place] if place < len(ordered) else None
+
+    start, stop = (end(side, [*(-size for size in sizes), Fraction(0), *sizes]) for side in (-1, 1))
+    for _ in range(ZOOMS):
+        if start is None or stop is None:
+            break
+        marks = [start + (stop - start) * tenth / 10 for tenth in range(11)]
+        start, stop = end(-1, marks), end(1, marks)
+    return -np.inf if start is None else float(start), np.inf if stop is None else float(stop)
 
 
 # For files.

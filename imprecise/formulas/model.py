@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NoReturn, cast
 
-from imprecise.arithmetic import EXACT, Expression, Precision, Rational, symbolic
+from imprecise.arithmetic import EXACT, Expression, Precision, Rational, exact, symbolic
 from imprecise.assessments import LowerPrevision, SymbolicModel
 from imprecise.core import Condition, ConditioningRule, Model, Space, Value, read_space
 from imprecise.credal import statements_table
@@ -38,7 +38,7 @@ Assumptions = Expression | Iterable[Expression]
 def read_assumptions(assuming: Assumptions) -> tuple[Expression, ...]:
     is_one = isinstance(assuming, bool) or hasattr(assuming, "free_symbols")
     listed: list[Any] = [assuming] if is_one else read_list(assuming, "conditions")
-    return tuple(dict.fromkeys(each for each in listed if each is not True))
+    return tuple(dict.fromkeys(symbolic.without_floats(x, exact) if symbolic.is_condition(x) else x for x in listed))
 
 
 class ParametricModel(SymbolicModel, Reported, Value):

@@ -38,6 +38,7 @@ _ASSUMPTIONS = {
     "nonzero": "!=",
     "zero": "==",
 }
+_UNSUPPORTED = ("even", "odd", "prime", "composite", "irrational", "noninteger")
 
 Symbols = Mapping[str, Expression]  # by name, in order
 
@@ -48,6 +49,10 @@ def symbols_in(items: Iterable[object], known: Iterable[Expression] = ()) -> Sym
     for symbol in {*known, *(each for item in items for each in getattr(item, "free_symbols", ()))}:
         if not symbol.is_Symbol or symbol.is_real is False:
             raise InputError(f"{symbol} is not a real symbol; make one with sympy.symbols.")
+        if word := next((word for word in _UNSUPPORTED if getattr(symbol, f"is_{word}") and not symbol.is_zero), None):
+            raise InputError(
+                f"{symbol} is assumed {word}; of such assumptions, only integer and those of a sign are taken."
+            )
         if symbols.setdefault(symbol.name, symbol) != symbol:
             raise InputError(f"Two symbols are called {symbol}, with different assumptions; make it just once.")
     return dict(sorted(symbols.items()))
@@ -124,7 +129,7 @@ class Reader:
         """A comparison, or a logical combination of them."""
         import sympy
 
-        if item is True or item is sympy.true:
+        if item is sympy.true:
             return ALWAYS
         if item is sympy.false:
             return NEVER
@@ -134,7 +139,11 @@ class Reader:
             return (all_of if isinstance(item, sympy.And) else any_of)(map(self.region, item.args))
         if isinstance(item, sympy.logic.boolalg.BooleanFunction) and item.to_nnf(simplify=False) != item:
             return self.region(item.to_nnf(simplify=False))
-        advice = "write sympy.Eq(x, y) for x == y" if item is False else "write one like x + y <= 1"
+        advice = (
+            "write sympy.Eq(x, y) for x == y, and sympy.Ne for !="
+            if isinstance(item, bool)
+            else "write one like x + y <= 1"
+        )
         raise InputError(f"{item!r:.80} is not a condition on symbols; {advice}.")
 
 

@@ -1,7 +1,7 @@
 """The two ways to derive a lower prevision for all values of some symbols, and the values that avoid loss."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import TypeVar, cast
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from imprecise.arithmetic import read_row
 from imprecise.core import Condition
+from imprecise.errors import TooLargeError
 from imprecise.formulas.domain import Domain
 from imprecise.formulas.formula import Formula
 from imprecise.formulas.reading import Reader
@@ -51,6 +52,8 @@ from imprecise.support import Cached, Memo, check_pieces, check_table, lazy, thr
 
 T = TypeVar("T")
 
+MOST_ENTRIES = 200_000  # polynomials in a program
+
 
 def _bounds_of(statements: Sequence[Statement]) -> list[Statement]:
     """Equations whole, and the others as one-sided bets."""
@@ -81,7 +84,11 @@ class ByCovering(Cached):
 
     def __init__(self, space: Outcomes, statements: Sequence[Statement], assumed: Domain) -> None:
         self.space, self.bets, self.assumed = space, _bounds_of(statements), assumed
-        check_table(len(self.bets) * thresholds.CELLS_PER_POLYNOMIAL, space.size)
+        if (len(self.bets) + 1) * space.size > MOST_ENTRIES:
+            raise TooLargeError(
+                f"{len(self.bets):,} bounds on {space.size:,} outcomes pass the limit of {MOST_ENTRIES:,} "
+                "coefficients for a formula. State the problem on just the variables that it is about."
+            )
 
     def _flags(self, event: Event | None) -> list[int]:
         return [1] * self.space.size if event is None else flags_of(event)
@@ -122,8 +129,19 @@ class ByCovering(Cached):
             trace = Trace(rows, point)
             return trace.avoids_partial_loss(), trace.region
 
-        losses = [region for is_consistent, region in covering(search, self.assumed.region, run) if not is_consistent]
-        return Domain(self.assumed.symbols, all_of([self.assumed.region, *(~region for region in losses)]))
+        # Most losses are of one bet by itself, as for a probability above one. Those need no program.
+        within = all_of(dict.fromkeys([self.assumed.region, *self._alone()]))
+        losses = [region for is_consistent, region in covering(search, within, run) if not is_consistent]
+        return Domain(self.assumed.symbols, all_of([within, *dict.fromkeys(~region for region in losses)]))
+
+    def _alone(self) -> Iterator[Region]:
+        """For each bet whose best payoff is plain, where that is no loss."""
+        for bet, payoffs in zip(self.bets, self._payoffs, strict=True):
+            kinds = list(dict.fromkeys(itertools.compress(payoffs, self._flags(bet.given))))
+            for side in [kinds, [-payoff for payoff in kinds]][: 1 + (bet.lower == bet.upper)]:
+                gaps = [payoff - side[0] for payoff in side]
+                if all(gap.is_constant for gap in gaps):
+                    yield sign_of(side[0] + max(gaps, key=lambda gap: gap.value({})), ZERO | POSITIVE)
 
     def lower(self, domain: Domain, cost: list[Quotient], condition: Condition) -> Formula:
         """On a domain where the statements avoid partial loss, and the cost is defined."""

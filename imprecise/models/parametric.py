@@ -8,15 +8,16 @@ from typing import Any, ParamSpec, cast
 
 from imprecise.arithmetic import read_coefficient, symbolic
 from imprecise.core import Space, read_space
-from imprecise.errors import InputError
+from imprecise.errors import InputError, TooLargeError
 from imprecise.formulas import ParametricFamily, implies
 from imprecise.models.named import NamedModel
 from imprecise.spaces import P, named, read_values, tally
-from imprecise.support import check_table
 
 Arguments = ParamSpec("Arguments")
 Vector = Sequence[Any]  # of sympy expressions
 Definition = Iterator[Any]  # statements, and the sympy conditions of the range
+
+MOST_VARIED = 12  # outcomes, whose 4,094 statements take some seconds
 
 
 def takes_symbols(build: Callable[Arguments, NamedModel]) -> Callable[Arguments, NamedModel]:
@@ -29,12 +30,15 @@ def takes_symbols(build: Callable[Arguments, NamedModel]) -> Callable[Arguments,
         except InputError:  # to look for symbols first would slow every numeric model
             call = inspect.signature(build).bind(*arguments, **keywords)
             call.apply_defaults()
-            if not any(map(_holds_symbols, call.arguments.values())):
+            space = call.arguments.pop("space")
+            given: dict[str, Any] = {
+                key: list(map(x, space)) if inspect.isfunction(x) else x for key, x in call.arguments.items()
+            }
+            if not any(map(_holds_symbols, given.values())):
                 raise
-        space = read_space(call.arguments.pop("space"))
-        parameters = _read(space, **call.arguments)
+        parameters = _read(read_space(space), **given)
         return cast(
-            NamedModel, ParametricFamily(either, space, parameters, _DEFINITIONS[build.__name__](space, **parameters))
+            NamedModel, ParametricFamily(either, space, parameters, _definition(build.__name__, space, **parameters))
         )
 
     return either
@@ -43,8 +47,6 @@ def takes_symbols(build: Callable[Arguments, NamedModel]) -> Callable[Arguments,
 def _holds_symbols(argument: Any) -> bool:
     if isinstance(argument, Mapping):
         argument = argument.values()
-    if callable(argument) and not symbolic.is_expression(argument):
-        return False
     return any(map(symbolic.has_free_symbols, argument if hasattr(argument, "__len__") else [argument]))
 
 
@@ -65,9 +67,15 @@ def _read(space: Space, normalise: bool = False, observations: Any = None, **giv
         else:
             listed = read_values(space, value, complete=None if name in ("centre", "counts") else name)
             read[name] = tuple(named(name, scalar, x) for x in listed)
+    return read | {"normalise": True} if normalise else read
+
+
+def _definition(name: str, space: Space, normalise: bool = False, **parameters: Any) -> Definition:
     if normalise:
-        read["centre"] = tuple(x / sum(read["centre"]) for x in read["centre"])
-    return read
+        weights = parameters["centre"]
+        yield from (weight >= 0 for weight in weights)
+        parameters["centre"] = [weight / sum(weights) for weight in weights]
+    yield from _DEFINITIONS[name](space, **parameters)
 
 
 def _is_pmf(masses: Any) -> Definition:
@@ -93,7 +101,11 @@ def _pari_mutuel(space: Space, centre: Vector, d: Any) -> Definition:
 
 
 def _total_variation(space: Space, centre: Vector, d: Any) -> Definition:
-    check_table(100 * 2 ** len(space), len(space))
+    if len(space) > MOST_VARIED:
+        raise TooLargeError(
+            f"With symbols, total variation has a statement for each event, and takes at most {MOST_VARIED} outcomes. "
+            "Merge those that your queries do not tell apart; that changes no bound."
+        )
     yield from (*_is_pmf(centre), *_rising(0, d, 1))
     for size in range(1, len(space)):
         for event in itertools.combinations(zip(space, centre, strict=True), size):

@@ -21,6 +21,7 @@ Window = Range | Mapping[Any, Range]
 
 CURVE_POINTS = 200  # on each piece
 GRID_CELLS = 600  # along each side
+POLE_SHARE = 0.06  # of the points, that may be cut off at the top and at the bottom where a curve has no bound
 TICK_GAP = 0.09  # of the axis, within which a round tick gives way to a breakpoint
 
 
@@ -73,6 +74,8 @@ def _curves(
     every = [curve for group in drawn for curves in group for curve in curves]
     ends = {float(end): end for curve in every for end in (curve.left, curve.right)}
     start, stop = _window(over, symbol, (min(ends), max(ends)), list(ends))
+    if not any(float(curve.left) <= stop and float(curve.right) >= start for curve in every):
+        raise InputError(f"The range {over} lies outside the domain, {groups[0][0].domain}.")
     entries: list[style.LegendEntry] = []
     for series, (group, name) in enumerate(zip(drawn, names, strict=True)):
         colour, dashes = style.nth(style.COLOURS, series), style.nth(style.DASHES, series)
@@ -98,6 +101,10 @@ def _curves(
                     name,
                 )
             )
+    if any(start <= float(pole) <= stop for curve in every for pole in curve.poles):
+        heights = np.concatenate([line.get_ydata() for line in ax.lines])
+        low, high = np.nanquantile(heights, [POLE_SHARE, 1 - POLE_SHARE])
+        ax.set_ylim(low - (high - low) / 4, high + (high - low) / 4)
     margin = (stop - start) / 40
     ax.set_xlim(start - margin, stop + margin)
     _mark_breakpoints(ax, {place: end for place, end in ends.items() if start <= place <= stop}, start, stop)
@@ -120,7 +127,7 @@ def _draw_pieces(ax: Axes, curves: Sequence[Curve], start: float, stop: float, s
         places = _places(max(left, start), min(right, stop))
         ax.plot(places, curve.heights(places), color=colour, linestyle=style.nth(style.DASHES, series), linewidth=1.6)
         for place, is_included in ((left, curve.has_left), (right, curve.has_right)):
-            if start <= place <= stop:
+            if start <= place <= stop and place not in map(float, curve.poles):
                 dot = place, round(curve.heights(np.array([place]))[0], 9)
                 dots[dot] = dots.get(dot, False) or is_included
     for (place, height), is_included in dots.items():

@@ -69,10 +69,23 @@ GUESSED_VALUES = 24  # points that are tried before z3 is asked; they find most 
 FIRST_ATTEMPT_SECONDS = 0.3  # z3 answers nearly all questions far sooner, or is lost and should start again
 MOST_ATTEMPTS = 40  # for when it gives up at once each time
 SPARE_BOUNDS = 4  # beyond two for each symbol, up to which a projection is the quicker route
-CELLS_PER_POLYNOMIAL = 100  # a polynomial in a program costs about as much as so many integers
 SIMPLIFIED_CONDITIONS = 30  # of a projection's domain; with more, the assumptions just stand beside them
 COMPARED_TERMS = 6  # of a Max; with more, a piece's region is written as where it reaches that Max
 UNCHECKED_CASES = 6  # in the result of arithmetic; with more, those that cannot occur are dropped at once
+
+# Credal networks.
+CHEAP_CANDIDATES = 32  # for the extreme rays of a message; so few always repay their hull
+DEAR_CANDIDATES = 400_000  # so many take about a second, and repay it only if a short search has failed
+BINARY_CANDIDATES = 20_000  # to a variable with two values, so many are cheap
+QUICK_BRANCHES = 200  # make a search short
+EXACT_HULL = 40  # candidates; up to here they are all worked out in integers
+QHULL_VALUES = 6  # of a variable; past it, the hull of a message has too many facets for Qhull
+HULL_SAMPLE = 1500  # candidates whose hull first thins out the others
+BRANCH_CELLS = 2**18  # in the tables of one batch of subproblems; they stay in the cache
+MOST_BRANCHES = 256  # in a batch; more would often be searched in vain, before a better value drops them
+BRANCHES_BEFORE_REORDERING = 500  # a search that has taken so many is worth a better order of elimination
+REORDERINGS = 400  # orders that are then tried
+REORDERED_CELLS = 5000  # an order may always have so many, if its bound is better
 
 # Dempster's rule, by the pairs of focal sets.
 LOOP_PAIRS = 200  # up to here a plain loop beats numpy

@@ -155,6 +155,19 @@ def test_limits(monkeypatch):
         (lambda: PONENS.lower(B).subs(x=y, y=0), InputError, "The value of x"),
         (lambda: PONENS.lower(B).subs(x=1 / sympy.pi, y=0), InputError, "root of a polynomial"),
         (lambda: PONENS.lower(B) / (PONENS.lower(B) - x * y), InputError, "divides by zero"),
+        (
+            lambda: (PONENS.assuming(x < 0.3).lower(A) > 2) & (PONENS.assuming(x > 0.6).lower(A) > 2),
+            InputError,
+            "not meet",
+        ),
+        (lambda: ParametricModel(X, [P("a") >= sympy.Symbol("r", prime=True) / 9]), InputError, "assumed prime"),
+        (lambda: ParametricModel(X, [P("a") >= x], [x != 1]), InputError, "sympy.Ne"),
+        (
+            lambda: models.linear_vacuous(X, [x, y], 0, normalise=True).lower("a").subs(x=-1, y=-1),
+            InputError,
+            "outside",
+        ),
+        (lambda: plot(models.idm(X, [1, 1], x).lower("a"), over=(-3, -2)), InputError, "outside the domain"),
         (lambda: bool(PONENS.lower(B)), InputError, "subs"),
         (lambda: LowerPrevision(X, [P("a") >= x]), InputError, "ParametricModel"),
         (lambda: CredalSet.of(PONENS), InputError, "subs"),
@@ -216,3 +229,9 @@ def test_regions_of_two_symbols_are_those_of_the_pieces():
         name: shape.get_paths()[0].contains_point((0.2, 0.7)) for name, shape in zip(names, ax.collections, strict=True)
     }
     assert holding == {"$x$": True, "$y$": False} and ax.get_xlim() == (0, 1)
+
+
+def test_a_pole_or_a_far_domain_does_not_flatten_a_picture():
+    low, high = plot(1 / (ParametricModel(X, [P("a") == x]).lower("a") - "1/3")).get_ylim()
+    assert -200 < low < -5 and 5 < high < 200
+    assert plot(ParametricModel(A.space, [P(A) == x - 1000, P(B) == y]).lower(A & B)).get_xlim() == (1000, 1001)

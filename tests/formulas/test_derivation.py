@@ -178,6 +178,9 @@ def test_other_spellings_of_a_named_model():
     assert models.idm(X, observations=list("aab"), s=x).lower("a") == 2 / (3 + x)
     assert models.linear_vacuous(X, np.array([1, 1, x]), "1/2", normalise=True).lower("c") == x / (2 * x + 4)
     assert models.linear_vacuous(X, [x, y, z], 0).lower("a") == 1 - y - z
+    assert models.linear_vacuous(X, lambda each: x if each == "a" else (1 - x) / 2, 0).lower("b") == (1 - x) / 2
+    weighted = models.pari_mutuel(X, [x, 1, 2], 0.5, normalise=True)
+    assert weighted.subs(x=1) == models.pari_mutuel(X, [1, 1, 2], 0.5, normalise=True)
     softmax = np.exp([0.1, 0.7, -0.4]) / np.exp([0.1, 0.7, -0.4]).sum()
     assert abs(models.linear_vacuous(X, softmax, x).lower("a").subs(x=0.5) - softmax[0] / 2) < 1e-12
     assert (

@@ -83,6 +83,7 @@ class Trace(Layered):
     def __init__(self, system: ParametricRows, point: Point) -> None:
         super().__init__(system.codes[:-1], system.events[:-1])
         self.system, self.point = system, point
+        self._is_about_loss = False
         self._signs: dict[Polynomial, int] = {}
         self._kept: set[tuple[Polynomial, bool]] = set()
         self._numbers = integers(read_row([entry.value(point.values) for entry in system.entries])[0])
@@ -159,6 +160,8 @@ class Trace(Layered):
             relaxed = np.hstack([codes, np.ones((len(codes), 1), dtype=np.intp)])
             refutation = self._lift(relaxed, np.zeros(len(live), dtype=bool), [0] * len(weight) + [1], [*weight, 0])
             assert refutation is not None
+            if self._is_about_loss:  # those bets lose, whatever the layers before them
+                self._signs, self._kept = {}, set()
             self._keep_least(refutation)
             self._keep_sign(refutation.value, strictly=True)
         return lifted
@@ -182,8 +185,9 @@ class Trace(Layered):
                 return None
             support = [self.point.sign(Polynomial(mass, self.system.names)) for mass in lifted.point]
             if not dot(cost, support):
-                self._keep_least(lifted)
-                self._keep_sign(lifted.value, strictly=False)
+                if not self._is_about_loss:  # for which it does no harm to take an event for null
+                    self._keep_least(lifted)
+                    self._keep_sign(lifted.value, strictly=False)
                 return Optimum(Fraction(0), support)
             self._keep_feasible(lifted)
             for flags in sorted(flags for flags in unreached if dot(flags, support)):
@@ -196,6 +200,7 @@ class Trace(Layered):
     # What it is run for.
 
     def avoids_partial_loss(self) -> bool:
+        self._is_about_loss = True
         return not len(self.descent.levels[-1])
 
     def lower_prevision(self, is_conditional: bool, is_regular: bool) -> Quotient:
