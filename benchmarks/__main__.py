@@ -8,11 +8,11 @@ import sys
 import flint  # noqa: F401
 import highspy  # noqa: F401
 
-from benchmarks import derived, engine, logic, sampling, sweep, symbols, theories
+from benchmarks import derived, engine, logic, networks, sampling, sweep, symbols, theories
 from benchmarks.harness import HEADER, report
 
 TABLES = {
-    "usual": [engine.usual, theories.usual, logic.usual, symbols.usual],
+    "usual": [engine.usual, theories.usual, logic.usual, symbols.usual, networks.usual],
     "awkward": [engine.awkward],
     "tenfold": [engine.tenfold, theories.tenfold, logic.tenfold, sampling.tenfold],
 }

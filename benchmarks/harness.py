@@ -14,6 +14,7 @@ class Peer(NamedTuple):
     target: float | None = None  # how many times faster we aim to be
     share: float = 1  # the part of the job that it does; its time is scaled up to the whole
     exact: bool = True
+    is_inner: bool = False  # its answers are pairs of bounds that may be too narrow
 
 
 class Workload(NamedTuple):
@@ -64,6 +65,8 @@ def measure(run: Callable[[], Any], digest: Callable[[Any], Any], patience: floa
 def agree(ours: Any, theirs: Any, peer: Peer) -> bool:
     if peer.share < 1:
         ours = ours[: len(theirs)]
+    if peer.is_inner:
+        return all((b - a) * (-1) ** place > -1e-6 for place, (a, b) in enumerate(zip(ours, theirs, strict=True)))
     if peer.exact:
         return bool(ours == theirs)
     return len(ours) == len(theirs) and all(abs(float(a) - b) < 1e-6 for a, b in zip(ours, theirs, strict=True))

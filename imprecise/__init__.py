@@ -50,6 +50,7 @@ if TYPE_CHECKING:
         pool,
         update,
     )
+    from imprecise.networks import CredalNetwork, Node
     from imprecise.plotting import plot
     from imprecise.storage import load, save
 
@@ -63,6 +64,7 @@ __all__ = [
     "ConditionalBelief",
     "ConditionalProbability",
     "ConflictError",
+    "CredalNetwork",
     "CredalSet",
     "DecisionTable",
     "Event",
@@ -81,6 +83,7 @@ __all__ = [
     "LowerProbability",
     "MassFunction",
     "Model",
+    "Node",
     "P",
     "ParametricModel",
     "Pmf",
@@ -124,7 +127,7 @@ __all__ = [
 ]
 
 
-_UPPER_LAYERS = ("learning", "evidence", "formulas", "conditioning", "decisions", "storage", "plotting")
+_UPPER_LAYERS = ("learning", "evidence", "formulas", "conditioning", "decisions", "networks", "storage", "plotting")
 
 
 def __getattr__(name: str) -> object:

@@ -51,3 +51,11 @@ class TooLargeError(ImpreciseError):
     Traceback (most recent call last):
     imprecise.errors.TooLargeError: ...
     """
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, during a search that has proved something already; `witness` holds that."""
+
+    def __init__(self, message: str, witness: object) -> None:
+        super().__init__(message)
+        self.witness = witness

@@ -23,7 +23,7 @@ LAYERS = [
     {"credal", "assessments"},
     {"formulas"},
     {"models", "learning", "evidence", "conditioning"},
-    {"decisions", "montecarlo"},
+    {"decisions", "montecarlo", "networks"},
     {"plotting", "storage"},
     {"__init__"},
     {"textbook", "__main__"},
@@ -31,8 +31,8 @@ LAYERS = [
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOLE_IMPORTERS = {
     **{library: {"geometry"} for library in ("cdd", "highspy", "flint")},
-    **{"tqdm": {"support"}, "scipy": {"montecarlo"}, "matplotlib": {"plotting"}},
-    **{"sympy": {"arithmetic", "formulas"}, "z3": {"formulas"}},
+    **{"tqdm": {"support"}, "scipy": {"geometry", "montecarlo"}, "matplotlib": {"plotting"}},
+    **{"sympy": {"arithmetic", "formulas"}, "z3": {"formulas"}, "networkx": {"networks"}},
 }
 
 

@@ -1,16 +1,21 @@
 """Text, LaTeX, HTML and small SVG pictures, made from plain labels and numbers."""
 
 from imprecise.display import markup
+from imprecise.display.diagram import Bar, Box, Diagram
 from imprecise.display.markup import Inline, Notation
 from imprecise.display.projection import CORNERS, Floats, around, thumbnail
-from imprecise.display.report import Block, Report, Reported, Sentence, Table, blocks_of, html_of, text_of
+from imprecise.display.report import Block, Picture, Report, Reported, Sentence, Table, blocks_of, html_of, text_of
 
 __all__ = [
     "CORNERS",
+    "Bar",
     "Block",
+    "Box",
+    "Diagram",
     "Floats",
     "Inline",
     "Notation",
+    "Picture",
     "Report",
     "Reported",
     "Sentence",

@@ -1,7 +1,6 @@
 """Where a pmf lies on the page, and a thumbnail of a set of them."""
 
 import math
-from base64 import b64encode
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cmp_to_key
@@ -9,7 +8,7 @@ from functools import cmp_to_key
 import numpy as np
 from numpy.typing import NDArray
 
-from imprecise.display.report import Picture, html_text
+from imprecise.display.report import Picture, html_text, svg_with_copy
 
 Floats = NDArray[np.float64]
 
@@ -62,14 +61,14 @@ def thumbnail(labels: Sequence[str], vertices: Sequence[Sequence[Fraction]]) -> 
     )
     if len(places) <= MOST_DOTS:
         shapes += "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="#2b8cbe"/>' for x, y in places)
-    # A notebook that is not yet trusted loses its SVG tags. That lays bare this copy, which `desc` otherwise hides.
-    encoded = b64encode(f"{shapes}</svg>".encode()).decode()
-    copy = f'<desc><img alt="" src="data:image/svg+xml;base64,{encoded}"/></desc>'
     left, right, *top = map(_corner_name, labels)
     return Picture(
-        f'<div style="width:{width}px;text-align:center;font-size:12px"><div>{"".join(top)}</div>{shapes}{copy}</svg>'
-        f'<div><span style="float:left;min-width:{2 * margin}px">{left}</span>'
-        f'<span style="float:right;min-width:{2 * margin}px">{right}</span></div></div>'
+        lambda: (
+            f'<div style="width:{width}px;text-align:center;font-size:12px"><div>{"".join(top)}</div>'
+            f"{svg_with_copy(shapes)}"
+            f'<div><span style="float:left;min-width:{2 * margin}px">{left}</span>'
+            f'<span style="float:right;min-width:{2 * margin}px">{right}</span></div></div>'
+        )
     )
 
 

@@ -3,6 +3,7 @@
 A part of a sentence, or a cell, is a string of words, a number, a `Notation`, an `Inline` value or another sentence.
 """
 
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple, TypeVar, cast
@@ -81,10 +82,16 @@ class Table(NamedTuple):
 class Picture(NamedTuple):
     """A drawing, which only a notebook shows."""
 
-    source: str
+    draw: Callable[[], str]
 
     def html(self) -> str:
-        return self.source
+        return self.draw()
+
+
+def svg_with_copy(unclosed: str) -> str:
+    """A notebook that is not yet trusted loses its SVG tags. That lays bare a copy, which `desc` otherwise hides."""
+    encoded = b64encode(f"{unclosed}</svg>".encode()).decode()
+    return f'{unclosed}<desc><img alt="" src="data:image/svg+xml;base64,{encoded}"/></desc></svg>'
 
 
 Block = Sentence | Table | Picture

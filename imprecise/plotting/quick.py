@@ -1,14 +1,15 @@
 """One call for the usual picture."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from matplotlib.axes import Axes
 
-from imprecise.core import Model, PolytopeModel, Space, read_model, read_polytope_model
+from imprecise.core import ConditioningRule, Model, PolytopeModel, Space, read_model, read_polytope_model
 from imprecise.credal import CredalSet, Named, description_of
 from imprecise.errors import InputError
 from imprecise.formulas import Band, Formula
+from imprecise.networks import CredalNetwork, diagram_of
 from imprecise.plotting.arguments import (
     Drawable,
     Drawables,
@@ -21,10 +22,11 @@ from imprecise.plotting.arguments import (
 )
 from imprecise.plotting.charts import bars, steps
 from imprecise.plotting.formulas import Window, plot_formulas
+from imprecise.plotting.networks import plot_diagram
 from imprecise.plotting.projection import VIEW, View
 from imprecise.plotting.sets import MOST_LABELS
 from imprecise.plotting.simplex import Simplex
-from imprecise.spaces import read_event, read_partition
+from imprecise.spaces import EventLike, read_event, read_partition
 
 
 def plot(
@@ -36,6 +38,8 @@ def plot(
     constraints: bool = False,
     view: View = VIEW,
     over: Window | None = None,
+    given: EventLike | None = None,
+    rule: ConditioningRule | None = None,
 ) -> Axes:
     """Draw models in one picture, and return its `Axes`.
 
@@ -46,11 +50,19 @@ def plot(
     Formulas and bands in one symbol are drawn as curves, and a formula in two as the regions of its pieces. `over` is
     the range to show, or a dict with one for each symbol.
 
+    A network is drawn as its graph, with each variable's bounds; these are conditional on `given`, by the `rule`.
+
     >>> M = CredalSet.from_statements(Space(["a", "b", "c"]), [P("a").between(0.2, 0.5), P("b") >= P("c")])
     >>> ax = plot(M, M.condition({"a", "b"}), labels=["before", "after"], grid=5)
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['before', 'after']
     """
+    if any(isinstance(model, CredalNetwork) for model in models):
+        if len(models) > 1 or labels is not None or events is not None or grid or constraints or over is not None:
+            raise InputError("A network is drawn alone, and takes given=, rule= and ax=; or plot net.marginal(...).")
+        return plot_diagram(diagram_of(cast(CredalNetwork, models[0]), given, rule), ax)
+    if given is not None or rule is not None:
+        raise InputError("given= and rule= are for a network; for another model, plot CredalSet.of(M).condition(B).")
     if formulas := _formulas_among(models):
         if events is not None or grid or constraints:
             raise InputError("events=, grid= and constraints= are for models; a formula takes over=.")

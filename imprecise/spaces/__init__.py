@@ -14,7 +14,7 @@ from imprecise.spaces.event import (
 )
 from imprecise.spaces.expression import P
 from imprecise.spaces.formulas import FormulaGamble, Proposition, Variable, as_formula, variable_on
-from imprecise.spaces.functions import TRUE, Constant, Coordinate, Function, Lookup, Operation, Value, joined
+from imprecise.spaces.functions import TRUE, Constant, Coordinate, Function, Lookup, Operation, Value, joined, literal
 from imprecise.spaces.gamble import (
     Gamble,
     gamble_from_row,
@@ -156,6 +156,7 @@ __all__ = [
     "is_sample",
     "is_series",
     "joined",
+    "literal",
     "loosened",
     "mask_of",
     "moved",

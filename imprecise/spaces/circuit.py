@@ -113,6 +113,10 @@ class Circuit:
     def _visible(self, assignments: Matrix) -> Matrix:
         return assignments[:, : len(self._places)]
 
+    def tables(self, function: Function) -> tuple[Sequence[int], Sequence[Factor], Sequence[Value], Factor]:
+        """For another solver: the sizes of all variables, the rules, and one of the functions as values and codes."""
+        return self._sizes, self._rules, *self._parts[function]
+
     # Questions about the conditions alone.
 
     def is_possible(self) -> bool:

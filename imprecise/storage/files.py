@@ -9,7 +9,7 @@ from typing import Any
 
 from imprecise.core import Space
 from imprecise.errors import InputError
-from imprecise.storage import cdd_format, json_format
+from imprecise.storage import cdd_format, json_format, uai_format
 from imprecise.storage.codec import Savable
 from imprecise.storage.records import space_of
 
@@ -21,7 +21,7 @@ FIGURE_SUFFIXES = {".png", ".svg", ".pdf", ".eps", ".ps", ".jpg", ".jpeg", ".gif
 LATEX_SUFFIXES = {".tex", ".tikz", ".pgf"}
 DATA_SUFFIXES = {".pkl", ".pickle", ".joblib", ".npy", ".npz", ".mat", ".rds", ".rda", ".rdata", ".db", ".sqlite"}
 DOCUMENT_SUFFIXES = {".xml", ".toml", ".html", ".md", ".rtf", ".doc", ".docx", ".odt", ".pptx", ".py", ".ipynb"}
-SOLVER_SUFFIXES = {".uai", ".bif", ".mps", ".lp"}
+SOLVER_SUFFIXES = {".bif", ".mps", ".lp"}
 ARCHIVE_SUFFIXES = {".zip", ".tar", ".gz", ".bz2", ".xz", ".zst"}
 FOREIGN_SUFFIXES = TABLE_SUFFIXES.union(
     FIGURE_SUFFIXES, LATEX_SUFFIXES, DATA_SUFFIXES, DOCUMENT_SUFFIXES, SOLVER_SUFFIXES, ARCHIVE_SUFFIXES
@@ -31,9 +31,9 @@ SIGNATURE = re.compile(rb'"format"\s*:\s*"imprecise"')
 
 
 def save(model: Savable, path: str | os.PathLike[str]) -> None:
-    """Write a model exactly: as JSON, or a credal set as cdd's `.ine` or `.ext`. A failure leaves the old file whole.
+    """Write a model exactly: as JSON, a credal set as cdd's `.ine` or `.ext`, or a network as `.uai`.
 
-    A suffix that promises another format, such as `.csv` or `.png`, is refused.
+    A failure leaves the old file whole. A suffix that promises another format, such as `.csv` or `.png`, is refused.
 
     >>> M = CredalSet.from_statements(Space(["a", "b"]), [P("a") >= 1/3])
     >>> save(M, "model.json")
@@ -44,8 +44,13 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
         raise InputError(f"The path is a {type(path).__name__}; write save(model, path).")
     suffix = Path(path).suffix.lower()
     if suffix in FOREIGN_SUFFIXES:
-        raise InputError(f"Cannot save {Path(path).name}: save writes .json, .ine and .ext. {_how_to_write(suffix)}")
-    text = cdd_format.write(model, suffix) if suffix in CDD_SUFFIXES else json_format.write(model)
+        raise InputError(
+            f"Cannot save {Path(path).name}: save writes .json, .ine, .ext and .uai. {_how_to_write(suffix)}"
+        )
+    if suffix in CDD_SUFFIXES:
+        text = cdd_format.write(model, suffix)
+    else:
+        text = uai_format.write(model) if suffix == ".uai" else json_format.write(model)
     _write_atomically(Path(path).expanduser().resolve(), text)  # through a link, not over it
 
 
@@ -68,10 +73,11 @@ def _write_atomically(target: Path, text: str) -> None:
 
 # The file decides what comes back, so the type is Any, as for json.load. With the union `Savable`, even
 # load(path).lower(A) would need an isinstance first. A caller who wants checks writes `M: CredalSet = load(path)`.
-def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
-    """Read what `save` wrote, or a cdd or lrs file that describes a credal set. Loading runs no code.
+def load(path: str | os.PathLike[str], space: Space | None = None, *, normalise: bool = False) -> Any:
+    """Read what `save` wrote, a cdd or lrs file that describes a credal set, or a `.uai` network. Loading runs no code.
 
     `space` names the columns of a cdd file that has no labels; by default they are 0, 1, ...
+    With `normalise`, each row of a `.uai` file is divided by its total.
 
     >>> save(CredalSet.vacuous(Space(["a", "b"])), "model.ext")
     >>> load("model.ext").vertices
@@ -83,7 +89,9 @@ def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
     # The content decides, because the first release wrote JSON under every suffix but cdd's.
     is_ours = SIGNATURE.search(content) is not None
     if suffix in FOREIGN_SUFFIXES and not is_ours:
-        raise InputError(f"Cannot load {path.name}: load reads .json, .ine and .ext. {_how_to_read(suffix)}")
+        raise InputError(f"Cannot load {path.name}: load reads .json, .ine, .ext and .uai. {_how_to_read(suffix)}")
+    if normalise and (suffix != ".uai" or is_ours):
+        raise InputError("normalise= is for the rows of a .uai file; leave it out.")
     model: Savable
     try:
         text = content.decode("utf-8-sig")
@@ -91,10 +99,12 @@ def load(path: str | os.PathLike[str], space: Space | None = None) -> Any:
             model = cdd_format.read(text, suffix, space)
         elif is_ours or text.lstrip().startswith("{"):
             model = json_format.read(text)
+        elif suffix == ".uai":
+            model = uai_format.read(text, normalise)
         else:
             raise InputError(
                 "It is not a file that imprecise.save wrote. "
-                "Give a cdd or lrs file the suffix .ine or .ext, and read a table with pandas."
+                "Give a cdd or lrs file the suffix .ine or .ext and a network .uai, and read a table with pandas."
             )
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text; save it with that encoding.") from None

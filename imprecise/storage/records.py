@@ -1,19 +1,23 @@
 """Any object as a JSON record, by the codec of its kind. A derived set is a flat list of steps."""
 
 import inspect
+import itertools
+import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, cast
 
 from imprecise.arithmetic import known_to, precision_of
-from imprecise.core import Model, PolytopeModel, Space, read_model, read_polytope_model
+from imprecise.core import JointSpace, Model, PolytopeModel, Space, read_model, read_polytope_model
 from imprecise.credal import CredalSet, description_of, sources_of
 from imprecise.errors import InputError
 from imprecise.learning import Jeffrey, JeffreyImage, cells_of, update
-from imprecise.spaces import Outcomes, read_each
+from imprecise.networks import CredalNetwork, Name, Node, rows_of
+from imprecise.spaces import Outcomes, named, read_each, variables_of
 from imprecise.storage import codecs, step_codecs, symbolic_codecs
 from imprecise.storage.codec import Codec, Context, Savable
 from imprecise.storage.formulas import has_space, pop_space, write_space
-from imprecise.storage.labels import Json, Record, fields, listed, read_precision
+from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
 from imprecise.storage.values import write_number, write_pairs
 from imprecise.support import numbered, track
 
@@ -60,11 +64,45 @@ class JeffreyImageCodec(Codec[JeffreyImage]):
         return known_to(update(CredalSet.of(prior), rule), context.precision)
 
 
+class NetworkCodec(Codec[CredalNetwork]):
+    """A node for each variable. Its `rows` run with the last parent fastest; each is a model, or a sure `value`."""
+
+    kind, fields, saves, has_precision = "network", ("nodes",), CredalNetwork, False
+
+    def write(self, item: CredalNetwork) -> Sequence[Json]:
+        def row(entry: object) -> Json:
+            if not isinstance(entry, Model):
+                return {"value": write_label(entry)}
+            return write_record(entry) | (write_space(entry.space) if entry.space.names else {})
+
+        return [[{"name": x.name, "parents": list(x.parents), "rows": list(map(row, rows_of(x)))} for x in item.nodes]]
+
+    def read(self, context: Context, values: Sequence[Json]) -> CredalNetwork:
+        records = [fields(node, ["name", "parents", "rows"], []) for node in listed(*values)]
+        variables = variables_of(cast(JointSpace, context.space))
+        spaces = {record[0]: Space(each.domain) for record, each in zip(records, variables, strict=True)}
+
+        def row(space: Space, record: Record) -> object:
+            if set(record) == {"value"}:
+                return read_label(record["value"])
+            return read_record(pop_space(record) if has_space(record) else space, record)
+
+        def node(name: Name, parents: list[Name], rows: Json) -> Node:
+            if not spaces.keys() >= set(parents) or len(listed(rows)) != math.prod(len(spaces[x]) for x in parents):
+                raise InputError(f"Node {name!r} needs parents among the nodes, and one row for each of their values.")
+            entries = named(f"Node {name!r}", read_each, "Row", partial(row, spaces[name]), listed(rows))
+            table = dict(zip(itertools.product(*map(spaces.__getitem__, parents)), entries, strict=True))
+            return Node(name, table if parents else table[()], parents, spaces[name])
+
+        return CredalNetwork(itertools.starmap(node, records))
+
+
 NO_SPACE = Space([None])  # stands in for that of a formula
 DERIVATION = DerivationCodec()
 CODECS: list[Codec[Any]] = [
     DERIVATION,
     JeffreyImageCodec(),
+    NetworkCodec(),
     *(
         codec()
         for module in (codecs, step_codecs, symbolic_codecs)

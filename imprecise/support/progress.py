@@ -8,7 +8,7 @@ any loop within that one redraws it, so it appears even if all the time passes i
 
 import math
 import threading
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from sys import _getframe  # `inspect.currentframe` is a slower wrapper of this
 from time import monotonic
@@ -37,6 +37,7 @@ class _Loop:
     # The frame that runs the loop. To hold the frame itself would keep an abandoned iterator alive for ever.
     frame_id: int
     frame_code: CodeType
+    note: Callable[[], str] | None
     done: int = 0
 
     @property
@@ -44,6 +45,8 @@ class _Loop:
         return len(self.steps) if isinstance(self.steps, Sized) else self.stated_total
 
     def summary(self) -> str:
+        if self.note:
+            return self.note()
         total = self.total
         return f"{self.label} step {self.done:,}" if total is None else f"{self.label} {self.done}/{total}"
 
@@ -89,7 +92,8 @@ class _Display:
                 self._open(outermost)
             if self._bar is not None:
                 # If one step is itself long, the loop within it shows that the work is moving.
-                self._bar.set_postfix_str(long_loops[1].summary() if len(long_loops) > 1 else "", refresh=False)
+                detailed = [loop for loop in long_loops if loop.note] or long_loops[1:]
+                self._bar.set_postfix_str(detailed[0].summary() if detailed else "", refresh=False)
                 self._bar.update(outermost.done - self._bar.n)
                 self._drawn = now
 
@@ -132,13 +136,16 @@ def _is_worker_process() -> bool:
 _display = _Display()
 
 
-def track(steps: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def track(
+    steps: Iterable[T], label: str, total: int | None = None, note: Callable[[], str] | None = None
+) -> Iterator[T]:
     """Yield `steps`, with a progress bar once they have taken a while.
 
     `total` is for steps that have no length. Without either, the bar is a count of steps and the time.
+    A `note` says how things stand, beside the bar.
     """
     frame = _getframe(1)
-    loop = _Loop(label, steps, total, monotonic(), id(frame), frame.f_code)
+    loop = _Loop(label, steps, total, monotonic(), id(frame), frame.f_code, note)
     del frame
     try:
         _unfinished[loop] = None

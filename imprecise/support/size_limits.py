@@ -17,18 +17,22 @@ class Limits:
     `enumeration` caps the numbers in a list of vertices or facets: its length times the outcomes.
     `subsets` caps the events in a table of a set function, and the focal sets of a combination.
     `assignments` caps the entries of the tables with which formulas are solved, on a space that is not listed.
+    `branches` caps the subproblems in the search for one bound of a credal network.
     `pieces` caps the pieces of a formula, before they are merged.
     `proof_seconds` caps the time for one question about symbols, which is then left undecided.
     `mass_digits` caps the length of the masses under the rules that multiply it at each step.
 
-    >>> limits.enumeration, limits.subsets, limits.mass_digits, limits.assignments, limits.pieces, limits.proof_seconds
-    (5000000, 4194304, 100000, 8388608, 2000, 60)
+    >>> limits.enumeration, limits.subsets, limits.mass_digits, limits.assignments
+    (5000000, 4194304, 100000, 8388608)
+    >>> limits.branches, limits.pieces, limits.proof_seconds
+    (2000000, 2000, 60)
     """
 
     enumeration: int = 5_000_000
     subsets: int = 2**22
     mass_digits: int = 100_000
     assignments: int = 2**23
+    branches: int = 2_000_000
     pieces: int = 2000
     proof_seconds: float = 60
 

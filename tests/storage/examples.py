@@ -10,6 +10,7 @@ from imprecise import (
     AcceptableGambles,
     ConditionalBelief,
     ConditionalProbability,
+    CredalNetwork,
     CredalSet,
     FullConditionalProbability,
     Jeffrey,
@@ -17,6 +18,7 @@ from imprecise import (
     LowerPrevision,
     LowerProbability,
     MassFunction,
+    Node,
     P,
     ParametricModel,
     Space,
@@ -111,6 +113,13 @@ SYMBOLIC_IN_VERSION_3 = {
     "band": ParametricModel(X, [P(A | B) == s, P(B | C) == t]).bounds(B),
 }
 
+NETWORK = CredalNetwork(
+    [
+        Node("size", GOODS.marginal(size)),
+        Node(7, {x: models.linear_vacuous(Space([1, 2]), [0.25, 0.75], f"1/{x + 2}") for x in size.values}, "size"),
+        Node("same", lambda a, b: a == b, ["size", 7], [False, True]),
+    ]
+)
 NEW_IN_VERSION_3 = {
     "variables": size.space,
     "variable": abs(-COST) ** 2 % 3,
@@ -124,4 +133,6 @@ NEW_IN_VERSION_3 = {
     "logic_marginal": LOGIC.marginal(TOSSES[0], TOSSES[24]),
     "named_product": strong_product(COIN, GOODS.marginal(size), names="coin size"),
     "exchangeable": models.exchangeable(TOSSES) & [P(TOSSES[0], given=TOSSES[1]) == 0.5],
+    "network": NETWORK,
+    "network_marginal": NETWORK.marginal("same"),
 }

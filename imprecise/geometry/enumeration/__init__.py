@@ -4,7 +4,8 @@ from imprecise.geometry.enumeration import adjacency, conversion, probing
 from imprecise.geometry.enumeration.adjacency import pack
 from imprecise.geometry.enumeration.double_description import cut, incidence
 from imprecise.geometry.enumeration.envelope import Envelope, least_ratio
-from imprecise.geometry.enumeration.extreme import Separator, extreme_points
+from imprecise.geometry.enumeration.extreme import Separator, extreme_points, extreme_rays
+from imprecise.geometry.enumeration.interior import outer_rays
 from imprecise.geometry.enumeration.probing import always_zero
 from imprecise.geometry.enumeration.redundancy import irredundant
 
@@ -16,9 +17,11 @@ __all__ = [
     "conversion",
     "cut",
     "extreme_points",
+    "extreme_rays",
     "incidence",
     "irredundant",
     "least_ratio",
+    "outer_rays",
     "pack",
     "probing",
 ]

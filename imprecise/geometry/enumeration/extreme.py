@@ -1,9 +1,22 @@
 """Extreme points and membership of a convex hull, without its facets."""
 
+import functools
+
 import numpy as np
 
 from imprecise.geometry.enumeration.envelope import Envelope
-from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, blocks, distinct_rays, in_order, product, totals
+from imprecise.geometry.linear import (
+    Matrix,
+    Optimum,
+    Row,
+    algebra,
+    blocks,
+    distinct_rays,
+    in_order,
+    primitive,
+    product,
+    totals,
+)
 from imprecise.geometry.programs import Program
 from imprecise.support import thresholds, track
 
@@ -117,3 +130,16 @@ def _drop_inside(corners: Matrix, points: Matrix, pending: Matrix) -> None:
     others = others[in_face]
     in_simplex = (product(points[np.ix_(others, used)], to_barycentric) >= 0).all(axis=1)
     pending[others[in_simplex]] = False
+
+
+def extreme_rays(rays: Matrix) -> list[int]:
+    """The places of the extreme ones among non-negative rays, none of them zero."""
+    if len(rays) == 1 or rays.shape[1] == 1:
+        return [0]
+    if rays.shape[1] == 2:
+        pairs = rays.tolist()
+        slope = functools.cmp_to_key(lambda i, j: pairs[i][0] * pairs[j][1] - pairs[j][0] * pairs[i][1])
+        least, greatest = min(range(len(pairs)), key=slope), max(range(len(pairs)), key=slope)
+        return [least] if least == greatest else [least, greatest]
+    places = {tuple(row): place for place, row in enumerate(primitive(rays).tolist())}
+    return [places[tuple(row)] for row in extreme_points(rays).tolist()]

@@ -12,12 +12,12 @@ from imprecise.geometry.programs import Coordinates, LiftedProgram
 class Probed(Polytope):
     """`extreme` gives a member with the least expectation of a cost, and has proved that itself."""
 
-    def __init__(self, size: int, extreme: Callable[[Row], Row]) -> None:
-        self.size, self.extreme = size, extreme
+    def __init__(self, size: int, extreme: Callable[[Row], Row], work: int = MOST_WORK) -> None:
+        self.size, self.extreme, self._work = size, extreme, work
 
     @property
     def work(self) -> int:
-        return MOST_WORK
+        return self._work
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         return self._least_point(cost, weight) if self.has_points else least(self.extreme, cost, weight)

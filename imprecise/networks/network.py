@@ -1,0 +1,186 @@
+"""The credal network, as users meet it."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from numbers import Integral
+from typing import Any, cast
+
+from imprecise.arithmetic import precision_of
+from imprecise.core import (
+    UNCONDITIONAL,
+    Condition,
+    ConditioningRule,
+    JointSpace,
+    Model,
+    Pmf,
+    PolytopeModel,
+    Side,
+    Value,
+    condition_for,
+    pmf_from_point,
+)
+from imprecise.credal import CredalSet, HasMarginals
+from imprecise.display import Block, Diagram, Reported
+from imprecise.errors import InputError
+from imprecise.geometry.linear import coprime
+from imprecise.geometry.multilinear import Choices
+from imprecise.geometry.polytopes import Polytope
+from imprecise.networks import summary
+from imprecise.networks.certificate import NetworkCertificate
+from imprecise.networks.extension import StrongExtension
+from imprecise.networks.inference import Inference
+from imprecise.networks.node import Entry, Name, Node, variable_name
+from imprecise.networks.tables import Tables, read_nodes
+from imprecise.spaces import (
+    Coordinate,
+    Coordinates,
+    EventLike,
+    Gamble,
+    GambleLike,
+    Variable,
+    VariableLike,
+    function_of,
+    is_large,
+    read_variables,
+    row_of,
+)
+from imprecise.support import lazy
+
+
+class CredalNetwork(HasMarginals, Reported, Value):
+    """All the Bayesian networks that take any one member of each local model: strong independence.
+
+    It is a model on the space of its variables, and `net[name]` is one of them. Every bound is exact. Finding one is
+    NP-hard, so a search that passes `limits.branches`, or is stopped, raises an error that says where the bound lies.
+
+    >>> B = Space([True, False])
+    >>> def between(low, high):
+    ...     return CredalSet.from_statements(B, P({True}).between(low, high))
+    >>> net = CredalNetwork([
+    ...     Node("smoker", between(0.2, 0.3)),
+    ...     Node("cough", {True: between(0.5, 0.6), False: between(0.1, 0.2)}, parents=["smoker"]),
+    ... ])
+    >>> net.bounds(net["smoker"] == True, given=net["cough"] == True)
+    [5/13, 18/25]
+    >>> net.nodes, net.marginal("cough").vertices, len(net.joint().vertices)
+    ((Node(smoker), Node(cough | smoker)), ((9/50, 41/50), (8/25, 17/25)), 8)
+    >>> net.map_models(lambda M: M.vertices[0]).explain(net["cough"] == True).value
+    9/50
+    """
+
+    space: JointSpace
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self.nodes = read_nodes(nodes)
+        self.space = JointSpace([Coordinate(variable_name(node.name), node.space) for node in self.nodes])
+        self._precision = precision_of(*(entry for node in self.nodes for entry in node._rows.values()))
+
+    def __getitem__(self, name: Name) -> Variable:
+        """The variable of a node."""
+        return cast(Variable, self.space[_as_variable(name)])
+
+    __iter__ = None  # Python would otherwise count through net[0], net[1], ...
+
+    def marginal(self, *variables: VariableLike | int) -> CredalSet:
+        """The credal set of some variables or formulas, given as such or by the names of their nodes."""
+        if len(variables) == 1 and isinstance(variables[0], list | tuple | range):
+            variables = tuple(variables[0])
+        return super().marginal(*map(_as_variable, variables))
+
+    def joint(self) -> CredalSet:
+        """The credal set on all the variables, for a network that is small enough to list its outcomes."""
+        return CredalSet.of(self)
+
+    def map_models(self, function: Callable[[Any], Model]) -> "CredalNetwork":
+        """The network with `function(model)` in place of each local model. The rows of a gate stay as they are."""
+        if not callable(function):
+            raise InputError("map_models takes a function of a model, as in lambda p: models.linear_vacuous(...).")
+
+        def mapped(node: Node) -> Node:
+            rows = node._rows.items()
+            return node._with_rows((key, function(x) if isinstance(x, Model) else x) for key, x in rows)
+
+        return CredalNetwork(map(mapped, self.nodes))
+
+    def explain(
+        self,
+        x: GambleLike,
+        *,
+        given: EventLike | None = None,
+        rule: ConditioningRule | None = None,
+        side: Side = "lower",
+    ) -> NetworkCertificate["CredalNetwork"]:
+        """The Bayesian network that attains `lower`, or with `side="upper"` that attains `upper`."""
+        return cast(NetworkCertificate[CredalNetwork], super().explain(x, given=given, rule=rule, side=side))
+
+    @lazy
+    def _inference(self) -> Inference:
+        return Inference(self.space, Tables(self.nodes))
+
+    @lazy
+    def _unlisted(self) -> StrongExtension:
+        return StrongExtension(self._inference, self._attaining)
+
+    @lazy
+    def _polytope(self) -> Polytope:
+        return self._unlisted.joint()
+
+    def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate["CredalNetwork"]:
+        inference, given = self._inference, condition.event
+        value, choose = inference.least(function_of(self.space, gamble), condition)
+        is_vacuous = choose is None
+        if given is not None and is_vacuous:
+            _, choose = inference.least(function_of(self.space, given), UNCONDITIONAL)
+        assert choose is not None
+        if is_large(self.space):
+            coordinates, payoffs, _ = Coordinates.for_query(self.space, gamble, given)
+            space = cast(JointSpace, payoffs.space)
+        else:
+            coordinates, payoffs, space = (
+                Coordinates.of(read_variables(self.space.names, self.space)),
+                gamble,
+                self.space,
+            )
+        choices = choose()
+        member = pmf_from_point(space, inference.distribution(choices, coordinates), self._precision)
+        if is_vacuous:
+            point = inference.worst_case(coordinates, row_of(payoffs), given)
+        else:
+            point = inference.distribution(choices, coordinates, given)
+        pmf, zero_layers = pmf_from_point(space, point, self._precision), (member,) * is_vacuous
+        network = self._precise(choices)
+        return NetworkCertificate(
+            gamble, given, condition.rule, value, pmf, member, zero_layers, network=network, _nodes=self.nodes
+        )
+
+    def _precise(self, choices: Choices) -> "CredalNetwork":
+        def chosen(node: Node, entry: Entry, vertex: Sequence[int]) -> Entry:
+            if isinstance(entry, Pmf) or not isinstance(entry, PolytopeModel):
+                return entry
+            return pmf_from_point(node.space, coprime(vertex), precision_of(entry))
+
+        nodes = []
+        for place, node in enumerate(self.nodes):
+            vertices = self._inference.tables.chosen(place, choices).reshape(-1, len(node.space)).tolist()
+            rows = zip(node._rows.items(), vertices, strict=True)
+            nodes.append(node._with_rows((key, chosen(node, entry, vertex)) for (key, entry), vertex in rows))
+        return CredalNetwork(nodes)
+
+    def _value(self) -> Hashable:
+        return self.nodes
+
+    def _report(self) -> list[Block]:
+        return summary.report(self._inference)
+
+
+def _as_variable(name: VariableLike | int) -> Any:
+    return variable_name(int(name)) if isinstance(name, Integral) and not isinstance(name, bool) else name
+
+
+def diagram_of(network: CredalNetwork, given: EventLike | None, rule: ConditioningRule | None) -> Diagram:
+    """Its graph, with each variable's bounds given an event."""
+    return summary.diagram(network._inference, condition_for(network, given, rule), is_hurried=False)
+
+
+def rows_of(node: Node) -> list[Entry]:
+    """The entries of a node of a network, the last parent's value changing fastest."""
+    return list(node._rows.values())

@@ -1,0 +1,61 @@
+"""How a network is shown: as its graph, with the bounds of each variable."""
+
+from imprecise.core import UNCONDITIONAL, Condition, Interval
+from imprecise.display import Bar, Block, Box, Diagram, Picture, Sentence, Table, markup
+from imprecise.errors import TooLargeError
+from imprecise.networks.inference import Inference
+from imprecise.networks.layout import layered
+from imprecise.networks.node import variable_name
+from imprecise.spaces import Label, Operation, literal, variables_of
+from imprecise.support import thresholds, track
+
+MOST_BARS = 8  # values of one variable in a picture
+
+
+def _bounds(inference: Inference, place: int, value: Label, condition: Condition, is_hurried: bool) -> Interval | None:
+    """In a hurry, None for those that need a long search."""
+    truth = literal(variables_of(inference.space)[place], [value])
+    try:
+        lower, against = (
+            inference.least(each, condition, is_hurried) for each in (truth, Operation("negative", truth))
+        )
+    except TooLargeError:
+        if is_hurried:
+            return None
+        raise
+    return Interval((lower.value, -against.value))
+
+
+def diagram(inference: Inference, condition: Condition, is_hurried: bool) -> Diagram:
+    nodes = inference.tables.nodes
+    if len(nodes) > thresholds.DRAWN_NODES:
+        raise TooLargeError(f"A picture holds up to {thresholds.DRAWN_NODES} nodes, and there are {len(nodes):,}.")
+    places, arcs = layered(inference.tables.parents)
+    observed = inference.observed(condition.event)
+    boxes = []
+    for place, node in enumerate(track(nodes, "Variables")):
+        shown = node.values if len(node.values) <= MOST_BARS else node.values[: MOST_BARS - 1]
+        bars = [Bar(markup.label(x), _bounds(inference, place, x, condition, is_hurried)) for x in shown]
+        boxes.append(
+            Box(variable_name(node.name), places[place], bars, len(node.values) - len(shown), place in observed)
+        )
+    return Diagram(boxes, arcs)
+
+
+def report(inference: Inference) -> list[Block]:
+    """Nobody asked for these bounds, so none may take long."""
+    nodes = inference.tables.nodes
+    arcs = sum(len(node.parents) for node in nodes)
+    title = Sentence(f"A credal network with {markup.count(len(nodes), 'node')} and {markup.count(arcs, 'arc')}")
+    cells = [(place, value) for place, node in enumerate(nodes) for value in node.values]
+
+    def row(index: int) -> list[object]:
+        place, value = cells[index]
+        bounds = _bounds(inference, place, value, UNCONDITIONAL, is_hurried=True)
+        parents = ", ".join(map(variable_name, nodes[place].parents))
+        return [variable_name(nodes[place].name), parents, markup.name(value), *(bounds or ["not yet known"] * 2)]
+
+    table = Table(["variable", "parents", "value", "lower", "upper"], len(cells), row)
+    if len(nodes) > thresholds.SHOWN_NODES:
+        return [title, table]
+    return [title, Picture(lambda: diagram(inference, UNCONDITIONAL, is_hurried=True).svg()), table]

@@ -1,0 +1,35 @@
+"""A network as its graph, with each variable's bounds."""
+
+from typing import cast
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon, Rectangle
+
+from imprecise.display import Diagram
+from imprecise.plotting import style
+
+POINTS_PER_INCH = 72
+MARGIN = 0.1  # inches
+
+
+def plot_diagram(diagram: Diagram, ax: Axes | None) -> Axes:
+    width, height = diagram.width / POINTS_PER_INCH, diagram.height / POINTS_PER_INCH
+    ax = style.read_axes(ax, width + MARGIN, height + MARGIN)
+    ax.set(xlim=(0, diagram.width), ylim=(diagram.height, 0), aspect="equal")
+    ax.set_axis_off()
+    for arrow in diagram.arrows:
+        ax.plot(*zip(*arrow[:-2], strict=True), color=style.GREY, linewidth=0.9)
+        ax.add_patch(Polygon(arrow[-3:], color=style.GREY, linewidth=0))
+    for x, y, across, down, colour, opacity, is_framed in diagram.rectangles:
+        edge = colour if is_framed else "none"
+        ax.add_patch(Rectangle((x, y), across, down, facecolor=to_rgba(colour, opacity), edgecolor=edge))
+    # Text keeps its size in points, so it must shrink with the boxes on axes that are too small for them.
+    figure = cast(Figure, ax.figure)
+    figure.draw_without_rendering()
+    font = style.font(style.FONT_SIZE * ax.bbox.width / figure.dpi / width)
+    for x, y, text, is_title in diagram.words:
+        weight, side = ("bold", "center") if is_title else ("normal", "left")
+        ax.text(x, y, text, ha=side, va="center_baseline", fontweight=weight, in_layout=False, **font)
+    return ax

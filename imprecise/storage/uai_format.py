@@ -1,0 +1,148 @@
+"""The UAI format for networks, as docs/files.md describes it: BAYES, and crema's V-CREDAL."""
+
+import itertools
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal, localcontext
+from fractions import Fraction
+
+import numpy as np
+
+from imprecise.arithmetic import precision_of
+from imprecise.core import Model, Pmf, Space
+from imprecise.credal import CredalSet
+from imprecise.errors import InputError
+from imprecise.networks import CredalNetwork, Node, rows_of
+from imprecise.spaces import Label, named
+from imprecise.storage.codec import Savable
+
+TYPES = ("BAYES", "V-CREDAL")
+FLOAT_DIGITS = 17  # a longer decimal says more than a float can
+SIX_DIGITS = Fraction(5, 10**7)  # how far C and C++ round a probability by default; in a long row, that adds up
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?")
+# pyAgrum lists a table's rows with the first parent fastest. Its files are known by how they name each variable.
+PYAGRUM = re.compile(r"BAYES\n\d+\n(\d+ )+\n\d+\n(\d+( \d+)+   # .*\n)+\n")
+
+
+class Tokens:
+    def __init__(self, text: str) -> None:
+        self._tokens = iter(re.sub("#.*", "", text).split())
+
+    def take(self, count: int, what: str) -> list[str]:
+        taken = list(itertools.islice(self._tokens, count))
+        if len(taken) < count:
+            raise InputError(f"The file ends within {what}.")
+        return taken
+
+    def whole(self, what: str, least: int = 0, most: int = 10**9) -> int:
+        (token,) = self.take(1, what)
+        if not (token.isdecimal() and len(token) <= 10 and least <= int(token) <= most):
+            raise InputError(f"Expected {what}, a whole number from {least} to {most:,}, and found {token!r:.40}.")
+        return int(token)
+
+    def rows(self, size: int) -> list[list[str]]:
+        """A count, and so many numbers."""
+        count = self.whole("a count of probabilities", least=1)
+        if count % size:
+            raise InputError(f"It has {size} values, so {count} probabilities cannot make whole pmfs.")
+        numbers = self.take(count, "its probabilities")
+        for token in numbers:
+            if not NUMBER.fullmatch(token):
+                raise InputError(f"{token!r:.40} is not a probability.")
+        return [numbers[start : start + size] for start in range(0, count, size)]
+
+    def finish(self) -> None:
+        if left := next(self._tokens, None):
+            raise InputError(f"It goes on after the table of its last node, with {left!r:.40}.")
+
+
+def _crema_rows(shape: Sequence[int]) -> list[int]:
+    """For each block of a V-CREDAL table, its row, where those are counted with the last parent fastest."""
+    first_fastest = np.arange(math.prod(shape)).reshape(shape).ravel(order="F")
+    return first_fastest[first_fastest].tolist()
+
+
+def _read_pmf(space: Space, tokens: Sequence[str], normalise: bool) -> Pmf:
+    decimals = list(map(Decimal, tokens))
+    if any(len(x.as_tuple().digits) > FLOAT_DIGITS for x in decimals) and sum(map(Fraction, decimals)) == 1:
+        return space.pmf(list(map(Fraction, decimals)))
+    floats = list(map(float, tokens))
+    try:
+        return space.pmf(floats, normalise=normalise)
+    except InputError:
+        if abs(sum(map(Fraction, decimals), Fraction(-1))) > len(tokens) * SIX_DIGITS:
+            raise
+        return space.pmf(floats, normalise=True)
+
+
+def read(text: str, normalise: bool) -> CredalNetwork:
+    tokens = Tokens(text)
+    (kind,) = tokens.take(1, "its type")
+    if kind.upper() not in TYPES:
+        raise InputError(f"It is a UAI file of the type {kind!r:.40}, and load reads the types {' and '.join(TYPES)}.")
+    count = tokens.whole("the number of variables", least=1)
+    sizes = [tokens.whole(f"the size of node {node}", least=1) for node in range(count)]
+    tokens.whole("the number of tables", count, count)
+    parents: dict[int, list[int]] = {}
+    for table in range(count):
+        what = f"the scope of table {table}"
+        *own, child = (tokens.whole(f"a node in {what}", 0, count - 1) for _ in range(tokens.whole(what, 1, count)))
+        if child in parents:
+            raise InputError(f"Node {child} has two tables.")
+        parents[child] = own
+    is_precise, is_transposed = kind.upper() == "BAYES", PYAGRUM.match(text.replace("\r\n", "\n")) is not None
+
+    def read_table(node: int) -> dict[Label, Model]:
+        shape = [sizes[parent] for parent in parents[node]]
+        blocks = []
+        if is_precise:
+            blocks = [[row] for row in tokens.rows(sizes[node])]
+            if len(blocks) != math.prod(shape):
+                raise InputError(f"Its table has {len(blocks):,} rows, and its parents need {math.prod(shape):,}.")
+        while len(blocks) < math.prod(shape):
+            blocks.append(tokens.rows(sizes[node]))
+        space, keys = Space(range(sizes[node])), list(np.ndindex(*shape))
+        if is_transposed:
+            keys.sort(key=lambda key: key[::-1])
+        elif not is_precise:
+            keys = [keys[row] for row in _crema_rows(shape)]
+        table: dict[Label, Model] = {}
+        for key, block in zip(keys, blocks, strict=True):
+            pmfs = [named(f"The row for {key}" if key else "Its row", _read_pmf, space, x, normalise) for x in block]
+            table[key] = pmfs[0] if len(pmfs) == 1 else CredalSet.from_points(space, pmfs)
+        return table
+
+    tables = {node: named(f"Node {node}", read_table, node) for node in (parents if is_precise else range(count))}
+    tokens.finish()
+    return CredalNetwork(Node(k, tables[k] if parents[k] else tables[k][()], parents[k]) for k in range(count))
+
+
+def _write_pmf(pmf: Pmf) -> str:
+    """Decimals that are read back as this pmf. Those of a computed one need only be as near as floats are."""
+    floats = [repr(float(mass)) for mass in pmf]
+    if precision_of(pmf).is_computed or _read_pmf(pmf.space, floats, normalise=True) == pmf:
+        return " ".join(floats)
+    places = max(mass.denominator.bit_length() for mass in pmf) + FLOAT_DIGITS
+    if any(10**places % mass.denominator for mass in pmf):
+        raise InputError(f"A .uai file holds decimals, and none are read back as {pmf}. Save it as .json.")
+    with localcontext(prec=2 * places):
+        return " ".join(f"{Decimal(mass.numerator) / mass.denominator:.{places}f}" for mass in pmf)
+
+
+def write(network: Savable) -> str:
+    if not isinstance(network, CredalNetwork):
+        raise InputError(f"A .uai file holds a CredalNetwork; save a {type(network).__name__} as .json.")
+    nodes = network.nodes
+    places = {node.name: place for place, node in enumerate(nodes)}
+    scopes = [[places[name] for name in (*node.parents, node.name)] for node in nodes]
+    lines = ["V-CREDAL", str(len(nodes)), " ".join(str(len(node.space)) for node in nodes), str(len(nodes))]
+    lines += [" ".join(map(str, [len(scope), *scope])) for scope in scopes]
+    for node, scope in zip(nodes, scopes, strict=True):
+        rows = rows_of(node)
+        for row in _crema_rows([len(nodes[parent].space) for parent in scope[:-1]]):
+            entry = rows[row]
+            vertices = CredalSet.of(entry).vertices if isinstance(entry, Model) else [node.space.pmf({entry: 1})]
+            lines += ["", str(len(vertices) * len(node.space))]
+            lines += [named(f"Node {node.name!r}", _write_pmf, vertex) for vertex in vertices]
+    return "\n".join(lines) + "\n"
