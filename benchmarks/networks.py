@@ -19,11 +19,11 @@ def _thousandths(rng: random.Random, size: int) -> list[int]:
 
 
 def _polytree(rng: random.Random, count: int, reach: int) -> list[list[int]]:
-    """Each node is joined to one of the few before it, either way; none gets over two parents."""
+    """Each node is joined to one of the few before it, either way; none gets over three parents."""
     parents = [[] for _ in range(count)]
     for node in range(1, count):
         other = rng.randrange(max(0, node - reach), node)
-        child, parent = (other, node) if len(parents[other]) < 2 and rng.random() < 0.4 else (node, other)
+        child, parent = (other, node) if len(parents[other]) < 3 and rng.random() < 0.4 else (node, other)
         parents[child].append(parent)
     return parents
 
@@ -49,11 +49,11 @@ def _network(parents, sizes, tables) -> CredalNetwork:
     return CredalNetwork(nodes)
 
 
-def _like_crepo(rng: random.Random, most_values: int):
-    """Four to ten nodes, half of the graphs with loops; a root is the target, and a leaf below it is observed."""
+def _like_crepo(rng: random.Random, most_values: int, further_arcs: int):
+    """Four to ten nodes, in a polytree or with loops; a root is the target, and a leaf below it is observed."""
     count = rng.randint(4, 10)
     parents, sizes = _polytree(rng, count, count), [rng.randint(2, most_values) for _ in range(count)]
-    for _ in range(rng.choice([0, 3])):
+    for _ in range(further_arcs):
         parent, child = rng.sample(range(count), 2)
         if child not in _ancestors(parents, parent) and parent not in parents[child] and len(parents[child]) < 3:
             parents[child].append(parent)
@@ -106,14 +106,14 @@ def _fault_tree(rng: random.Random, count: int):
 
 
 def usual(rng: random.Random) -> Iterator[Workload]:
-    for most_values in (2, 4):
-        queries = [_like_crepo(rng, most_values) for _ in range(20)]
+    for kind, most_values, further_arcs in [("Polytrees, up to 4 values", 4, 0), ("Binary networks with loops", 2, 3)]:
+        queries = [_like_crepo(rng, most_values, further_arcs) for _ in range(20)]
 
         def answers(solver, queries=queries):
             return [end for query in queries for end in solver(*query)]
 
         peer = Peer("pyAgrum's sampling", functools.partial(answers, _sampled), exact=False, is_inner=True)
-        name = f"Networks; 20 conditional queries, up to {most_values} values"
+        name = f"{kind}; 20 conditional queries"
         yield Workload(name, functools.partial(answers, _ours), (peer,))
     for count in (100, 1000):
         parents, sizes = _polytree(rng, count, reach=3), [2] * count

@@ -235,12 +235,16 @@ class PolytopeModel(Model):
         return Image(self._given(condition), Transfer(moves, len(self.space), coordinates.size))
 
     def _lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
-        if self._unlisted and not has_symbols(gamble):
+        if self._unlisted:
             self._require_consistent()
-            return self._unlisted.lower_expectation(gamble, condition)
-        polytope = self._given(condition)
+            if not has_symbols(gamble):
+                return self._unlisted.lower_expectation(gamble, condition)
+            coordinates, gamble, _ = Coordinates.for_query(cast(JointSpace, self.space), gamble, None)
+            polytope = self._image(coordinates, condition)
+        else:
+            polytope = self._given(condition)
         if has_symbols(gamble):
-            self._members()
+            self._require_consistent()
             return cast(Rational, symbolic.lower_envelope(gamble.values(), polytope.vertices.tolist()))
         top, bottom = self._least(polytope, row_of(gamble)).value.as_integer_ratio()
         return Rational(top, bottom * scale_of(gamble))

@@ -13,7 +13,7 @@ from imprecise.credal.derivations import Averaged, Conditioned, Intersected, Mem
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
 from imprecise.credal.exchangeable import Exchangeable, ExchangeableCounts
 from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
-from imprecise.credal.marginals import Marginal
+from imprecise.credal.marginals import ConditionalMarginal, Marginal
 from imprecise.credal.named import Named, Parameter, Recipe
 from imprecise.credal.opinions import LabelledName, Opinions, read_opinions
 from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
@@ -22,6 +22,7 @@ from imprecise.credal.summary import bounds_table, statements_table
 
 __all__ = [
     "Averaged",
+    "ConditionalMarginal",
     "Conditioned",
     "CredalSet",
     "Description",

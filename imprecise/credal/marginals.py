@@ -40,3 +40,14 @@ class Marginal(Derivation):
         if cylinder.is_empty:
             return super().given_null(event)
         return image_of(self.sources[0], self.coordinates, Condition(cylinder, "natural"))
+
+
+class ConditionalMarginal(Derivation):
+    """The same under the conditional pmfs. On the way to it, no variable of the condition is listed."""
+
+    def __init__(self, source: PolytopeModel, coordinates: Coordinates, condition: Condition) -> None:
+        super().__init__([source])
+        self.coordinates, self.condition, self.space = coordinates, condition, coordinates.own_space(JointSpace)
+
+    def _build(self) -> Polytope:
+        return image_of(self.sources[0], self.coordinates, self.condition)

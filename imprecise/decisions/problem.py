@@ -7,11 +7,12 @@ from typing import Any, cast
 import numpy as np
 
 from imprecise.arithmetic import Rational, precision_of, read_row
-from imprecise.core import Condition, JointSpace, Model, is_unlisted
-from imprecise.credal import HasMarginals
+from imprecise.core import UNCONDITIONAL, Condition, JointSpace, Model, PolytopeModel, is_unlisted
+from imprecise.credal import ConditionalMarginal, CredalSet
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, Row, integers, magnitude, matrix, product, times, with_headroom
 from imprecise.spaces import (
+    Coordinates,
     Gamble,
     GambleLike,
     Outcomes,
@@ -21,6 +22,7 @@ from imprecise.spaces import (
     names_in,
     read_gamble,
     read_table,
+    read_variables,
     row_labels,
     row_of,
     scale_of,
@@ -57,16 +59,16 @@ class Problem(Cached):
         self.payoff_error = precision_of(*gambles).error  # that of the coarsest option
 
     def on_its_variables(self) -> "Problem":
-        """On a space that is too large to list, the same problem under the marginal of its own variables."""
-        model, (given, rule) = self.model, self.condition
-        if not isinstance(model, HasMarginals) or not is_unlisted(model):
+        """On a space that is not listed, the same problem under the conditional marginal of the options' variables."""
+        model = self.model
+        if not isinstance(model, PolytopeModel) or not is_unlisted(model):
             return self
-        names = names_in(model.space, [*self.gambles, *([] if given is None else [given])])
+        names = names_in(model.space, self.gambles)
         if not names or size_of_values(cast(JointSpace, model.space), names) > thresholds.LISTED_OUTCOMES:
             return self
-        marginal = model.marginal(*names)
-        condition = Condition(None if given is None else moved(given, marginal.space), rule)
-        return Problem(marginal, condition, [moved(gamble, marginal.space) for gamble in self.gambles])
+        coordinates = Coordinates.of(read_variables(names, model.space))
+        marginal = CredalSet(ConditionalMarginal(model, coordinates, self.condition))
+        return Problem(marginal, UNCONDITIONAL, [moved(gamble, marginal.space) for gamble in self.gambles])
 
     def __len__(self) -> int:
         return len(self.gambles)

@@ -64,7 +64,8 @@ class DecisionTable(Cached, Reported):
         if self._has_members:
             require_consistent(read_polytope_model(model))
         self._keys = list(gambles)
-        self._problem = Problem(model, condition_for(model, given, rule), list(gambles.values())).on_its_variables()
+        self._asked = Problem(model, condition_for(model, given, rule), list(gambles.values()))
+        self._problem = self._asked.on_its_variables()
 
     @property
     def _polytope_model(self) -> PolytopeModel:
@@ -139,14 +140,18 @@ class DecisionTable(Cached, Reported):
         return Sentence("best under ", describe_pmf(pmf), ", the conditional of the member ", member)
 
     def _condition_note(self) -> list[Block]:
-        given, rule = self._problem.condition
+        model, (given, rule) = self._asked.model, self._asked.condition
         if given is None:
             return []
         note = Sentence("Given ", describe(given), f", by {rule} extension.")
-        if not self._has_members or is_possible(self._polytope_model, given, rule):
+        if not isinstance(model, PolytopeModel) or is_possible(model, given, rule):
             return [note]
-        _, upper_probabilities = self._members.outcome_bounds()
-        if all(upper == 1 for upper in compress(upper_probabilities, flags_of(given))):
+        _, uppers = self._members.outcome_bounds()
+        if self._problem is self._asked:
+            is_vacuous = all(upper == 1 for upper in compress(uppers, flags_of(given)))
+        else:  # the members are conditional already, and have no mass outside the event
+            is_vacuous = set(uppers) <= {0, 1}
+        if is_vacuous:
             return [vacuous_note(describe(given), rule)]
         return [Sentence(note, " It can have probability zero, so the model's conditional statements decide.")]
 

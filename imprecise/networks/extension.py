@@ -8,7 +8,7 @@ from imprecise.core import UNCONDITIONAL, Certificate, Condition, Pmf, Unlisted
 from imprecise.geometry.linear import Matrix, Row
 from imprecise.geometry.polytopes import Polytope, Probed
 from imprecise.networks.inference import Inference
-from imprecise.spaces import Coordinates, Gamble, check_outcomes, function_of, read_variables
+from imprecise.spaces import Coordinates, Gamble, function_of, positions_of, read_variables
 from imprecise.support import check_enumeration
 
 
@@ -38,7 +38,7 @@ class StrongExtension(Unlisted[Pmf]):
 
     def joint(self) -> Polytope:
         space = self.inference.space
-        check_outcomes(space.size)
+        positions_of(space)  # which refuses a space that is too large to list, with advice
         coordinates = Coordinates.of(read_variables(space.names, space))
         return Products(space.size, partial(self._extreme, coordinates, UNCONDITIONAL), self.inference)
 

@@ -41,7 +41,8 @@ class Inference:
         observed, rules = _evidence(rules)
         row, scale = read_row(values)
         cost = np.array(row, dtype=object)[codes[tuple(observed.get(each, slice(None)) for each in scope)]] * sign
-        problem = self._problem(sizes, rules, observed, [each for each in scope if each not in observed])
+        cost, kept = _without_idle_axes(np.asarray(cost, dtype=object), [x for x in scope if x not in observed])
+        problem = self._problem(sizes, rules, observed, kept)
         gap = None
         try:
             if truths and not (problem.can_be_positive if condition.rule == "regular" else not problem.can_vanish):
@@ -103,6 +104,13 @@ def _evidence(rules: Sequence[Factor]) -> tuple[dict[int, int], list[Factor]]:
         else:
             others.append(Factor(rule.scope, flags))
     return observed, others
+
+
+def _without_idle_axes(cost: Matrix, scope: Sequence[int]) -> tuple[Matrix, list[int]]:
+    """A variable that the cost ignores would keep the paths to it from becoming messages."""
+    is_idle = [bool((cost == cost.take([0], axis)).all()) for axis in range(len(scope))]
+    index = tuple(0 if flag else slice(None) for flag in is_idle)
+    return cost[index], [variable for variable, flag in zip(scope, is_idle, strict=True) if not flag]
 
 
 def _enclosure(unit: Fraction, gap: Gap) -> Interval:

@@ -31,8 +31,10 @@ from imprecise.networks.inference import Inference
 from imprecise.networks.node import Entry, Name, Node, variable_name
 from imprecise.networks.tables import Tables, read_nodes
 from imprecise.spaces import (
+    TRUE,
     Coordinate,
     Coordinates,
+    Event,
     EventLike,
     Gamble,
     GambleLike,
@@ -96,8 +98,10 @@ class CredalNetwork(HasMarginals, Reported, Value):
             raise InputError("map_models takes a function of a model, as in lambda p: models.linear_vacuous(...).")
 
         def mapped(node: Node) -> Node:
-            rows = node._rows.items()
-            return node._with_rows((key, function(x) if isinstance(x, Model) else x) for key, x in rows)
+            results = node._computed(
+                lambda key: function(x) if isinstance(x := node._rows[key], Model) else x, node._rows
+            )
+            return node._with_rows(results)
 
         return CredalNetwork(map(mapped, self.nodes))
 
@@ -123,6 +127,9 @@ class CredalNetwork(HasMarginals, Reported, Value):
     @lazy
     def _polytope(self) -> Polytope:
         return self._unlisted.joint()
+
+    def _is_possible(self, event: Event, rule: ConditioningRule) -> bool:
+        return self._inference.least(TRUE, Condition(event, rule)).choices is not None
 
     def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate["CredalNetwork"]:
         inference, given = self._inference, condition.event

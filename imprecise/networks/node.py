@@ -3,20 +3,25 @@
 import inspect
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from numbers import Integral
 from types import MappingProxyType
 from typing import Any, cast
 
+import numpy as np
+
 from imprecise.core import Model, PolytopeModel, Space, Value, read_consistent
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
-from imprecise.spaces import Label, named, read_list, read_pairs
+from imprecise.spaces import Label, is_frame, named, read_list, read_pairs, read_table
 from imprecise.support import thresholds
 
 Name = str | int
 Key = tuple[Label, ...]  # a value for each parent
 Entry = PolytopeModel | Label  # a local model, or the value that the variable is then sure to have
+
+REDUCTIONS: tuple[object, ...] = (any, all, sum, min, max, np.any, np.all, np.sum, np.min, np.max)
 
 
 def read_name(name: object) -> Name:
@@ -37,7 +42,8 @@ class Node(Value):
 
     `table` is a model, or maps the parents' values, as a tuple for several, to one. Given `values`, a list of
     probabilities may stand for a model, and so may one of the values. The table may then also be a function of the
-    parents, such as a logic gate. Its `space` holds its values.
+    parents, such as a logic gate. A DataFrame has a row for each value of the parents, and a column for each
+    of the node's. With `normalise`, each list of probabilities is divided by its total.
 
     >>> pump = Node("pump", models.probability_intervals(Space([False, True]), [0.9, 0.05], [0.95, 0.1]))
     >>> alarm = Node("alarm", {False: [0.99, 0.01], True: True}, parents=["pump"], values=[False, True])
@@ -53,8 +59,10 @@ class Node(Value):
         table: Model | Mapping[Any, Any] | Callable[..., Any] | Sequence[Any],
         parents: Name | Iterable[Name] = (),
         values: Iterable[Label] | None = None,
+        *,
+        normalise: bool = False,
     ) -> None:
-        self.name = read_name(name)
+        self.name, self._normalise = read_name(name), normalise
         named(f"Node {self.name!r}", self._read, table, parents, values)
 
     def _read(self, table: object, parents: object, values: Iterable[Label] | None) -> None:
@@ -66,10 +74,15 @@ class Node(Value):
         pairs: list[tuple[Key, object]]
         if self._function or not self.parents:
             pairs = [] if self._function else [((), table)]
+        elif is_frame(table):
+            pairs = list(zip(self._frame_keys(table.index), read_table(table, "rows"), strict=True))
+            values = list(table.columns) if values is None else values
         elif isinstance(table, Model) or not hasattr(table, "items"):
             raise InputError("It has parents, so its table maps each of their values to a model: give a dict.")
         else:
             pairs = [(self._read_key(key), entry) for key, entry in read_pairs(table)]
+        if not self.parents and isinstance(table, Mapping) and any(isinstance(x, Model) for x in table.values()):
+            raise InputError("Its table has a model for each value of some parents; name them in parents=[...].")
         first = next((entry for _, entry in pairs if isinstance(entry, Model)), None)
         if values is None and first is None:
             raise InputError("Its table holds no model to tell its values; give models, or give values=[...].")
@@ -85,6 +98,13 @@ class Node(Value):
             raise InputError(f"The key {key!r:.80} is not a tuple with a value for each of {list(self.parents)}.")
         return key
 
+    def _frame_keys(self, index: Iterable[Label]) -> list[Key]:
+        """Levels that bear the parents' names are matched by name."""
+        keys, levels = list(map(self._read_key, index)), list(getattr(index, "names", ()))
+        if set(levels) != set(self.parents):
+            return keys
+        return [tuple(key[levels.index(parent)] for parent in self.parents) for key in keys]
+
     def _row_name(self, key: Key) -> str:
         values = ", ".join(f"{variable_name(parent)} = {x!r}" for parent, x in zip(self.parents, key, strict=True))
         return f"row for {values}" if key else "model"
@@ -99,7 +119,7 @@ class Node(Value):
             return self.space.outcomes[self.space.index(entry)]
         if isinstance(entry, str) or not isinstance(entry, Iterable):
             raise InputError(f"Its {self._row_name(key)} is {entry!r:.80}: no model, and none of {list(self.space)}.")
-        return named(f"Its {self._row_name(key)}", self.space.pmf, entry)
+        return named(f"Its {self._row_name(key)}", partial(self.space.pmf, normalise=self._normalise), entry)
 
     @property
     def values(self) -> tuple[Label, ...]:
@@ -115,7 +135,13 @@ class Node(Value):
 
     def _with_rows(self, rows: Iterable[tuple[Key, object]]) -> "Node":
         table = dict(rows)
-        return Node(self.name, table if self.parents else cast(Model, table[()]), self.parents, self.space)
+        return Node(
+            self.name,
+            table if self.parents else cast(Model, table[()]),
+            self.parents,
+            self.space,
+            normalise=self._normalise,
+        )
 
     def _completed(self, domains: Sequence[Space]) -> "Node":
         """With just one row for each value of its parents, the last parent's changing fastest."""
@@ -126,7 +152,10 @@ class Node(Value):
                 "Split it into gates with fewer inputs."
             )
         if self._function:
-            return self._with_rows(zip(itertools.product(*domains), self._results(domains), strict=True))
+            return self._with_rows(self._computed(self._on_keys(self._function), itertools.product(*domains)))
+        if len(domains) == 1 and any(key[0] not in domains[0] and key in domains[0] for key in self._rows):
+            rows = self._rows.items()  # the parent's values are themselves tuples of one
+            return self._with_rows(((key,) if key in domains[0] else key, x) for key, x in rows)._completed(domains)
         for key in self._rows:
             for parent, domain, value in zip(self.parents, domains, key, strict=True):
                 if value not in domain:
@@ -138,20 +167,31 @@ class Node(Value):
             raise InputError(f"Node {self.name!r} has no {self._row_name(missing)}.")
         return self if keys == list(self._rows) else self._with_rows((key, self._rows[key]) for key in keys)
 
-    def _results(self, domains: Sequence[Space]) -> Iterable[object]:
+    def _on_keys(self, function: Callable[..., object]) -> Callable[[Key], object]:
         """A function takes the parents' values one by one; or, like `any`, `sum` and `max`, all in one tuple."""
-        function, keys = cast(Callable[..., object], self._function), itertools.product(*domains)
-        if function in (any, all, sum, min, max):
-            return map(function, keys)
+        if function in REDUCTIONS:
+            return function
         try:
             signature = inspect.signature(function)
         except ValueError:  # some built-in functions have none
-            return itertools.starmap(function, keys)
-        if _accepts(signature, len(domains)):
-            return itertools.starmap(function, keys)
-        if not _accepts(signature, 1):
-            raise InputError(f"Node {self.name!r}: Its function must take a value for each of {list(self.parents)}.")
-        return map(function, keys)
+            return lambda key: function(*key)
+        required = [each for each in signature.parameters.values() if each.default is each.empty]
+        if len(self.parents) > 1 and len(required) == 1 and required[0].kind != required[0].VAR_POSITIONAL:
+            return function
+        try:
+            signature.bind(*self.parents)
+        except TypeError:
+            needs = f"Its function must take a value for each of {list(self.parents)}."
+            raise InputError(f"Node {self.name!r}: {needs}") from None
+        return lambda key: function(*key)
+
+    def _computed(self, function: Callable[[Key], object], keys: Iterable[Key]) -> Iterator[tuple[Key, object]]:
+        for key in keys:
+            try:
+                yield key, function(key)
+            except Exception as error:
+                error.add_note(f"This arose in the {self._row_name(key)} of node {self.name!r}.")
+                raise
 
     def _value(self) -> Hashable:
         return self.name, self.parents, self.space, self._function, tuple(self._rows.items())
@@ -159,11 +199,3 @@ class Node(Value):
     def __repr__(self) -> str:
         given = " | " * bool(self.parents) + ", ".join(map(markup.label, self.parents))
         return f"Node({self.name}{given})"
-
-
-def _accepts(signature: inspect.Signature, count: int) -> bool:
-    try:
-        signature.bind(*range(count))
-    except TypeError:
-        return False
-    return True

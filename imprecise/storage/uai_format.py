@@ -6,16 +6,19 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from typing import TypeVar, cast
 
 import numpy as np
 
-from imprecise.arithmetic import precision_of
+from imprecise.arithmetic import known_to, precision_of
 from imprecise.core import Model, Pmf, Space
 from imprecise.credal import CredalSet
 from imprecise.errors import InputError
 from imprecise.networks import CredalNetwork, Node, rows_of
 from imprecise.spaces import Label, named
 from imprecise.storage.codec import Savable
+
+T = TypeVar("T")
 
 TYPES = ("BAYES", "V-CREDAL")
 FLOAT_DIGITS = 17  # a longer decimal says more than a float can
@@ -130,19 +133,31 @@ def _write_pmf(pmf: Pmf) -> str:
         return " ".join(f"{Decimal(mass.numerator) / mass.denominator:.{places}f}" for mass in pmf)
 
 
+def _numbered(labels: Sequence[T]) -> Sequence[T]:
+    """In the order in which a file counts them. Those that are the numbers from 0 already keep their numbers."""
+    by_number = {label: label for label in labels}
+    is_count = set(labels) == set(range(len(labels)))
+    return [by_number[cast(T, k)] for k in range(len(labels))] if is_count else labels
+
+
 def write(network: Savable) -> str:
     if not isinstance(network, CredalNetwork):
         raise InputError(f"A .uai file holds a CredalNetwork; save a {type(network).__name__} as .json.")
-    nodes = network.nodes
+    by_name = {node.name: node for node in network.nodes}
+    nodes = [by_name[name] for name in _numbered(list(by_name))]
     places = {node.name: place for place, node in enumerate(nodes)}
     scopes = [[places[name] for name in (*node.parents, node.name)] for node in nodes]
     lines = ["V-CREDAL", str(len(nodes)), " ".join(str(len(node.space)) for node in nodes), str(len(nodes))]
     lines += [" ".join(map(str, [len(scope), *scope])) for scope in scopes]
-    for node, scope in zip(nodes, scopes, strict=True):
-        rows = rows_of(node)
-        for row in _crema_rows([len(nodes[parent].space) for parent in scope[:-1]]):
-            entry = rows[row]
+    for node in nodes:
+        domains, values = [by_name[parent].values for parent in node.parents], Space(_numbered(node.values))
+        rows = dict(zip(itertools.product(*domains), rows_of(node), strict=True))
+        keys = list(itertools.product(*map(_numbered, domains)))
+        for row in _crema_rows(list(map(len, domains))):
+            entry = rows[keys[row]]
             vertices = CredalSet.of(entry).vertices if isinstance(entry, Model) else [node.space.pmf({entry: 1})]
-            lines += ["", str(len(vertices) * len(node.space))]
-            lines += [named(f"Node {node.name!r}", _write_pmf, vertex) for vertex in vertices]
+            lines += ["", str(len(vertices) * len(values))]
+            for vertex in vertices:
+                pmf = known_to(values.pmf(dict(vertex.items())), precision_of(vertex))
+                lines.append(named(f"Node {node.name!r}", _write_pmf, pmf))
     return "\n".join(lines) + "\n"

@@ -8,8 +8,9 @@ import random
 from fractions import Fraction
 
 import pytest
+import sympy
 
-from imprecise import CredalNetwork, CredalSet, Node, P, Space, TooLargeError, choose, limits, models
+from imprecise import CredalNetwork, CredalSet, DecisionTable, Node, P, Space, TooLargeError, choose, limits, models
 from imprecise.geometry.multilinear import search
 from imprecise.support import thresholds
 from tests.networks.oracles import brute_bounds, joint_pmfs, network_of, random_pmf, random_tables
@@ -201,3 +202,16 @@ def test_computed_rows():
     assert tuple(net.bounds(net[0], given=net[1] == 2)) == brute_bounds(
         pmfs, lambda x: x[0], lambda x: x[1] == 2, "natural"
     )
+
+
+def test_decisions_and_symbols_given_distant_evidence():
+    step = {False: between(0.1, 0.2), True: between(0.5, 0.6)}
+    net = CredalNetwork([Node(0, between(0.2, 0.3)), *(Node(k + 1, step, parents=k) for k in range(40))])
+    seen, options = net[40] == 1, {"near": net[0], "far": net[5], "none": 0 * net[0]}
+    table = DecisionTable(net, options, given=seen)
+    assert table["maximin"] == [max(options, key=lambda name: net.lower(options[name], given=seen))]
+    assert table["maximality"] == table["e_admissibility"] == ["near", "far"]
+    assert "Given X40 = True" in repr(table)
+    stake = sympy.Symbol("t")
+    lower = net.lower(stake * net[0], given=seen)
+    assert [lower.subs(stake, 1), -lower.subs(stake, -1)] == list(net.bounds(net[0], given=seen))

@@ -2,6 +2,7 @@ import operator
 import xml.etree.ElementTree as ET
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from imprecise import CredalNetwork, CredalSet, InputError, Node, P, Space, SureLossError, TooLargeError, plot
@@ -28,7 +29,7 @@ A = Node("a", HALF)
             "Node 'b': Its row for a = 'no'",
         ),
         (lambda: [A, Node("b", HALF, "a")], "Node 'b': It has parents"),
-        (lambda: [A, Node("b", ROWS)], "Node 'b': Its table holds no model"),
+        (lambda: [A, Node("b", ROWS)], "Node 'b'.*name them in parents="),
         (lambda: [A, Node("b", ROWS, ["a", "a"])], "Node 'b': The parent 'a' is given twice"),
         (lambda: [A, Node("b", ROWS, {"a", "c"})], "Node 'b': The order of the parents"),
         (lambda: [A, Node("b", ROWS, ["a", "c"])], "Node 'b': The key 'yes' is not a tuple"),
@@ -63,7 +64,17 @@ def test_a_gate_can_be_written_in_many_ways():
         )
 
     truth_table = {(True, True): 1, (False, True): True, (True, False): np.True_, (False, False): False}
-    for table in (max, operator.or_, lambda a, b: a or b, lambda *inputs: any(inputs), lambda xs: any(xs), truth_table):
+    for table in (
+        max,
+        np.any,
+        np.max,
+        lambda xs, k=1: sum(xs) >= k,
+        operator.or_,
+        lambda a, b: a or b,
+        lambda *inputs: any(inputs),
+        lambda xs: any(xs),
+        truth_table,
+    ):
         assert network(table) == network(any)
     assert network(any).lower(network(any)["or"]) == 0.75
 
@@ -93,3 +104,23 @@ def test_the_layout_puts_parents_above_and_nothing_in_one_place():
     for parent, child, bends in arcs:
         assert [layer for _, layer in bends] == list(range(places[parent][1] + 1, places[child][1]))
         assert places[parent][1] < places[child][1]
+
+
+def test_a_frame_is_read_by_rows_and_by_the_names_of_its_levels():
+    cyclic = pd.DataFrame([[1, 6, 3], [3, 1, 6], [6, 3, 1]])
+    assert Node("c", cyclic, "s", normalise=True).table[0] == Space(range(3)).pmf([0.1, 0.6, 0.3])
+    index = pd.MultiIndex.from_product([X, X], names=["b", "a"])
+    node = Node("c", pd.DataFrame([[k / 4, 1 - k / 4] for k in range(4)], index, ["no", "yes"]), ["a", "b"], X)
+    assert node.table["no", "yes"]["no"] == 0.25
+
+
+def test_a_parent_may_have_tuples_as_values():
+    net = CredalNetwork([Node("a", [0.25, 0.75], values=[(0,), (1,)]), Node("b", {(0,): "yes", (1,): "no"}, "a", X)])
+    assert net.lower(net["b"] == "yes") == 0.25
+
+
+def test_an_error_in_a_function_names_the_row():
+    with pytest.raises(KeyError, match="row for a = 'no' of node 'b'"):
+        CredalNetwork([A, Node("b", lambda a: {"yes": "no"}[a], "a", X)])
+    with pytest.raises(AttributeError, match="row for a = 'no' of node 'b'"):
+        CredalNetwork([A, Node("b", ROWS, "a")]).map_models(lambda p: X.pmf(p.values()))

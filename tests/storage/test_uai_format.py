@@ -111,3 +111,12 @@ def test_long_decimals_and_gates_are_written_exactly(tmp_path):
     assert back.lower(back[1] == 1) == tiny
     with pytest.raises(InputError, match="holds a CredalNetwork"):
         save(Space(["a"]), tmp_path / "net.uai")
+
+
+def test_numbers_from_zero_keep_their_meaning(tmp_path):
+    rows = {True: [0.1, 0.9], False: [0.7, 0.3]}
+    net = CredalNetwork([Node(1, [0.25, 0.75], values=[True, False]), Node(0, rows, 1, values=[1, 0])])
+    save(net, tmp_path / "net.uai")
+    back = load(tmp_path / "net.uai")
+    assert back.lower(back[0] == 1, given=back[1] == 1) == Fraction(1, 10)
+    assert back.lower(back[1] == 1) == 0.25
