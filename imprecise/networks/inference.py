@@ -51,6 +51,11 @@ class Inference:
             return Answer(Rational(value / scale), choices)
         except Unfinished as stop:
             gap, is_interrupted = stop.gap, stop.is_interrupted
+        except TooLargeError:
+            raise TooLargeError(
+                f"This query ties too many nodes together: it needs tables of over {limits.assignments:,} entries. "
+                "Ask about fewer or nearer variables, or raise imprecise.limits.assignments."
+            ) from None
         except KeyboardInterrupt:
             is_interrupted = True
         gap = gap or Gap(Fraction(int(np.min(cost))), Fraction(int(np.max(cost))))

@@ -215,3 +215,10 @@ def test_decisions_and_symbols_given_distant_evidence():
     stake = sympy.Symbol("t")
     lower = net.lower(stake * net[0], given=seen)
     assert [lower.subs(stake, 1), -lower.subs(stake, -1)] == list(net.bounds(net[0], given=seen))
+
+
+def test_tables_past_the_limit_are_refused_at_once(monkeypatch):
+    net = loopy()
+    monkeypatch.setattr(limits, "assignments", 40)
+    with pytest.raises(TooLargeError, match="ties too many nodes"):
+        net.lower(net[0] == 0, given=net[3] == 0)

@@ -139,7 +139,11 @@ def extreme_rays(rays: Matrix) -> list[int]:
     if rays.shape[1] == 2:
         pairs = rays.tolist()
         slope = functools.cmp_to_key(lambda i, j: pairs[i][0] * pairs[j][1] - pairs[j][0] * pairs[i][1])
-        least, greatest = min(range(len(pairs)), key=slope), max(range(len(pairs)), key=slope)
+        # Division rounds correctly, and so keeps the order. Only its ties need the long products.
+        shares = [first / (first + second) for first, second in pairs]
+        low, high = min(shares), max(shares)
+        least = min((place for place, share in enumerate(shares) if share == low), key=slope)
+        greatest = max((place for place, share in enumerate(shares) if share == high), key=slope)
         return [least] if least == greatest else [least, greatest]
     places = {tuple(row): place for place, row in enumerate(primitive(rays).tolist())}
     return [places[tuple(row)] for row in extreme_points(rays).tolist()]
