@@ -13,7 +13,7 @@ from imprecise.spaces.event import (
     read_partition,
 )
 from imprecise.spaces.expression import P
-from imprecise.spaces.formulas import FormulaGamble, Proposition, Variable, as_formula, variable_on
+from imprecise.spaces.formulas import FormulaGamble, Proposition, Variable, variable_on
 from imprecise.spaces.functions import TRUE, Constant, Coordinate, Function, Lookup, Operation, Value, joined, literal
 from imprecise.spaces.gamble import (
     Gamble,
@@ -31,6 +31,7 @@ from imprecise.spaces.gamble import (
 )
 from imprecise.spaces.inputs import Alone, ByOutcome, EventLike, GambleLike, Pairs, PmfLike, Subject
 from imprecise.spaces.interface import (
+    as_formula,
     circuit_on,
     constraint_of,
     is_sample,

@@ -13,7 +13,6 @@ from imprecise.spaces.assignments import Assignments
 from imprecise.spaces.circuit import combination_of
 from imprecise.spaces.event import Event, read_event
 from imprecise.spaces.functions import (
-    TRUE,
     Constant,
     Coordinate,
     Function,
@@ -21,7 +20,6 @@ from imprecise.spaces.functions import (
     Operation,
     Value,
     as_numbers,
-    joined,
     literal,
     plain_number,
     replaced,
@@ -385,19 +383,6 @@ class Variable(HasFormula):
     __floordiv__, __rfloordiv__ = _arithmetic("//"), _arithmetic("//", True)
     __mod__, __rmod__ = _arithmetic("%"), _arithmetic("%", True)
     __pow__, __rpow__ = _arithmetic("**"), _arithmetic("**", True)
-
-
-def as_formula(space: Assignments, item: object) -> object:
-    """The whole space, a set of outcomes or one outcome as a proposition; anything else as it is."""
-    if isinstance(item, Outcomes) and item == space:
-        return Proposition(space, TRUE)
-    is_few = isinstance(item, Set) and (len(item) <= 64 or not space._is_listable)
-    if is_few and item not in space:
-        outcomes = sorted(cast(Set[Label], item), key=markup.label)
-        return Proposition(space, joined("or", list(map(space._truth_of, outcomes))))
-    if isinstance(item, str) or (isinstance(item, tuple) and len(item) == len(space.names) > 1):
-        return Proposition(space, space._truth_of(item))
-    return item
 
 
 def variable_on(space: Assignments, function: Function) -> Variable | Proposition:

@@ -1,17 +1,20 @@
 """What other packages see of a space of variables, and of its formulas."""
 
 import random
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence, Set
+from typing import TypeVar, cast
 
 import numpy as np
 
+from imprecise.display import markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, distinct
 from imprecise.spaces.assignments import Assignments
 from imprecise.spaces.circuit import Circuit
-from imprecise.spaces.functions import Coordinate, Function, joined, renamed
+from imprecise.spaces.formulas import Proposition
+from imprecise.spaces.functions import TRUE, Coordinate, Function, joined, renamed
 from imprecise.spaces.inputs import Subject
+from imprecise.spaces.labels import Label
 from imprecise.spaces.marginals import Coordinates, Joint
 from imprecise.spaces.operands import HasFormula
 from imprecise.spaces.outcomes import Outcomes
@@ -36,6 +39,19 @@ def circuit_on(
 ) -> Circuit:
     """See `Circuit`; the space's own constraint is among the conditions."""
     return space._circuit(conditions, functions, result)
+
+
+def as_formula(space: Assignments, item: object) -> object:
+    """The whole space, a set of outcomes or one outcome as a proposition; anything else as it is."""
+    if isinstance(item, Outcomes) and item == space:
+        return Proposition(space, TRUE)
+    is_few = isinstance(item, Set) and (len(item) <= 64 or not space._is_listable)
+    if is_few and item not in space:
+        outcomes = sorted(cast(Set[Label], item), key=markup.label)
+        return Proposition(space, joined("or", list(map(space._truth_of, outcomes))))
+    if isinstance(item, str) or (isinstance(item, tuple) and len(item) == len(space.names) > 1):
+        return Proposition(space, space._truth_of(item))
+    return item
 
 
 def moved(subject: Moved, space: Outcomes) -> Moved:

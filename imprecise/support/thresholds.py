@@ -88,6 +88,8 @@ HULL_SAMPLE = 1500  # candidates whose hull first thins out the others
 BRANCH_CELLS = 2**18  # in the tables of one batch of subproblems; they stay in the cache
 MOST_BRANCHES = 256  # in a batch; more would often be searched in vain, before a better value drops them
 BRANCHES_BEFORE_REORDERING = 500  # a search that has taken so many is worth a better order of elimination
+FIRST_REVIEW = 1000  # branches, after which the outer bound is brought up to date, and again whenever they treble
+BISECTIONS = 14  # for the outer bound, which gives it four digits
 REORDERINGS = 400  # orders that are then tried
 REORDERED_CELLS = 5000  # an order may always have so many, if its bound is better
 

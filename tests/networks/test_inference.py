@@ -222,3 +222,19 @@ def test_tables_past_the_limit_are_refused_at_once(monkeypatch):
     monkeypatch.setattr(limits, "assignments", 40)
     with pytest.raises(TooLargeError, match="ties too many nodes"):
         net.lower(net[0] == 0, given=net[3] == 0)
+
+
+@pytest.mark.parametrize("seed", range(3, 7))
+def test_the_enclosure_closes_as_the_search_goes_on(seed, monkeypatch):
+    net, gaps = loopy(seed), []
+    value = net.lower(net[0] == 0, given=net[3] == 0)
+    monkeypatch.setattr(thresholds, "FIRST_REVIEW", 1)
+    for branches in (1, 4, 16, 64):
+        monkeypatch.setattr(limits, "branches", branches)
+        try:
+            low = high = net.lower(net[0] == 0, given=net[3] == 0)
+        except TooLargeError as stop:
+            low, high = stop.witness
+        assert 0 < low <= value <= high
+        gaps.append(high - low)
+    assert gaps[-1] < gaps[0] or not gaps[0]

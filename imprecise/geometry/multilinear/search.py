@@ -112,6 +112,26 @@ class Search:
         mass = self.exact_sum(self.ones, options)
         return Fraction(self.exact_sum(cost, options), mass) if mass else None
 
+    @property
+    def batch_size(self) -> int:
+        return min(max(1, thresholds.BRANCH_CELLS // max(self.relaxation.cells, 1)), thresholds.MOST_BRANCHES)
+
+    def _floor(self, cost: Matrix, masks: Matrix, ceiling: Fraction) -> Fraction:
+        """A number up to the ceiling that no ratio in these subproblems is below, by bisection with the relaxation."""
+        least, span = int(cost.min()), int(cost.max() - cost.min()) or 1
+        shares, level = np.asarray((cost - least) / span, dtype=float), float((ceiling - least) / span)
+
+        def doubtful(batch: Matrix, share: float) -> Matrix:
+            return batch[self.relaxation.bounds(np.asarray(shares - share), batch)[0] <= 2 * self.tolerance]
+
+        for start in range(0, len(masks), self.batch_size):
+            if level and len(batch := doubtful(masks[start : start + self.batch_size], level)):
+                level, too_high = 0.0, level
+                for _ in range(thresholds.BISECTIONS):
+                    middle = (level + too_high) / 2
+                    level, too_high = (level, middle) if len(doubtful(batch, middle)) else (middle, too_high)
+        return min(ceiling, least + span * Fraction(level))
+
     # The three questions.
 
     def positive_choice(self) -> Matrix | None:
@@ -129,21 +149,28 @@ class Search:
         self, cost: Matrix, start: Matrix, describe: Callable[[Gap], str], patience: int
     ) -> tuple[Fraction, Matrix]:
         """The least mean of a table under the product, and a choice that attains it. The `start` is a positive one."""
-        best, value, floor = start, self._ratio(cost, start), Fraction(int(cost.min()))
+        best, value = start, self._ratio(cost, start)
         assert value is not None
+        outer: Fraction | None = None
 
         def excess(ratio: Fraction) -> Matrix:
             return np.asarray(cost * ratio.denominator - ratio.numerator, dtype=object)
 
-        def gap() -> Gap:
-            """A sum of at least -d leaves the ratio at most d over the least total below the value."""
+        def review(masks: Matrix) -> None:
+            """The subproblems that were dropped cannot beat the value, so the open ones decide the outer bound."""
+            nonlocal outer
             assert value is not None
-            total, span = self._masses[0] - self.tolerance, int(cost.max()) - floor
-            if total <= 0 or tree.deficit == math.inf:
-                return Gap(floor, value)
-            return Gap(max(floor, value - Fraction(tree.deficit) * span / Fraction(total)), value)
+            proved = self._floor(cost, masks, value)
+            outer = proved if outer is None else max(outer, proved)
 
-        tree = Tree(self, excess(value), note=lambda: describe(gap()), patience=patience)
+        def gap() -> Gap:
+            if outer is None:
+                review(self.everything[None])
+            assert outer is not None
+            assert value is not None
+            return Gap(outer, value)
+
+        tree = Tree(self, excess(value), note=lambda: describe(gap()), patience=patience, review=review)
         try:
             for best in tree.finds():
                 value = self._ratio(cost, best)
@@ -157,7 +184,7 @@ class Search:
 class Tree:
     """The open subproblems of one search for choices under which the sum of a table times the product is below `least`.
 
-    The table may be raised on the way, which leaves every bound valid.
+    The table may be raised on the way, which leaves every bound valid. Now and then, `review` sees all that are open.
     """
 
     def __init__(
@@ -167,13 +194,13 @@ class Tree:
         least: int = 0,
         note: Callable[[], str] | None = None,
         patience: int | None = None,
+        review: Callable[[Matrix], None] | None = None,
     ) -> None:
         self.patience = limits.branches if patience is None else patience
-        self.search, self.least, self.note = search, least, note
+        self.search, self.least, self.note, self.review = search, least, note, review
         self.aim_at(table)
         self._numbers = itertools.count()
         self._open = [(-math.inf, next(self._numbers), search.everything.tobytes())]
-        self.deficit = math.inf  # no sum is below minus this, for the table scaled to lie within [-1, 1]
 
     def aim_at(self, table: Matrix) -> None:
         self.table = np.asarray(table, dtype=object)  # arithmetic unwraps a table with no axis
@@ -181,27 +208,25 @@ class Tree:
 
     def finds(self) -> Iterator[Matrix]:
         """Each choice that is found to beat the present table."""
-        search, visited, is_reordered = self.search, 0, False
+        search, visited, reviewed, is_reordered = self.search, 0, 0, False
         for _ in track(itertools.count(), "Branch and bound", note=self.note):
             if not self._open:
                 return
             if visited > thresholds.BRANCHES_BEFORE_REORDERING and not is_reordered:
                 is_reordered = True
                 search.reorder(self.floats)
-            self.deficit = min(self.deficit, 2 * search.tolerance - self._open[0][0])
+            if self.review and visited >= thresholds.FIRST_REVIEW and visited >= min(3 * reviewed, self.patience):
+                reviewed = visited
+                self.review(self._masks_in(self._open))
             if visited >= self.patience:
                 raise Unfinished(None)
-            count = min(
-                len(self._open),
-                max(1, thresholds.BRANCH_CELLS // max(search.relaxation.cells, 1)),
-                thresholds.MOST_BRANCHES,
-            )
-            batch = [heapq.heappop(self._open) for _ in range(count)]
-            masks = np.frombuffer(b"".join(mask for _, _, mask in batch), dtype=bool).reshape(
-                count, len(search.everything)
-            )
-            visited += count
-            yield from self._visit(masks)
+            batch = [heapq.heappop(self._open) for _ in range(min(len(self._open), search.batch_size))]
+            visited += len(batch)
+            yield from self._visit(self._masks_in(batch))
+
+    def _masks_in(self, entries: Sequence[tuple[float, int, bytes]]) -> Matrix:
+        flags = np.frombuffer(b"".join(mask for _, _, mask in entries), dtype=bool)
+        return flags.reshape(len(entries), len(self.search.everything))
 
     def _visit(self, masks: Matrix) -> Iterator[Matrix]:
         search, relaxation = self.search, self.search.relaxation
