@@ -115,11 +115,14 @@ class Certificate(Reported, Generic[AnyPmf]):
     def _is_vacuous(self) -> bool:
         return min(self._deal()) >= 0
 
+    def _equation(self, subject: Event | Gamble) -> Notation:
+        return markup.join("%s = %s", prevision(subject, self.given, SYMBOLS[self.side]), markup.number(self.value))
+
     def _attainment(self) -> list[Block]:
         """The claim, and the pmf that attains it."""
         is_event = not has_formulas([self.gamble]) and set(self.gamble) <= {0, 1}
         subject = event_from_flags(self.space, self.gamble) if is_event else self.gamble
-        equation = markup.join("%s = %s", prevision(subject, self.given, SYMBOLS[self.side]), markup.number(self.value))
+        equation = self._equation(subject)
         is_conditioned = self.given is not None and not self._is_beyond_zero
         origin = Sentence(", the conditional on ", describe(self.given), " of ") if is_conditioned else Sentence()
         if not self.space.names:

@@ -234,19 +234,22 @@ class PolytopeModel(Model):
         moves = dict.fromkeys(enumerate(coordinates.places()), 1)
         return Image(self._given(condition), Transfer(moves, len(self.space), coordinates.size))
 
+    def _on_a_list(self, gamble: Gamble, condition: Condition) -> tuple[Gamble, Polytope]:
+        """A gamble and the pmfs that a query ranges over; for a model that is not listed, on the gamble's variables."""
+        if not self._unlisted:
+            return gamble, self._given(condition)
+        coordinates, seen, _ = Coordinates.for_query(cast(JointSpace, self.space), gamble, None)
+        return seen, self._image(coordinates, condition)
+
     def _lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
-        if self._unlisted:
-            self._require_consistent()
-            if not has_symbols(gamble):
-                return self._unlisted.lower_expectation(gamble, condition)
-            coordinates, gamble, _ = Coordinates.for_query(cast(JointSpace, self.space), gamble, None)
-            polytope = self._image(coordinates, condition)
-        else:
-            polytope = self._given(condition)
         if has_symbols(gamble):
             self._require_consistent()
+            gamble, polytope = self._on_a_list(gamble, condition)
             return cast(Rational, symbolic.lower_envelope(gamble.values(), polytope.vertices.tolist()))
-        top, bottom = self._least(polytope, row_of(gamble)).value.as_integer_ratio()
+        if self._unlisted:
+            self._require_consistent()
+            return self._unlisted.lower_expectation(gamble, condition)
+        top, bottom = self._least(self._given(condition), row_of(gamble)).value.as_integer_ratio()
         return Rational(top, bottom * scale_of(gamble))
 
     def _lower_expectations(self, gambles: Sequence[Gamble], condition: Condition) -> list[Rational]:
@@ -265,11 +268,7 @@ class PolytopeModel(Model):
         """The exact range of a gamble's variance. The greatest variance need not be at a vertex."""
         gamble = read_gamble(self.space, x)
         self._require_consistent()
-        if self._unlisted:
-            coordinates, gamble, _ = Coordinates.for_query(cast(JointSpace, self.space), numeric(gamble), None)
-            polytope = self._image(coordinates, self._read_condition(given, rule))
-        else:
-            polytope = self._given(self._read_condition(given, rule))
+        gamble, polytope = self._on_a_list(numeric(gamble), self._read_condition(given, rule))
         row, square = row_of(gamble), scale_of(gamble) ** 2
         return Interval(Rational(side(polytope, row) / square) for side in (lower_variance, upper_variance))
 

@@ -8,7 +8,7 @@ from imprecise.core import UNCONDITIONAL, Assessment, JointSpace, Loss, Pmf, Unl
 from imprecise.credal.descriptions import Description, Statements, unconditional
 from imprecise.credal.urns import Urns
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import ONE, ZERO, Assignments, Coordinates, Event, Statement, Term, is_large, variables_of
+from imprecise.spaces import ONE, ZERO, Assignments, Coordinates, Event, Statement, Term, is_large
 from imprecise.support import check_table, lazy
 
 
@@ -93,8 +93,7 @@ class ExchangeableCounts(Exchangeable):
         return stated
 
     def _build(self) -> Polytope:
-        variables = variables_of(self.space)
-        return self._urns.image(Coordinates(self.space, variables, variables), UNCONDITIONAL)
+        return self._urns.image(Coordinates.named(self.space, self.space.names), UNCONDITIONAL)
 
     @property
     def assessment(self) -> None:

@@ -16,17 +16,24 @@ from imprecise.spaces import Coordinates, Event
 from imprecise.support import lazy
 
 
-class Marginal(Derivation):
-    """The joint distributions of functions of the outcome. Given a null event it says what its source says."""
+class ConditionalMarginal(Derivation):
+    """The joint distributions of functions of the outcome, under a model's conditional pmfs."""
+
+    def __init__(self, source: PolytopeModel, coordinates: Coordinates, condition: Condition) -> None:
+        super().__init__([source])
+        self.coordinates, self.condition, self.space = coordinates, condition, coordinates.own_space(JointSpace)
+
+    def _build(self) -> Polytope:
+        return image_of(self.sources[0], self.coordinates, self.condition)
+
+
+class Marginal(ConditionalMarginal):
+    """The same with no condition. Given a null event it says what its source says."""
 
     has_conditionals = True
 
     def __init__(self, source: PolytopeModel, coordinates: Coordinates) -> None:
-        super().__init__([source])
-        self.coordinates, self.space = coordinates, coordinates.own_space(JointSpace)
-
-    def _build(self) -> Polytope:
-        return image_of(self.sources[0], self.coordinates, UNCONDITIONAL)
+        super().__init__(source, coordinates, UNCONDITIONAL)
 
     @lazy
     def is_conditional(self) -> bool:
@@ -40,14 +47,3 @@ class Marginal(Derivation):
         if cylinder.is_empty:
             return super().given_null(event)
         return image_of(self.sources[0], self.coordinates, Condition(cylinder, "natural"))
-
-
-class ConditionalMarginal(Derivation):
-    """The same under the conditional pmfs. On the way to it, no variable of the condition is listed."""
-
-    def __init__(self, source: PolytopeModel, coordinates: Coordinates, condition: Condition) -> None:
-        super().__init__([source])
-        self.coordinates, self.condition, self.space = coordinates, condition, coordinates.own_space(JointSpace)
-
-    def _build(self) -> Polytope:
-        return image_of(self.sources[0], self.coordinates, self.condition)

@@ -22,7 +22,6 @@ from imprecise.spaces import (
     names_in,
     read_gamble,
     read_table,
-    read_variables,
     row_labels,
     row_of,
     scale_of,
@@ -66,7 +65,7 @@ class Problem(Cached):
         names = names_in(model.space, self.gambles)
         if not names or size_of_values(cast(JointSpace, model.space), names) > thresholds.LISTED_OUTCOMES:
             return self
-        coordinates = Coordinates.of(read_variables(names, model.space))
+        coordinates = Coordinates.named(cast(JointSpace, model.space), names)
         marginal = CredalSet(ConditionalMarginal(model, coordinates, self.condition))
         return Problem(marginal, UNCONDITIONAL, [moved(gamble, marginal.space) for gamble in self.gambles])
 

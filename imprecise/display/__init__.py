@@ -1,7 +1,7 @@
 """Text, LaTeX, HTML and small SVG pictures, made from plain labels and numbers."""
 
 from imprecise.display import markup
-from imprecise.display.diagram import Bar, Box, Diagram
+from imprecise.display.diagram import Bar, Box, Diagram, Place
 from imprecise.display.markup import Inline, Notation
 from imprecise.display.projection import CORNERS, Floats, around, thumbnail
 from imprecise.display.report import Block, Picture, Report, Reported, Sentence, Table, blocks_of, html_of, text_of
@@ -16,6 +16,7 @@ __all__ = [
     "Inline",
     "Notation",
     "Picture",
+    "Place",
     "Report",
     "Reported",
     "Sentence",

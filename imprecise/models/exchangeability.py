@@ -28,7 +28,7 @@ def exchangeable(*variables: VariableLike) -> CredalSet:
     for other in others:
         if len(other.domain) != len(first.domain) or not all(value in first.domain for value in other.domain):
             raise InputError(f"{first.name} and {other.name} have different values, so they cannot be exchanged.")
-    is_whole = coordinates.are_free and set(coordinates.names) == set(space.names) and coordinates.are_declared
+    is_whole = coordinates.are_free and set(coordinates.names) == set(space.names)
     if is_whole and all(other.domain == first.domain for other in others):
         return CredalSet(ExchangeableCounts(coordinates))
     return CredalSet(Exchangeable(coordinates))

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Generic, Protocol, TypeVar, cast
 
-from imprecise.core import SYMBOLS, Certificate, JointSpace, Pmf, PolytopeModel, polytope_of, vacuous_note
+from imprecise.core import Certificate, JointSpace, Pmf, PolytopeModel, polytope_of, vacuous_note
 from imprecise.display import Block, Sentence, Table, markup
 from imprecise.networks.inference import Inference
 from imprecise.networks.node import Entry, Node
 from imprecise.networks.tables import Tables
-from imprecise.spaces import Coordinates, describe, flags_of, function_of, prevision, row_of
+from imprecise.spaces import Coordinates, describe, flags_of, function_of, row_of
 
 
 class HasNodes(Protocol):
@@ -56,8 +56,7 @@ class NetworkCertificate(Certificate[Pmf], Generic[Network]):
         return bool(self.zero_layers) and least == sign * self.value
 
     def _report(self) -> list[Block]:
-        bound = prevision(self.gamble, self.given, SYMBOLS[self.side])
-        equation = markup.join("%s = %s", bound, markup.number(self.value))
+        equation = self._equation(self.gamble)
         if self.given is not None and self.zero_layers:
             given = describe(self.given)
             claim = [Sentence(equation, ". ", vacuous_note(given, self.rule))]

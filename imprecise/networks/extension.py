@@ -8,7 +8,7 @@ from imprecise.core import UNCONDITIONAL, Certificate, Condition, Pmf, Unlisted
 from imprecise.geometry.linear import Matrix, Row
 from imprecise.geometry.polytopes import Polytope, Probed
 from imprecise.networks.inference import Inference
-from imprecise.spaces import Coordinates, Gamble, function_of, positions_of, read_variables
+from imprecise.spaces import Coordinates, Gamble, function_of, positions_of
 from imprecise.support import check_enumeration
 
 
@@ -39,7 +39,7 @@ class StrongExtension(Unlisted[Pmf]):
     def joint(self) -> Polytope:
         space = self.inference.space
         positions_of(space)  # which refuses a space that is too large to list, with advice
-        coordinates = Coordinates.of(read_variables(space.names, space))
+        coordinates = Coordinates.named(space, space.names)
         return Products(space.size, partial(self._extreme, coordinates, UNCONDITIONAL), self.inference)
 
 

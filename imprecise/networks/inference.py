@@ -69,7 +69,7 @@ class Inference:
         def build() -> Problem:
             mentioned = [*scope, *observed, *(each for rule in rules for each in rule.scope)]
             potentials = [self.tables.potential(place) for place in self.tables.ancestors(mentioned)]
-            potentials += [Potential.fixed(own, table.astype(int).astype(object)) for own, table in rules]
+            potentials += [Potential.fixed(*rule.counting()) for rule in rules]
             return Problem(sizes, potentials, observed, scope)
 
         tables: Hashable = tuple((own, table.shape, table.tobytes()) for own, table in rules)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Hashable, Sequence
 from statistics import fmean
 
-Place = tuple[float, int]  # a column, and a layer
+from imprecise.display import Place
 
 SWEEPS = 4  # down and up the layers; more seldom remove a crossing
 

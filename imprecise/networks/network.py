@@ -42,7 +42,6 @@ from imprecise.spaces import (
     VariableLike,
     function_of,
     is_large,
-    read_variables,
     row_of,
 )
 from imprecise.support import lazy
@@ -142,16 +141,13 @@ class CredalNetwork(HasMarginals, Reported, Value):
             coordinates, payoffs, _ = Coordinates.for_query(self.space, gamble, given)
             space = cast(JointSpace, payoffs.space)
         else:
-            coordinates, payoffs, space = (
-                Coordinates.of(read_variables(self.space.names, self.space)),
-                gamble,
-                self.space,
-            )
+            coordinates, payoffs, space = Coordinates.named(self.space, self.space.names), gamble, self.space
         choices = choose()
-        member = pmf_from_point(space, inference.distribution(choices, coordinates), self._precision)
+        point = inference.distribution(choices, coordinates)
+        member = pmf_from_point(space, point, self._precision)
         if is_vacuous:
             point = inference.worst_case(coordinates, row_of(payoffs), given)
-        else:
+        elif given is not None:
             point = inference.distribution(choices, coordinates, given)
         pmf, zero_layers = pmf_from_point(space, point, self._precision), (member,) * is_vacuous
         network = self._precise(choices)

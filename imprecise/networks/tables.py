@@ -85,15 +85,14 @@ class Tables:
     ) -> Matrix:
         """The weights of some variables' values in one Bayesian network, by plain variable elimination."""
         mentioned = [*kept, *(variable for rule in rules for variable in rule.scope)]
-        factors = [Factor(scope, table.astype(int).astype(object)) for scope, table in rules]
-        factors += [self._factor(place, self.chosen(place, choices)) for place in self.ancestors(mentioned)]
+        factors = [rule.counting() for rule in rules]
+        factors += [self._factor(place, choices) for place in self.ancestors(mentioned)]
         plan = plan_for(sizes, [factor.scope for factor in factors], tuple(kept))
         check_assignments(plan.cells)
         return np.asarray(plan.total(factors, tuple(kept)), dtype=object)
 
-    def _factor(self, place: int, table: Matrix) -> Factor:
-        scope = self.potential(place).scope
-        return Factor(tuple(sorted(scope)), table.transpose(np.argsort(scope).tolist()))
+    def _factor(self, place: int, choices: Choices) -> Factor:
+        return Factor.of(self.potential(place).scope, self.chosen(place, choices))
 
     def _options(self, place: int) -> list[range]:
         return [range(len(vertices_of(entry, self.nodes[place].space))) for entry in self.nodes[place]._rows.values()]
@@ -108,7 +107,7 @@ class Tables:
         for place in everything:
             shape = self.potential(place).first_choice.shape
             choices = ({place: np.reshape(options, shape)} for options in itertools.product(*self._options(place)))
-            tables = [aligned(self._factor(place, self.chosen(place, each)), everything) for each in choices]
+            tables = [aligned(self._factor(place, each), everything) for each in choices]
             points = np.concatenate([points * table for table in tables])
         return integers(points.reshape(len(points), -1))
 

@@ -79,7 +79,7 @@ class Circuit:
     def _table(self, function: Function) -> _Part:
         check_assignments(function.cells)
         places, (values, codes) = [self._places[name] for name in function.scope], function.table
-        return _Part(values, Factor(tuple(sorted(places)), codes.transpose(np.argsort(places).tolist())))
+        return _Part(values, Factor.of(places, codes))
 
     def _gate(self, function: Function) -> _Part:
         inputs = [self._hide(each) if len(each.scope) > 1 else self._parts[each] for each in function.operands]
@@ -124,7 +124,7 @@ class Circuit:
 
     def count(self) -> int:
         plan, rules = self._everywhere()
-        return int(plan.total([Factor(scope, table.astype(int).astype(object)) for scope, table in rules]).item())
+        return int(plan.total([rule.counting() for rule in rules]).item())
 
     def solutions(self, most: int) -> Matrix:
         """Up to so many assignments, as rows of positions, in the order of a dictionary."""
@@ -179,12 +179,11 @@ class Circuit:
         With `outside`, one of the functions, only those count at which that is false.
         """
         costs, _ = self._costs(combination)
-        return self._visible(self._plan.negative(costs, [*self._rules, *self._falsehood(outside)], most))
-
-    def _falsehood(self, function: Function | None) -> list[Factor]:
-        return (
-            [] if function is None else [Factor(scope, np.asarray(~truth)) for scope, truth in [self._truth(function)]]
-        )
+        rules = list(self._rules)
+        if outside is not None:
+            scope, truth = self._truth(outside)
+            rules.append(Factor(scope, np.asarray(~truth)))
+        return self._visible(self._plan.negative(costs, rules, most))
 
     def low(self, combination: Combination, most: int, noise: random.Random) -> Matrix:
         """Assignments at which it is about least. Near ties, and variables that it ignores, are settled at random."""

@@ -84,6 +84,11 @@ class Coordinates(NamedTuple):
             variables.append(function)
         return cls(space, [each._function for each in read], variables)
 
+    @classmethod
+    def named(cls, space: Assignments, names: Iterable[str]) -> "Coordinates":
+        variables = [space._variables[name] for name in names]
+        return cls(space, variables, variables)
+
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(variable.name for variable in self.variables)
@@ -183,7 +188,7 @@ class Coordinates(NamedTuple):
             coordinates = cls.of([Variable(space, function) for function in (payoff, *functions[1:])])
             functions = list(coordinates.variables)
         else:
-            coordinates = cls.of(read_variables(names, space))
+            coordinates = cls.named(space, names)
         own = coordinates.own_space(type(space))
         return coordinates, FormulaGamble(own, functions[0]), None if given is None else Proposition(own, functions[1])
 

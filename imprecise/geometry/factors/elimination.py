@@ -28,6 +28,15 @@ class Factor(NamedTuple):
     scope: Scope
     table: Matrix
 
+    @classmethod
+    def of(cls, variables: Sequence[int], table: Matrix) -> "Factor":
+        """From a table whose axes are in any order."""
+        return cls(tuple(sorted(variables)), table.transpose(np.argsort(variables).tolist()))
+
+    def counting(self) -> "Factor":
+        """A rule in Python's integers, so that sums count what keeps it."""
+        return Factor(self.scope, self.table.astype(int).astype(object))
+
     def at(self, assignments: Matrix) -> Matrix:
         """Its entry for each row of values."""
         return np.broadcast_to(self.table[tuple(assignments[:, variable] for variable in self.scope)], len(assignments))

@@ -45,7 +45,7 @@ def tally_circuit(plan: Plan, rules: Sequence[Factor], draws: Sequence[int], res
 
     context = fmpz_mpoly_ctx.get(("colour", plan.sizes[draws[0]]), "lex")
     symbols = np.fromiter(context.gens(), dtype=object)
-    factors = [Factor(scope, table.astype(int).astype(object)) for scope, table in rules]
+    factors = [rule.counting() for rule in rules]
     polynomials = plan.total([*factors, *(Factor((draw,), symbols) for draw in draws)], (result,))
     return {
         (position, tuple(map(int, counts))): int(sequences)

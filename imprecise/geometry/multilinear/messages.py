@@ -65,20 +65,20 @@ def _extreme_sums(vertices: Matrix, most: int) -> Matrix | None:
     """The choices that make the sum of all rows extreme. They do so whatever weights the rows get."""
     rows = vertices.reshape(-1, *vertices.shape[-2:])
     options, size = rows.shape[1:]
+    if options == 1:
+        return np.zeros((1, *vertices.shape[:-2]), dtype=np.intp)
     if size == 2:
-        return np.stack([vertices[..., 0].argmin(axis=-1), vertices[..., 0].argmax(axis=-1)][:options])
-    sums, picks = np.zeros((1, size), dtype=object), np.zeros((1, 0), dtype=np.intp)
-    if options > 1 and (len(rows) * options) ** min(size - 1, 2) > most:
+        return np.stack([vertices[..., 0].argmin(axis=-1), vertices[..., 0].argmax(axis=-1)])
+    if (len(rows) * options) ** min(size - 1, 2) > most:
         return None
-    for row in rows if options > 1 else ():
+    sums, picks = np.zeros((1, size), dtype=object), np.zeros((1, 0), dtype=np.intp)
+    for row in rows:
         if len(sums) * options > most:
             return None
         candidates = (sums[:, None] + row).reshape(-1, size)
         _, places = _hull(len(candidates), size, candidates.__getitem__, partial(_floats, candidates), 1)
         sums, picks = candidates[places], np.column_stack([picks[places // options], places % options])
-    return (
-        picks.reshape(-1, *vertices.shape[:-2]) if options > 1 else np.zeros((1, *vertices.shape[:-2]), dtype=np.intp)
-    )
+    return picks.reshape(-1, *vertices.shape[:-2])
 
 
 def _down(potential: Potential, most: int) -> tuple[Matrix, Matrix] | None:

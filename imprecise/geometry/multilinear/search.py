@@ -58,13 +58,10 @@ class Search:
         ]
 
     @lazy
-    def _points(self) -> list[Matrix]:
+    def points(self) -> list[Matrix]:
         return [
             row for each in self.potentials for row in in_floats(each.vertices).reshape(-1, *each.vertices.shape[-2:])
         ]
-
-    def points(self, row: int) -> Matrix:
-        return self._points[row]
 
     def reorder(self, table: Matrix) -> None:
         """Move one potential at a time, for as long as that raises the bound at the root."""
@@ -267,7 +264,7 @@ class Tree:
         starts = self.search.row_starts
         for place, row in enumerate(verdicts.regrets.argmax(axis=1).tolist() if len(masks) else ()):
             option, rival = verdicts.options[place, row], verdicts.rivals[place, row]
-            points, own = self.search.points(row), slice(starts[row], starts[row + 1])
+            points, own = self.search.points[row], slice(starts[row], starts[row + 1])
             is_nearer = (points - (points[option] + points[rival]) / 2) @ (points[option] - points[rival]) > 0
             is_nearer[option], is_nearer[rival] = True, False
             for side in (is_nearer, ~is_nearer):
