@@ -29,6 +29,7 @@ from imprecise.spaces import (
     read_list,
     read_rows,
     read_values,
+    refusing_transposed,
     same_space,
 )
 from imprecise.support import thresholds, track
@@ -108,7 +109,8 @@ def read_chain_rows(space: Space, rows: object, normalise: bool) -> list[Polytop
             "matrix that changes with time, make a chain of each, and start one from the other's after(...)."
         )
     read = partial(read_state_model, space, normalise=normalise)
-    return [read(row, f"The row of {state!r}") for state, row in zip(track(space, "Rows"), given, strict=True)]
+    with refusing_transposed(space, given):
+        return [read(row, f"The row of {state!r}") for state, row in zip(track(space, "Rows"), given, strict=True)]
 
 
 def precise_row(space: Space, move: Move, like: PolytopeModel) -> PolytopeModel:

@@ -29,6 +29,7 @@ from imprecise.spaces import (
     read_each,
     read_list,
     read_table,
+    refusing_transposed,
     same_space,
 )
 from imprecise.support import check_subsets, explains_keywords, track
@@ -158,7 +159,7 @@ class FullConditionalProbability(PmfLayers):
     Raises
     ------
     InputError
-        If a layer is no pmf, or the supports overlap or do not cover the space.
+        If a layer is no pmf, the table is transposed, or the supports overlap or do not cover the space.
 
     See Also
     --------
@@ -185,7 +186,9 @@ class FullConditionalProbability(PmfLayers):
 
     def __init__(self, space: Space, layers: Iterable[PmfLike], *, normalise: bool = False) -> None:
         read_pmf = partial(read_space(space).pmf, normalise=normalise)
-        pmfs = read_each("Layer", read_pmf, read_table(layers, "layers", ordered=True))
+        rows = read_table(layers, "layers", ordered=True)
+        with refusing_transposed(space, rows):
+            pmfs = read_each("Layer", read_pmf, rows)
         unions = _cover(space, (mask_of(pmf.support) for pmf in pmfs))
         for number, (pmf, earlier) in enumerate(zip(pmfs, unions, strict=False), 1):
             if not (shared := pmf.support & event_from_mask(space, earlier)).is_empty:

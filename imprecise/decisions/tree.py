@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from imprecise.arithmetic import exact, read_number
+from imprecise.arithmetic import Rational, exact, read_number
 from imprecise.core import Value
 from imprecise.display import Block, Branch, Inline, Picture, Reported, Sentence, TreeDiagram, markup, text_of
 from imprecise.errors import InputError, TooLargeError
@@ -22,6 +22,7 @@ from imprecise.spaces import (
     gamble_of,
     is_frame,
     is_series,
+    level_names,
     named,
     read_pairs,
     read_table,
@@ -127,7 +128,8 @@ class Chance(Tree):
     Raises
     ------
     InputError
-        If there are no branches, or one starts with a float in place of an event.
+        If there are no branches, one starts with a float in place of an event, or what follows could be a pair of a
+        probability and a payoff.
 
     See Also
     --------
@@ -154,7 +156,15 @@ class Chance(Tree):
                     f"A branch starts with an event, not with {event}; the model has the probabilities. "
                     f"If that is an outcome, write ({{{event}}}, subtree)."
                 )
+        _refuse_probabilities([then for _, then in pairs])
         super().__init__([(snapshot(event), then) for event, then in pairs])
+
+    @classmethod
+    def _restored(cls, pairs: Sequence[tuple[Any, Any]]) -> "Chance":
+        """A node that was saved, whose leaves are known to be gambles."""
+        node = cls.__new__(cls)
+        Tree.__init__(node, pairs)
+        return node
 
     def _caption(self, key: EventLike) -> str:
         if isinstance(key, Event):
@@ -164,12 +174,44 @@ class Chance(Tree):
         return markup.event(key).text if isinstance(key, list) else markup.label(key)
 
 
+def _refuse_probabilities(subtrees: Sequence[Any]) -> None:
+    """Refuse `(0.3, 340)` after an event, as textbooks write it: on two outcomes it would pass for a gamble."""
+    pairs: list[Any] = [
+        then
+        for then in subtrees
+        if (isinstance(then, tuple | list) or (isinstance(then, np.ndarray) and then.ndim == 1)) and len(then) == 2
+    ]
+    for side in (0, 1):
+        numbers = [_number_in(pair[side]) for pair in pairs]
+        # A list is the usual way to write a gamble, so it takes more to doubt one: a whole pmf across the branches.
+        doubted = [pair for pair, x in zip(pairs, numbers, strict=True) if isinstance(pair, tuple) and 0 < x < 1]
+        if len(pairs) == len(subtrees) > 1 and min(numbers) >= 0:
+            are_tuples = all(isinstance(pair, tuple) for pair in pairs)
+            is_pmf = abs(sum(numbers) - 1) <= 0.02 and (are_tuples or max(numbers) < 1)
+            if is_pmf or (are_tuples and sum(numbers) == 100):
+                doubted = pairs
+        if doubted:
+            raise InputError(
+                f"{doubted[0]!r:.80} could be a probability with what follows, or a gamble. A branch carries no "
+                "probability, since the model has those: give the payoff or the subtree alone. For a gamble, write "
+                "{outcome: payoff, ...} or X.gamble([...])."
+            )
+
+
+def _number_in(item: object) -> Rational:
+    """The item as a number, or -1, which is no probability, if it is none."""
+    try:
+        return exact(item)
+    except InputError:
+        return exact(-1)
+
+
 def _read_subtree(then: object) -> object:
     if isinstance(then, Tree):
         return then
     if then is None:
         raise InputError("None is no payoff; give a number, a gamble, a Decision or a Chance.")
-    if isinstance(then, Mapping | list) and any(isinstance(x, Tree) for x in _entries(then)):
+    if isinstance(then, Mapping | list | tuple) and any(isinstance(x, Tree) for x in _entries(then)):
         raise InputError("It holds further branches; write Decision({...}) or Chance([...]) around them.")
     if isinstance(then, Number):
         read_number(then)
@@ -191,7 +233,8 @@ def _frozen(item: Any) -> Hashable:
     if isinstance(item, Inline | str) or not isinstance(item, Iterable):
         return item
     if is_series(item):
-        return _frozen(read_pairs(item))
+        levels = level_names(item.index)  # the names of several levels say in which order the labels' parts stand
+        return _frozen(read_pairs(item) if len(levels) == 1 or not any(levels) else [levels, read_pairs(item)])
     return tuple(map(_frozen, item.items() if hasattr(item, "items") else item))
 
 
@@ -224,7 +267,7 @@ def assembled(nodes: Iterable[FlatNode]) -> Tree:
     for is_decision, content in nodes:
         if is_decision is not None:
             branches = [(key, built[position]) for key, position in content]
-            content = Decision(branches) if is_decision else Chance(branches)  # type: ignore[arg-type]
+            content = Decision(branches) if is_decision else Chance._restored(branches)  # type: ignore[arg-type]
         built.append(content)
     if not isinstance(built[-1], Tree):
         raise InputError("Its last node is a leaf, and must be the root.")

@@ -28,6 +28,7 @@ from imprecise.spaces import (
     read_point,
     read_rows,
     read_values,
+    refusing_transposed,
     row_of,
     snapshot,
 )
@@ -213,7 +214,7 @@ class Imaging(LinearRule):
         A row for every outcome: `{source: {target: weight}}`, or a list of rows in the order of the space. Each row is
         a pmf, which is checked when the rule is applied.
     normalise : bool
-        Divide each row by its total.
+        Divide each row by its total. A table whose columns total 1 and whose rows do not is still refused.
 
     See Also
     --------
@@ -233,9 +234,10 @@ class Imaging(LinearRule):
     def __init__(self, transfer: Iterable[PmfLike] | Mapping[Any, PmfLike], *, normalise: bool = False) -> None:
         self._normalise = normalise
         rows = transfer if isinstance(transfer, Mapping) else read_rows(transfer)
+        self._evidence: object = rows  # a Series is newly made, and needs no copy
         if isinstance(rows, Mapping):
             self._evidence = {source: snapshot(row) for source, row in rows.items()}
-        else:
+        elif isinstance(rows, list):
             self._evidence = type(rows)(map(snapshot, rows))
 
     @classmethod
@@ -274,8 +276,13 @@ class Imaging(LinearRule):
     def _map(self, space: Space) -> LinearMap:
         shares: dict[tuple[int, int], Fraction] = {}
         precision = EXACT
-        for source, row in enumerate(read_values(space, self._evidence, complete="imaging row")):
-            point = named(f"The imaging row of {space.outcomes[source]!r}", read_point, space, row, self._normalise)
+        rows = read_values(space, self._evidence, complete="imaging row")
+        with refusing_transposed(space, rows):
+            points = [
+                named(f"The imaging row of {outcome!r}", read_point, space, row, self._normalise)
+                for outcome, row in zip(space, rows, strict=True)
+            ]
+        for source, point in enumerate(points):
             shares |= {(source, target): Fraction(x, point.scale) for target, x in enumerate(point.row) if x}
             precision = max(precision, point.precision)
         weights, _ = read_row(list(shares.values()))

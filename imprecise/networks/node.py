@@ -14,7 +14,20 @@ from imprecise import models
 from imprecise.core import Model, PolytopeModel, Space, Value, read_consistent
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
-from imprecise.spaces import Label, is_frame, named, read_cells, read_list, read_pairs, read_table
+from imprecise.networks import frames
+from imprecise.spaces import (
+    Label,
+    has_row_labels,
+    is_frame,
+    level_names,
+    level_order,
+    named,
+    read_cells,
+    read_list,
+    read_pairs,
+    read_table,
+    refusing_transposed,
+)
 from imprecise.support import thresholds
 
 Name = str | int
@@ -37,6 +50,11 @@ def variable_name(name: Name) -> str:
     return name if isinstance(name, str) else f"X{name}"
 
 
+def spellings(name: Name) -> tuple[Name, ...]:
+    """The labels by which a table can name a node."""
+    return name, str(name), variable_name(name)
+
+
 class Node(Value):
     """A variable of a credal network, with a local model for each value of its `parents`.
 
@@ -49,7 +67,7 @@ class Node(Value):
         `values`, a list of probabilities or ranges may stand for a model, and so may one sure value. The
         table may then also be a function of the parents, such as a logic gate; it takes their values one by one, or
         like `any` in one tuple. A DataFrame has a row for each value of the parents, and a column for each of the
-        node's.
+        node's. Index levels that have names go to the parents of those names. pyAgrum's `topandas()` tables are taken.
     parents : name or list of names, optional
         In the order in which the table's keys have their values.
     values : list, optional
@@ -60,7 +78,8 @@ class Node(Value):
     Raises
     ------
     InputError
-        If neither the table nor `values` tells its values, a row is on other values, or a key does not fit the parents.
+        If neither the table nor `values` tells its values, a row is on other values, a key or a level does not fit the
+        parents, or the table is transposed: its columns total 1 and its rows do not.
     SureLossError
         If a local model is inconsistent.
 
@@ -96,25 +115,60 @@ class Node(Value):
         if len(set(self.parents)) < len(self.parents):
             raise InputError(f"The parent {max(self.parents, key=self.parents.count)!r} is given twice.")
         self._function = table if callable(table) and not isinstance(table, Model) else None
-        pairs: list[tuple[Key, object]]
-        if self._function or not self.parents:
-            pairs = [] if self._function else [((), table)]
-        elif is_frame(table):
-            pairs = list(zip(self._frame_keys(table.index), read_table(table, "rows"), strict=True))
-            values = list(table.columns) if values is None else values
-        elif isinstance(table, Model) or not hasattr(table, "items"):
-            raise InputError("It has parents, so its table maps each of their values to a model: give a dict.")
-        else:
-            pairs = [(self._read_key(key), entry) for key, entry in read_pairs(table)]
+        self._labelled: dict[Hashable, Name] = {}  # a level's name, and the node whose values it is taken to hold
+        if has_row_labels(table):
+            table, values = self._read_axes(table, values)
+        pairs = self._read_pairs(table)
         if not self.parents and isinstance(table, Mapping) and any(isinstance(x, Model) for x in table.values()):
             raise InputError("Its table has a model for each value of some parents; name them in parents=[...].")
         first = next((entry for _, entry in pairs if isinstance(entry, Model)), None)
         if values is None and first is None:
             raise InputError("Its table holds no model to tell its values; give models, or give values=[...].")
         self.space = Space(cast(Model, first).space if values is None else values)
-        self._rows = {key: self._read_entry(key, entry) for key, entry in pairs}
+        with refusing_transposed(self.space, [entry for _, entry in pairs]):
+            keys = self._read_keys([label for label, _ in pairs], table)
+            self._rows = {key: self._read_entry(key, entry) for key, (_, entry) in zip(keys, pairs, strict=True)}
         if len(self._rows) < len(pairs):
             raise InputError("A row is given twice, once as a tuple.")
+
+    def _read_axes(self, table: Any, values: Iterable[Label] | None) -> tuple[object, Iterable[Label] | None]:
+        """A pandas table without its heading, and the node's values if its labels tell them."""
+        own_names, are_told = spellings(self.name), is_frame(table) and bool(self.parents)
+        if is_frame(table) or not self.parents:
+            values = None if values is None else Space(values)
+            are_tuples = values is not None and all(label in values for label in frames.values_axis(table))
+            if frames.heading_of(table) is not None and not are_tuples:
+                table, are_told = frames.without_heading(table, own_names), True
+            self._labelled[level_names(frames.values_axis(table))[-1]] = self.name
+        if self.parents:
+            frames.check_axes(table, own_names, [name for parent in self.parents for name in spellings(parent)])
+        if len(self.parents) == 1:
+            self._labelled[level_names(table.index)[-1]] = self.parents[0]
+        return table, list(frames.values_axis(table)) if values is None and are_told else values
+
+    def _read_pairs(self, table: object) -> list[tuple[Label, object]]:
+        """Each row's key and entry, as they were written."""
+        if self._function:
+            return []
+        if not self.parents:
+            return [((), table)]
+        if is_frame(table):
+            if not has_row_labels(table):
+                raise InputError("Its table has no index for the parents' values; give a pandas DataFrame or a dict.")
+            return list(zip(table.index, read_table(table, "rows"), strict=True))
+        if isinstance(table, Model) or not hasattr(table, "items"):
+            raise InputError("It has parents, so its table maps each of their values to a model: give a dict.")
+        return read_pairs(table)
+
+    def _read_keys(self, labels: Sequence[Label], table: object) -> list[Key]:
+        """The keys in the order of the parents, to which an index's levels are matched by name."""
+        keys = list(map(self._read_key, labels))
+        if len(self.parents) < 2 or not has_row_labels(table) or set(level_names(table.index)) == {None}:
+            return keys
+        parent_of: dict[Hashable, Name] = {name: parent for parent in self.parents for name in spellings(parent)}
+        levels = [name if name in self.parents else parent_of.get(name, name) for name in level_names(table.index)]
+        order = level_order(levels, self.parents, "parents")
+        return [tuple(key[place] for place in order) for key in keys]
 
     def _read_key(self, key: Label) -> Key:
         if len(self.parents) == 1:
@@ -122,13 +176,6 @@ class Node(Value):
         if not isinstance(key, tuple) or len(key) != len(self.parents):
             raise InputError(f"The key {key!r:.80} is not a tuple with a value for each of {list(self.parents)}.")
         return key
-
-    def _frame_keys(self, index: Iterable[Label]) -> list[Key]:
-        """Levels that bear the parents' names are matched by name."""
-        keys, levels = list(map(self._read_key, index)), list(getattr(index, "names", ()))
-        if set(levels) != set(self.parents):
-            return keys
-        return [tuple(key[levels.index(parent)] for parent in self.parents) for key in keys]
 
     def _row_name(self, key: Key) -> str:
         values = ", ".join(f"{variable_name(parent)} = {x!r}" for parent, x in zip(self.parents, key, strict=True))

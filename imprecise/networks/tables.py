@@ -13,7 +13,7 @@ from imprecise.errors import InputError
 from imprecise.geometry.factors import Factor, aligned, plan_for
 from imprecise.geometry.linear import Matrix, integers
 from imprecise.geometry.multilinear import Choices, Potential
-from imprecise.networks.node import Name, Node
+from imprecise.networks.node import Name, Node, spellings
 from imprecise.spaces import Outcomes, read_list
 from imprecise.support import check_assignments
 
@@ -35,12 +35,25 @@ def read_nodes(nodes: Iterable[Node]) -> tuple[Node, ...]:
             if parent not in by_name:
                 known = markup.event(list(by_name)).text
                 raise InputError(f"Node {node.name!r} has the parent {parent!r}, which is none of the nodes {known}.")
+    _check_level_names(listed)
     try:
         graphlib.TopologicalSorter({node.name: node.parents for node in listed}).prepare()
     except graphlib.CycleError as error:
         cycle = " -> ".join(map(repr, error.args[1]))
         raise InputError(f"The nodes {cycle} form a cycle, and a network can have none.") from None
     return tuple(node._completed([by_name[parent].space for parent in node.parents]) for node in listed)
+
+
+def _check_level_names(nodes: Sequence[Node]) -> None:
+    """A table's only index level, or its columns, may have any name but that of another node."""
+    taken = {spelling for node in nodes for spelling in spellings(node.name)}
+    for node in nodes:
+        for level, owner in node._labelled.items():
+            if level in taken and level not in spellings(owner):
+                raise InputError(
+                    f"Node {node.name!r}: its table has a level named {level!r}, which is another node, where the "
+                    f"values of {owner!r} belong. Correct the table or the parents, or rename the level."
+                )
 
 
 class Tables:

@@ -50,6 +50,7 @@ from imprecise.spaces.labels import Label
 from imprecise.spaces.marginals import Coordinates, VariableLike, read_variables, size_of_values
 from imprecise.spaces.operands import checked, function_of, has_formulas
 from imprecise.spaces.operators import OPERATORS
+from imprecise.spaces.orientation import Totals, refusing_transposed
 from imprecise.spaces.outcomes import OnSpace, Outcomes, check_outcomes, extent, is_large, name_of, names_of, same_space
 from imprecise.spaces.ranges import RangeLike, is_range, read_cells, read_ranges
 from imprecise.spaces.reading import (
@@ -92,6 +93,8 @@ from imprecise.spaces.tables import (
     is_default_index,
     is_frame,
     is_series,
+    level_names,
+    level_order,
     read_list,
     read_pairs,
     read_rows,
@@ -133,6 +136,7 @@ __all__ = [
     "Statement",
     "Subject",
     "Term",
+    "Totals",
     "Unlabelled",
     "Value",
     "Variable",
@@ -168,6 +172,8 @@ __all__ = [
     "is_sample",
     "is_series",
     "joined",
+    "level_names",
+    "level_order",
     "literal",
     "loosened",
     "mask_of",
@@ -209,6 +215,7 @@ __all__ = [
     "read_table",
     "read_values",
     "read_variables",
+    "refusing_transposed",
     "restated",
     "row_labels",
     "row_of",

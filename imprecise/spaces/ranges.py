@@ -41,7 +41,8 @@ def is_range(cell: object) -> bool:
     return hasattr(cell, "left") or (isinstance(cell, Iterable) and getattr(cell, "ndim", 1) > 0)
 
 
-def _ends(cell: Any) -> Sequence[Any]:
+def read_ends(cell: Any) -> Sequence[Any]:
+    """The two ends of a cell, still to be read as numbers. A single number is both."""
     if not is_range(cell):
         number = _split(cell)[0] if isinstance(cell, str) and len(cell) <= LONGEST_CELL else cell
         return number, number
@@ -64,7 +65,7 @@ def read_ranges(space: Outcomes, ranges: object) -> tuple[list[Any], list[Any]]:
     if getattr(ranges, "ndim", 1) == 2:
         ranges = read_table(ranges, "pairs")
     cells = read_values(space, ranges, complete="range")
-    ends = [named(f"The range of {outcome!r}", _ends, cell) for outcome, cell in zip(space, cells, strict=True)]
+    ends = [named(f"The range of {outcome!r}", read_ends, cell) for outcome, cell in zip(space, cells, strict=True)]
     return [low for low, _ in ends], [high for _, high in ends]
 
 

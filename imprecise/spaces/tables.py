@@ -60,6 +60,42 @@ def row_labels(table: object, count: int) -> list[Hashable]:
     return list(table.index if has_row_labels(table) else range(count))
 
 
+def level_names(index: object) -> list[Hashable]:
+    """The name of each level of a pandas index, or None where it has none."""
+    return [None if name == "" else name for name in getattr(index, "names", [None])]
+
+
+def level_order(levels: Sequence[Hashable], names: Sequence[Hashable], what: str) -> list[int]:
+    """For each of `names`, the position of its level. A level with a name goes to that name, or is refused.
+
+    Levels without names go by position, if the others stand in their own places or only one place is left.
+
+    >>> level_order(["b", None], ["a", "b"], "parents")
+    [1, 0]
+    """
+    given = {level: place for place, level in enumerate(levels) if level is not None}
+    unnamed = [place for place, level in enumerate(levels) if level is None]
+    are_known = len(levels) == len(names) == len(given) + len(unnamed) and set(given) <= set(names)
+    if are_known and (len(unnamed) < 2 or all(names[place] == level for level, place in given.items())):
+        return [given[name] if name in given else unnamed.pop(0) for name in names]
+    raise InputError(
+        f"The table has the levels {list(levels)}, and the {what} are {list(names)}; rename them, so that each level "
+        "bears the name of the one whose values it holds."
+    )
+
+
+def _has_named_levels(index: object) -> bool:
+    """Whether it has several levels and names any, so that its tuples need not be in the order of a space's."""
+    names = level_names(index)
+    return len(names) > 1 and any(name is not None for name in names)
+
+
+def _series(table: Frame, items: Iterable[object], index: object) -> Series:
+    """The items as they are, in a column of the table's own library, which keeps the names of the index's levels."""
+    make: Any = type(table[table.columns[0]])
+    return cast(Series, make(np.fromiter(items, dtype=object), index=index, dtype=object))
+
+
 def entries(array: NDArray[np.generic]) -> list[object]:
     """An array's entries. Narrow floats keep their type, which tells how they were rounded."""
     return list(array) if array.dtype in (np.float32, np.float16) else list(array.tolist())
@@ -98,6 +134,8 @@ def read_table(table: object, what: str, ordered: bool = False) -> list[Any]:
         cells = zip(*(entries(table[label].to_numpy()) for label in table.columns), strict=True)
         if is_default_index(table.columns):
             return list(map(Unlabelled, cells))
+        if _has_named_levels(table.columns):
+            return [_series(table, row, table.columns) for row in cells]
         return [dict(zip(table.columns, row, strict=True)) for row in cells]
     if getattr(type(table), "is_Matrix", False):  # sympy's, which iterates over its cells
         return list(cast(Expression, table).tolist())
@@ -107,7 +145,7 @@ def read_table(table: object, what: str, ordered: bool = False) -> list[Any]:
     return rows
 
 
-def read_rows(table: object) -> list[Any] | dict[Hashable, Any]:
+def read_rows(table: object) -> list[Any] | dict[Hashable, Any] | Series:
     """A table with a row for each outcome, in the form that `read_values` takes: by label, if its rows have labels."""
     rows = read_table(table, "rows", ordered=True)
     if not is_frame(table):
@@ -115,5 +153,7 @@ def read_rows(table: object) -> list[Any] | dict[Hashable, Any]:
     if has_row_labels(table) and not is_default_index(table.index):
         if len(set(table.index)) < len(rows):
             raise InputError(f"The row {Counter(table.index).most_common(1)[0][0]!r} is given twice; keep one.")
+        if rows and _has_named_levels(table.index):
+            return _series(cast(Frame, table), rows, table.index)
         return dict(zip(table.index, rows, strict=True))
     return Unlabelled(rows)

@@ -5,27 +5,22 @@ import re
 import secrets
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from imprecise.core import Space
 from imprecise.errors import InputError
+from imprecise.spaces import read_choice
 from imprecise.storage import cdd_format, json_format, uai_format
 from imprecise.storage.codec import Savable
 from imprecise.storage.records import space_of
+from imprecise.storage.uai_format import Order
 
 CDD_SUFFIXES = (".ine", ".ext")
-# Suffixes that promise another format, so that no other program would open JSON under them. Any other gets JSON.
-SHEET_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
-TABLE_SUFFIXES = SHEET_SUFFIXES | {".parquet", ".feather", ".arrow", ".orc", ".h5", ".hdf5", ".dta", ".sav"}
+JSON_SUFFIXES = (".json", ".txt")
+# These suffixes only choose the advice in an error.
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm", ".ods", ".parquet", ".feather", ".dta", ".sav"}
 FIGURE_SUFFIXES = {".png", ".svg", ".pdf", ".eps", ".ps", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"}
 LATEX_SUFFIXES = {".tex", ".tikz", ".pgf"}
-DATA_SUFFIXES = {".pkl", ".pickle", ".joblib", ".npy", ".npz", ".mat", ".rds", ".rda", ".rdata", ".db", ".sqlite"}
-DOCUMENT_SUFFIXES = {".xml", ".toml", ".html", ".md", ".rtf", ".doc", ".docx", ".odt", ".pptx", ".py", ".ipynb"}
-SOLVER_SUFFIXES = {".bif", ".mps", ".lp"}
-ARCHIVE_SUFFIXES = {".zip", ".tar", ".gz", ".bz2", ".xz", ".zst"}
-FOREIGN_SUFFIXES = TABLE_SUFFIXES.union(
-    FIGURE_SUFFIXES, LATEX_SUFFIXES, DATA_SUFFIXES, DOCUMENT_SUFFIXES, SOLVER_SUFFIXES, ARCHIVE_SUFFIXES
-)
 # Every JSON model has this field.
 SIGNATURE = re.compile(rb'"format"\s*:\s*"imprecise"')
 
@@ -41,13 +36,13 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
         JSON also takes a space, an event, a gamble, a variable, a Jeffrey image, a pmf with radicals, a formula, a
         band, a Markov chain or a decision tree.
     path : str or Path
-        The suffix picks the format: `.ine` for inequalities, `.ext` for vertices, `.uai` for a network, and otherwise
-        JSON. A file of that name is replaced.
+        The suffix picks the format: `.ine` for inequalities, `.ext` for vertices, `.uai` for a network, and `.json`,
+        `.txt` or none for JSON. A file of that name is replaced.
 
     Raises
     ------
     InputError
-        If the suffix promises another format, such as `.csv` or `.png`, or the format cannot hold the model.
+        If it has any other suffix, or the format cannot hold the model.
     FileNotFoundError
         If the folder does not exist.
 
@@ -66,7 +61,7 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"The path is a {type(path).__name__}; write save(model, path).")
     suffix = Path(path).suffix.lower()
-    if suffix in FOREIGN_SUFFIXES:
+    if _is_foreign(suffix):
         raise InputError(
             f"Cannot save {Path(path).name}: save writes .json, .ine, .ext and .uai. {_how_to_write(suffix)}"
         )
@@ -75,6 +70,12 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
     else:
         text = uai_format.write(model) if suffix == ".uai" else json_format.write(model)
     _write_atomically(Path(path).expanduser().resolve(), text)  # through a link, not over it
+
+
+def _is_foreign(suffix: str) -> bool:
+    """Whether it could be another format's suffix. The end of a name such as `delta=0.25` could not."""
+    is_suffix = suffix[1:].isalnum() and not suffix[1:].isdecimal()
+    return is_suffix and suffix not in (*JSON_SUFFIXES, *CDD_SUFFIXES, ".uai")
 
 
 def _write_atomically(target: Path, text: str) -> None:
@@ -96,7 +97,9 @@ def _write_atomically(target: Path, text: str) -> None:
 
 # The file decides what comes back, so the type is Any, as for json.load. With the union `Savable`, even
 # load(path).lower(A) would need an isinstance first. A caller who wants checks writes `M: CredalSet = load(path)`.
-def load(path: str | os.PathLike[str], space: Space | None = None, *, normalise: bool = False) -> Any:
+def load(
+    path: str | os.PathLike[str], space: Space | None = None, *, order: Order | None = None, normalise: bool = False
+) -> Any:
     """Read what `save` wrote, a cdd or lrs file that describes a credal set, or a `.uai` network. Loading runs no code.
 
     Parameters
@@ -106,6 +109,9 @@ def load(path: str | os.PathLike[str], space: Space | None = None, *, normalise:
     space : Space, optional
         It names the columns of a cdd file that has no labels; by default they are 0, 1, ... Any other file must be on
         this space.
+    order : {"standard", "pyagrum", "pgmpy"}, optional
+        Which program wrote a `.uai` file of the type BAYES; each lists a table's numbers in its own order. By default
+        it is the standard's, and a file that shows a sign of another is refused.
     normalise : bool, default False
         Divide each row of a `.uai` file by its total.
 
@@ -136,10 +142,14 @@ def load(path: str | os.PathLike[str], space: Space | None = None, *, normalise:
     content = path.read_bytes()
     # The content decides, because the first release wrote JSON under every suffix but cdd's.
     is_ours = SIGNATURE.search(content) is not None
-    if suffix in FOREIGN_SUFFIXES and not is_ours:
+    if _is_foreign(suffix) and not is_ours:
         raise InputError(f"Cannot load {path.name}: load reads .json, .ine, .ext and .uai. {_how_to_read(suffix)}")
     if normalise and (suffix != ".uai" or is_ours):
         raise InputError("normalise= is for the rows of a .uai file; leave it out.")
+    if order is not None:
+        read_choice(order, get_args(Order), "order")
+        if suffix != ".uai" or is_ours:
+            raise InputError("order= is for the tables of a .uai file; leave it out.")
     model: Savable
     try:
         text = content.decode("utf-8-sig")
@@ -148,7 +158,7 @@ def load(path: str | os.PathLike[str], space: Space | None = None, *, normalise:
         elif is_ours or text.lstrip().startswith("{"):
             model = json_format.read(text)
         elif suffix == ".uai":
-            model = uai_format.read(text, normalise)
+            model = uai_format.read(text, order, normalise)
         else:
             raise InputError(
                 "It is not a file that imprecise.save wrote. "
@@ -183,4 +193,7 @@ def _how_to_read(suffix: str) -> str:
             "Read a table with pandas, as in table = pandas.read_csv(path) or pandas.read_excel(path). "
             "If each row is a pmf, pass it to CredalSet.from_points(Space(table.columns), table)."
         )
-    return f"Open a {suffix} file with the program that wrote it."
+    return (
+        "Give a cdd or lrs file the suffix .ine or .ext, and a UAI file .uai. "
+        "Open any other with the program that wrote it."
+    )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from typing import TypeVar, cast
+from typing import Literal, TypeVar, cast
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from imprecise.core import Model, Pmf, Space
 from imprecise.credal import CredalSet
 from imprecise.errors import InputError
 from imprecise.networks import CredalNetwork, Node, rows_of
-from imprecise.spaces import Label, named
+from imprecise.spaces import Label, Totals, named, refusing_transposed
 from imprecise.storage.codec import Savable
 
 T = TypeVar("T")
@@ -24,13 +24,16 @@ TYPES = ("BAYES", "V-CREDAL")
 FLOAT_DIGITS = 17  # a longer decimal says more than a float can
 SIX_DIGITS = Fraction(5, 10**7)  # how far C and C++ round a probability by default; in a long row, that adds up
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?")
-# pyAgrum lists a table's rows with the first parent fastest. Its files are known by how they name each variable.
-PYAGRUM = re.compile(r"BAYES\n\d+\n(\d+ )+\n\d+\n(\d+( \d+)+   # .*\n)+\n")
+ASK_FOR_ORDER = 'Say which program wrote the file: order="pyagrum", order="pgmpy", or order="standard" for any other.'
+COMMENT = re.compile(r"#[^\r\n]*")
+
+Order = Literal["standard", "pyagrum", "pgmpy"]
+Rows = list[list[str]]  # a table's numbers as they are written: a row for each value of the parents, the last fastest
 
 
 class Tokens:
     def __init__(self, text: str) -> None:
-        self._tokens = iter(re.sub("#.*", "", text).split())
+        self._tokens = iter(COMMENT.sub("", text).split())
 
     def take(self, count: int, what: str) -> list[str]:
         taken = list(itertools.islice(self._tokens, count))
@@ -44,7 +47,7 @@ class Tokens:
             raise InputError(f"Expected {what}, a whole number from {least} to {most:,}, and found {token!r:.40}.")
         return int(token)
 
-    def rows(self, size: int) -> list[list[str]]:
+    def rows(self, size: int) -> Rows:
         """A count, and so many numbers."""
         count = self.whole("a count of probabilities", least=1)
         if count % size:
@@ -79,7 +82,66 @@ def _read_pmf(space: Space, tokens: Sequence[str], normalise: bool) -> Pmf:
         return space.pmf(floats, normalise=True)
 
 
-def read(text: str, normalise: bool) -> CredalNetwork:
+def _read_block(space: Space, block: Rows, normalise: bool) -> Model:
+    """One local model, from its vertices."""
+    with refusing_transposed(space, _floats(block)):
+        pmfs = [_read_pmf(space, row, normalise) for row in block]
+    return pmfs[0] if len(pmfs) == 1 else CredalSet.from_points(space, pmfs)
+
+
+def _arranged(written: Rows, shape: Sequence[int], order: Order) -> Rows:
+    """The rows of a BAYES table that was written in this order. `shape` has the parents' sizes, as in its scope."""
+    numbers, size = np.array(written, dtype=object), len(written[0])
+    # The rows' positions in the file, if the first parent changes fastest.
+    first_fastest = np.arange(len(written)).reshape(shape, order="F").ravel()
+    if order == "pyagrum":
+        numbers = numbers[first_fastest]
+    elif order == "pgmpy":  # it writes the scope's parents in reverse, so its own last parent is the file's first
+        numbers = numbers.reshape(size, -1).T[first_fastest]
+    return cast(Rows, numbers.tolist())
+
+
+def _floats(rows: Rows) -> list[list[float]]:
+    return [list(map(float, row)) for row in rows]
+
+
+def _differ(rows: Rows, others: Rows) -> bool:
+    pairs = zip(itertools.chain(*rows), itertools.chain(*others), strict=True)
+    return any(Decimal(one) != Decimal(other) for one, other in pairs)
+
+
+def _bayes_rows(written: Rows, shape: Sequence[int], order: Order | None, has_comments: bool) -> Rows:
+    """The rows of a BAYES table, unless the file shows a sign of another order in which they would differ."""
+    if len(written) != math.prod(shape):
+        raise InputError(f"Its table has {len(written):,} rows, and its parents need {math.prod(shape):,}.")
+    if not shape:
+        return written
+    rows = _arranged(written, shape, order or "standard")
+    transposed = _arranged(written, shape, "standard" if order == "pgmpy" else "pgmpy")
+    totals, transposed_totals = Totals.of(_floats(rows)), Totals.of(_floats(transposed))
+    if transposed_totals.fit_better_than(totals):
+        raise InputError(
+            f"Its table looks transposed: its rows do not total 1 in the order {order or 'standard'!r}, and they do "
+            f"if the node's own value changes {'fastest' if order == 'pgmpy' else 'slowest'}. {ASK_FOR_ORDER} "
+            "If the order is right, correct the numbers."
+        )
+    if order is not None:
+        return rows
+    is_only_rounded = totals.are_one or (totals.are_roughly_one and not transposed_totals.are_roughly_one)
+    if not is_only_rounded and _differ(rows, transposed):
+        raise InputError(
+            "Its rows do not all total 1, so a number is wrong, or the table is not in the standard order. "
+            + ASK_FOR_ORDER
+        )
+    if has_comments and _differ(rows, _arranged(written, shape, "pyagrum")):
+        raise InputError(
+            "The file has comments, as pyAgrum's do, and pyAgrum lists this table's rows in another order than the "
+            f"standard. {ASK_FOR_ORDER}"
+        )
+    return rows
+
+
+def read(text: str, order: Order | None, normalise: bool) -> CredalNetwork:
     tokens = Tokens(text)
     (kind,) = tokens.take(1, "its type")
     if kind.upper() not in TYPES:
@@ -94,26 +156,23 @@ def read(text: str, normalise: bool) -> CredalNetwork:
         if child in parents:
             raise InputError(f"Node {child} has two tables.")
         parents[child] = own
-    is_precise, is_transposed = kind.upper() == "BAYES", PYAGRUM.match(text.replace("\r\n", "\n")) is not None
+    is_precise, has_comments = kind.upper() == "BAYES", COMMENT.search(text) is not None
+    if order is not None and not is_precise:
+        raise InputError("A V-CREDAL file has only crema's order; leave out order=.")
 
     def read_table(node: int) -> dict[Label, Model]:
         shape = [sizes[parent] for parent in parents[node]]
-        blocks = []
         if is_precise:
-            blocks = [[row] for row in tokens.rows(sizes[node])]
-            if len(blocks) != math.prod(shape):
-                raise InputError(f"Its table has {len(blocks):,} rows, and its parents need {math.prod(shape):,}.")
-        while len(blocks) < math.prod(shape):
-            blocks.append(tokens.rows(sizes[node]))
+            blocks = [[row] for row in _bayes_rows(tokens.rows(sizes[node]), shape, order, has_comments)]
+        else:
+            blocks = [tokens.rows(sizes[node]) for _ in range(math.prod(shape))]
         space, keys = Space(range(sizes[node])), list(np.ndindex(*shape))
-        if is_transposed:
-            keys.sort(key=lambda key: key[::-1])
-        elif not is_precise:
+        if not is_precise:
             keys = [keys[row] for row in _crema_rows(shape)]
         table: dict[Label, Model] = {}
-        for key, block in zip(keys, blocks, strict=True):
-            pmfs = [named(f"The row for {key}" if key else "Its row", _read_pmf, space, x, normalise) for x in block]
-            table[key] = pmfs[0] if len(pmfs) == 1 else CredalSet.from_points(space, pmfs)
+        with refusing_transposed(space, _floats([row for (row,) in blocks]) if is_precise else []):
+            for key, block in zip(keys, blocks, strict=True):
+                table[key] = named(f"The row for {key}" if key else "Its row", _read_block, space, block, normalise)
         return table
 
     tables = {node: named(f"Node {node}", read_table, node) for node in (parents if is_precise else range(count))}

@@ -177,3 +177,46 @@ def test_a_saved_tree_keeps_how_well_its_payoffs_are_known(leaves, tmp_path):
     save(tree, tmp_path / "tree.json")
     for criterion in ("maximin", "admissibility"):
         assert choose(M, load(tmp_path / "tree.json"), criterion) == choose(M, tree, criterion)
+
+
+@pytest.mark.parametrize(
+    "branches",
+    [
+        [(0.3, 340), (0.7, -60)],
+        [(340, 0.3), (-60, 0.7)],
+        [[0.3, 340], [0.7, -60]],
+        np.array([[0.3, 340], [0.7, -60]]),
+        [("30%", 340), ("70%", -60)],
+        [(30, 340), (70, -60)],
+        [(1, 340), (0, -60)],
+        [(0.3, 340), -60],
+        [(0.3, Decision({"stop": 0})), (0.7, -60)],
+    ],
+)
+def test_a_probability_beside_a_payoff_is_no_gamble(branches):
+    with pytest.raises(InputError, match="carries no probability"):
+        Chance(list(zip(["ok", "fail"], branches, strict=True)))
+
+
+def test_gambles_on_two_outcomes_are_still_leaves():
+    Y = Space(["ok", "fail"])
+    for ok, fail, wanted in [
+        ({"ok": 0.3, "fail": 340}, Y.gamble([0.7, -60]), [0.3, -60]),
+        ([0.5, 2], [0.25, 3], [0.5, 3]),
+        ([1, 0], [0, 1], [1, 1]),
+        ((4, 2), (5, 3), [4, 3]),
+        (Decision({"go": (0.3, 340)}), 0, [0.3, 0]),
+    ]:
+        (only,) = choose(Y.pmf([0.5, 0.5]), Chance({"ok": ok, "fail": fail}), "maximin")
+        assert list(only.gamble) == wanted
+
+
+def test_a_saved_tree_with_such_pairs_still_opens(tmp_path):
+    save(Chance({"ok": [7.5, 340], "fail": [0.5, -60]}), tmp_path / "tree.json")
+    (tmp_path / "tree.json").write_text((tmp_path / "tree.json").read_text().replace("7.5", "0.5"))
+    assert load(tmp_path / "tree.json").branches[0] == ("ok", [0.5, 340])
+
+
+def test_leaves_whose_levels_have_other_names_differ():
+    leaf = pd.Series([1, 2, 3, 4], pd.MultiIndex.from_product([[0, 1]] * 2, names=["a", "b"]))
+    assert Decision({"go": leaf}) == Decision({"go": leaf.copy()}) != Decision({"go": leaf.rename_axis(["b", "a"])})

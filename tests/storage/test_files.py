@@ -18,6 +18,7 @@ FIRST_RELEASE = Path(__file__).parent / "version1" / "credal_set.json"
         (".png .svg .pdf .jpg", "save_figure"),
         (".tex .tikz", "to_tikz"),
         (".pkl .npy .mat .ipynb .py .docx .csv.gz .json.zip", "End the name in .json"),
+        (".xdsl .net .dsl .bifxml .dne .o3prm .smt2 .yaml .7z .model", "End the name in .json"),
     ],
 )
 def test_a_foreign_suffix_gets_no_json_and_the_old_file_stays_whole(tmp_path, suffixes, advice):
@@ -31,14 +32,14 @@ def test_a_foreign_suffix_gets_no_json_and_the_old_file_stays_whole(tmp_path, su
         old.unlink()
 
 
-@pytest.mark.parametrize("name", ["model", "model.txt", "a.model", "model.JSON", "model.csv.json", "delta=0.25"])
-def test_any_other_suffix_gets_json(tmp_path, name):
+@pytest.mark.parametrize("name", ["model", "model.txt", "v1.5_final", "model.JSON", "model.csv.json", "delta=0.25"])
+def test_a_name_that_promises_no_other_format_gets_json(tmp_path, name):
     save(MODEL, tmp_path / name)
     assert '"format": "imprecise"' in (tmp_path / name).read_text(encoding="utf-8")
     assert load(tmp_path / name) == MODEL
 
 
-@pytest.mark.parametrize("name", ["x.csv", "x.xlsx", "x.pkl", "x.png"])
+@pytest.mark.parametrize("name", ["x.csv", "a.model", "x.xdsl", "x.xlsx", "x.pkl", "x.png"])
 def test_json_that_the_first_release_saved_under_a_foreign_suffix_loads(tmp_path, name):
     (tmp_path / name).write_bytes(FIRST_RELEASE.read_bytes())
     assert load(tmp_path / name) == load(FIRST_RELEASE)
