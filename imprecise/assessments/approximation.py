@@ -12,7 +12,7 @@ from imprecise.core import PolytopeModel, Space, members_of, read_polytope_model
 from imprecise.display import Block, Sentence
 from imprecise.errors import InputError, TooLargeError
 from imprecise.geometry.approximation import families
-from imprecise.geometry.linear import Matrix, integers, times
+from imprecise.geometry.linear import Matrix, integers, matrix, times
 from imprecise.geometry.polytopes import IntervalCore
 from imprecise.geometry.set_functions import subsets
 from imprecise.spaces import event_from_mask, read_choice
@@ -70,10 +70,14 @@ class Approximation(LowerProbability):
         return [Sentence(f"{self._title}. ", *gaps), *super()._report()[1:]]
 
 
-def _by_program(table: Matrix, kind: InnerKind, is_below: bool) -> Matrix:
-    size = subsets.size_of(table)
+def _family(kind: InnerKind, size: int) -> Matrix:
+    """The rows that define a kind, unless its linear program would be too large."""
     check_program(size, 2**size if kind == "belief" else size * (size - 1) * 2**size // 8)
-    return families.nearest_table(table, _ROWS[kind](size), is_below)
+    return _ROWS[kind](size)
+
+
+def _by_program(table: Matrix, kind: InnerKind) -> Matrix:
+    return families.nearest_table(table, _family(kind, subsets.size_of(table)), is_below=True)
 
 
 def _intervals(table: Matrix) -> Matrix:
@@ -102,8 +106,8 @@ def _possibility(table: Matrix) -> Matrix:
 
 
 _OUTER: dict[OuterKind, Callable[[Matrix], Matrix]] = {
-    "belief": lambda table: _by_program(table, "belief", is_below=True),
-    "2-monotone": lambda table: _by_program(table, "2-monotone", is_below=True),
+    "belief": lambda table: _by_program(table, "belief"),
+    "2-monotone": lambda table: _by_program(table, "2-monotone"),
     "intervals": _intervals,
     "pbox": _pbox,
     "possibility": _possibility,
@@ -142,7 +146,7 @@ def outer_approximation(model: PolytopeModel, kind: OuterKind) -> Approximation:
 
     See Also
     --------
-    inner_approximation : A simpler model that is nowhere below this one.
+    inner_approximation : A simpler model that lies within this one.
 
     Examples
     --------
@@ -165,9 +169,10 @@ def outer_approximation(model: PolytopeModel, kind: OuterKind) -> Approximation:
 
 
 def inner_approximation(model: PolytopeModel, kind: InnerKind) -> Approximation:
-    """The lower probability of a simpler kind that is nowhere below the model's, with the least total gap over events.
+    """The lower probability of a simpler kind that lies within the model, with the least total gap over events.
 
-    Its members keep the model's bounds on events. They need not keep those on other gambles.
+    Each of its members is one of the model's, so it keeps the model's bounds on every gamble. That can leave a single
+    pmf: the credal sets of these kinds have edges only in the directions that move mass between two outcomes.
 
     Parameters
     ----------
@@ -186,11 +191,11 @@ def inner_approximation(model: PolytopeModel, kind: InnerKind) -> Approximation:
     SureLossError
         If the model has no members.
     TooLargeError
-        If the linear program passes the `limits`.
+        If the linear program, or the list of the model's facets, passes the `limits`.
 
     See Also
     --------
-    outer_approximation : A simpler model that is nowhere above this one.
+    outer_approximation : A simpler model that contains this one.
 
     Examples
     --------
@@ -200,7 +205,10 @@ def inner_approximation(model: PolytopeModel, kind: InnerKind) -> Approximation:
     (True, 1/2, True)
     """
     kind, table = read_choice(kind, _ROWS, "kind of inner approximation"), _table_of(model, True)
-    nearest = _by_program(members_of(model).lower_table()[0], kind, is_below=False)
+    rows, polytope = _family(kind, model.space.size), members_of(model)
+    # Its bounds on events determine a 2-monotone model, so that it needs no facets.
+    gambles = matrix([], polytope.size) if polytope.is_two_monotone else polytope.rows
+    nearest = families.nearest_table_within(polytope.lower_table()[0], rows, gambles)
     return Approximation._near(model, table, nearest, f"Inner approximation of the kind {kind!r}")
 
 

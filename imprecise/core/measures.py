@@ -230,10 +230,10 @@ class Measured(Model, Generic[Member]):
         return self._pmf(self._triangulation.centroid())
 
     def sample(self, n: int, *, seed: Seed = None) -> list[Member]:
-        """Random members, as exact fractions.
+        """Random members from the relative interior of the credal set, as exact fractions.
 
-        In a set of up to six dimensions they are uniformly distributed, on a grid of a million steps. In a larger one,
-        each is a random mixture of three random vertices, which is not uniform.
+        They are uniformly distributed, on a grid of a million steps, if the set has at most six dimensions or is a
+        simplex. Otherwise they are random mixtures of vertices, which are not uniform.
 
         Parameters
         ----------
@@ -250,6 +250,8 @@ class Measured(Model, Generic[Member]):
         ------
         SureLossError
             If there are no members.
+        TooLargeError
+            If the members, or one vertex for each outcome, pass `limits.enumeration`.
 
         Examples
         --------

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.optimize import linprog
 
 from imprecise import (
@@ -23,7 +24,7 @@ from imprecise import (
     outer_approximation,
     save,
 )
-from tests.measures.instances import instance
+from tests.measures.instances import KINDS, instance
 
 CASES = [("points", 0, 3), ("points", 1, 4), ("points", 2, 5), ("statements", 3, 4), ("ball", 1, 4), ("pmf", 0, 1)]
 
@@ -33,15 +34,27 @@ def table(model):
 
 
 def least_gap_by_scipy(model, kind, side):
-    """Over Möbius masses. Those of a 2-monotone function add up to at least 0 between any pair and a set around it."""
+    """Over Möbius masses. Those of a 2-monotone function add up to at least 0 between any pair and a set around it.
+
+    An inner one has the vertex of each order of the outcomes in the model; each mass goes to its event's first outcome.
+    """
     lower, events = np.array(table(model), dtype=float), range(2 ** len(model.space))
     zeta = np.array([[part & event == part for part in events] for event in events], dtype=float)
     small = [part for part in events if part.bit_count() in (1, 2)]
     between = [[b & c == b and c & a == c for c in events] for b in small for a in events if a & b == b]
     rows = np.vstack([side * zeta, -np.array(between, dtype=float)])
     bounds = [(0, 0)] + [(0 if kind == "belief" else None, None)] * (len(events) - 1)
-    best = linprog(-side * zeta.sum(axis=0), rows, [*side * lower, *[0] * len(between)], zeta[-1:], [1], bounds)
-    return side * lower.sum() + best.fun
+    limits, equations, values = [*side * lower, *[0] * len(between)], zeta[-1:], [1]
+    if side < 0:
+        vertices, size = np.array([list(p) for p in CredalSet.of(model).vertices], dtype=float), len(model.space)
+        orders = list(itertools.permutations(range(size)))
+        firsts = [[next((x for x in order if event >> x & 1), None) for event in events] for order in orders]
+        greedy = np.array([[first == x for first in own] for own in firsts for x in range(size)], dtype=float)
+        mixtures = sparse.block_diag([vertices.T] * len(orders))
+        equations, values = sparse.bmat([[equations, None], [greedy, -mixtures]]), [1] + [0] * len(greedy)
+        rows, bounds = np.pad(rows, [(0, 0), (0, mixtures.shape[1])]), bounds + [(0, None)] * mixtures.shape[1]
+    cost = np.pad(-side * zeta.sum(axis=0), (0, len(bounds) - len(events)))
+    return side * lower.sum() + linprog(cost, rows, limits, equations, values, bounds).fun
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -54,6 +67,27 @@ def test_the_programs_give_the_least_gap(case, kind, approximate, side):
     assert found.is_belief_function() if kind == "belief" else found.is_k_monotone(2)
     assert (min(gaps), sum(gaps), max(gaps)) == (0, found.gap, found.largest_gap)
     assert float(found.gap) == pytest.approx(least_gap_by_scipy(model, kind, side), abs=1e-8)
+
+
+def typed_and_computed_models():
+    X = Space(range(4))
+    yield from (instance(kind, seed, 3 + seed) for kind in KINDS for seed in range(2))
+    yield CredalSet.from_points(Space(range(3)), [[0.5, 0.5, 0], [1 / 3] * 3])
+    yield CredalSet.from_statements(X, [P({0}) == 2 * P({1})])
+    yield models.constant_odds_ratio(X, [0.1, 0.2, 0.3, 0.4], 0.3)
+    yield from (CredalSet.from_points(X, np.random.default_rng(count).dirichlet([1] * 4, count)) for count in (2, 6))
+
+
+def test_inner_approximations_lie_within_the_model_and_outer_ones_contain_it():
+    for model in typed_and_computed_models():
+        M = CredalSet.of(model)
+        gambles = np.random.default_rng(0).integers(-9, 10, (10, len(M.space)))
+        for kind in ("belief", "2-monotone"):
+            inner = inner_approximation(model, kind)
+            assert CredalSet.of(inner) <= M and all(inner.lower(f) >= M.lower(f) for f in gambles)
+        for kind in ("belief", "2-monotone", "intervals", "pbox", "possibility"):
+            outer = outer_approximation(model, kind)
+            assert CredalSet.of(outer) >= M and all(outer.lower(f) <= M.lower(f) for f in gambles)
 
 
 @pytest.mark.parametrize("case", CASES)

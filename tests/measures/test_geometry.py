@@ -130,6 +130,41 @@ def test_samples_are_uniform():
         assert np.mean([p in part for p in members]) == pytest.approx(float(part.volume() / M.volume()), abs=0.03)
 
 
+def is_inside(p, M):
+    """Whether each line from a vertex through the pmf goes on within the set."""
+    beyond = Fraction(1, 10**90)
+    return all(
+        min(point := [x + beyond * (x - y) for x, y in zip(p, vertex, strict=True)]) >= 0 and point in M
+        for vertex in M.vertices[:: 1 + len(M.vertices) // 12]
+    )
+
+
+@pytest.mark.parametrize("size", [4, 9])
+@pytest.mark.parametrize("kind", ["intervals", "linear-vacuous", "masses", "pbox", "points", "statements", "average"])
+def test_samples_lie_inside(kind, size):
+    M = CredalSet.of(instance(kind, 2, size))
+    assert all(is_inside(p, M) for p in M.sample(2, seed=0))
+
+
+def test_samples_miss_no_thin_direction_and_keep_to_a_flat_set():
+    tiny = Fraction(1, 10**40)
+    corners = np.eye(11, dtype=int).tolist()[:9]
+    M = CredalSet.from_points(Space(range(11)), [*corners, [(1 - tiny) / 9] * 9 + [tiny, 0]])
+    assert all(all(list(p)[:10]) and p in M for p in M.sample(5, seed=0))
+
+
+def test_samples_in_many_dimensions_depend_on_the_seed_and_the_set_alone():
+    Y = Space(range(9))
+    stated = CredalSet.from_statements(Y, [P({y}) <= 0.5 for y in Y])
+    assert stated.sample(3, seed=1) == models.probability_intervals(Y, ["0-50%"] * 9).sample(3, seed=1)
+
+
+def test_samples_from_a_simplex_of_many_dimensions_are_uniform():
+    members = np.array([list(p) for p in CredalSet.vacuous(Space(range(10))).sample(1000, seed=0)], dtype=float)
+    assert members.min() > 0
+    assert (members >= 0.1).mean(axis=0) == pytest.approx([0.9**9] * 10, abs=0.05)
+
+
 def test_a_set_with_too_many_vertices_to_list_is_sampled():
     M = models.probability_intervals(Space(range(60)), [0.01] * 60, [0.025] * 60)
     members = M.sample(10, seed=np.random.default_rng(1))
@@ -155,6 +190,11 @@ def test_random_sets_are_seeded_and_uniform_on_their_grid():
         (lambda: CredalSet.random(X, 2, seed="one"), InputError, "seed"),
         (lambda: CredalSet.vacuous(X).sample(-1), InputError, "whole number"),
         (lambda: CredalSet.vacuous(X).sample(10**9), TooLargeError, "take fewer"),
+        (
+            lambda: models.probability_intervals(Space(range(3000)), ["0-1%"] * 3000).sample(1),
+            TooLargeError,
+            "marginal",
+        ),
     ],
 )
 def test_refusals(call, error, message):

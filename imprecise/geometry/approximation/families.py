@@ -5,14 +5,26 @@ A family is given by rows with an entry for each event, by its mask, that must b
 
 import itertools
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
 from imprecise.geometry.enumeration import conversion
-from imprecise.geometry.linear import Matrix, algebra, distinct_rays, integers, primitive, product, times
+from imprecise.geometry.linear import (
+    Matrix,
+    algebra,
+    distinct_rays,
+    integers,
+    magnitude,
+    matrix,
+    primitive,
+    product,
+    times,
+    with_headroom,
+)
 from imprecise.geometry.programs import Program
 from imprecise.geometry.set_functions import subsets
-from imprecise.support import check_table
+from imprecise.support import check_table, track
 
 
 def _includes(size: int) -> Matrix:
@@ -82,6 +94,42 @@ def nearest_table(table: Matrix, rows: Matrix, is_below: bool) -> Matrix:
     assert basis is not None
     *gaps, one = basis.slacks[: count + 1]
     return np.asarray(times(table, integers([one])) + direction * times(integers([0, *gaps, 0]), scale))
+
+
+def choquet_rows(gambles: Matrix) -> Matrix:
+    """For each gamble, the row whose value on a table is the gamble's Choquet integral."""
+    events, steps = _level_sets(gambles)
+    rows = np.zeros((len(gambles), 2 ** gambles.shape[1]), dtype=steps.dtype)
+    np.put_along_axis(rows, events, steps, axis=1)
+    return rows
+
+
+def _level_sets(gambles: Matrix) -> tuple[Matrix, Matrix]:
+    """Each gamble as a sum of steps times the indicators of nested events. Both arrays have the gambles' shape."""
+    order = np.argsort(gambles, axis=1, kind="stable")
+    events = np.cumsum(1 << order[:, ::-1], axis=1)[:, ::-1]
+    payoffs = np.take_along_axis(with_headroom(gambles, 2 * magnitude(gambles)), order, axis=1)
+    return events, np.diff(payoffs, axis=1, prepend=0)
+
+
+def nearest_table_within(table: Matrix, rows: Matrix, gambles: Matrix) -> Matrix:
+    """Like `nearest_table` from above, among the members under which all the gambles have a lower prevision >= 0.
+
+    The members are 2-monotone, so that a lower prevision is a Choquet integral, which is linear in the table. The
+    gambles may be very many, and each joins the program only once a solution breaks it.
+    """
+    size = subsets.size_of(table)
+    gambles = matrix(sorted(gambles.tolist()), size)  # their order must not decide a tie
+    events, steps = _level_sets(gambles)
+    for _ in track(itertools.count(), "Inner approximation"):
+        nearest = nearest_table(table, rows, is_below=False)
+        integrals = times(steps, nearest[events], terms=size).sum(axis=1)
+        broken = np.flatnonzero(integrals < 0).tolist()
+        if not broken:
+            break
+        broken.sort(key=lambda k: Fraction(int(integrals[k]), int(steps[k, 1:].sum())))  # relative to its range
+        rows = np.vstack([rows, choquet_rows(gambles[broken[: len(table)]])])
+    return nearest
 
 
 def best_chain(table: Matrix) -> list[int]:
