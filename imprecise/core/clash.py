@@ -1,4 +1,4 @@
-"""A contradiction in words: which statements clash, and the usual mistake behind it, where that shows."""
+"""A loss in words: which statements cause it, and the usual mistake behind it, where that shows."""
 
 from collections.abc import Sequence
 
@@ -53,12 +53,25 @@ def _total(bets: Sequence[Statement]) -> Sentence | None:
     return None
 
 
-def clash_in_words(bets: Sequence[Statement], stakes: Sequence[Rational]) -> Sentence:
-    """Each bet has one bound, and those with a stake lose together."""
-    used = [bet for bet, stake in zip(bets, stakes, strict=True) if stake]
-    if mistake := _percentage(used):
+def clash_in_words(bets: Sequence[Statement], event: Event) -> Sentence:
+    """Why some bets are inconsistent. Each has one bound; together they lose on `event`, and are off elsewhere.
+
+    Unless the event is sure, a pmf that gives it probability zero may satisfy them all. They then clash given it.
+    """
+    if mistake := _percentage(bets):
         return mistake
-    if len(used) == 1:
-        return Sentence(used[0], " cannot hold; weaken it or drop it.")
-    together = "both" if len(used) == 2 else "all"
-    return Sentence(_listed(used), f" cannot {together} hold.", _total(used) or "", " Weaken one of them, or drop it.")
+    where = Sentence(" given ", event)
+    if len(bets) == 1:
+        return Sentence(bets[0], " cannot hold", "" if event.is_sure else where, "; weaken it or drop it.")
+    if event.is_sure:
+        clash = Sentence(" cannot both hold." if len(bets) == 2 else " cannot all hold.")
+    else:
+        clash = Sentence(" contradict each other", where, ", even if that event has probability zero.")
+    return Sentence(_listed(bets), clash, _total(bets) or "", " Weaken one of them, or drop it.")
+
+
+def exclusion_in_words(bets: Sequence[Statement], event: Event) -> Sentence:
+    """What follows from consistent bets that together lose on `event`, and break even elsewhere."""
+    holds, which = (" holds", "it") if len(bets) == 1 else (" hold together", "one of them")
+    advice = f" has probability zero. To allow for that event, weaken {which} or drop it."
+    return Sentence(_listed(bets), f"{holds} only if ", event, advice)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from imprecise.arithmetic import Rational
 from imprecise.core.checking import Bets, indicator, plain
-from imprecise.core.clash import clash_in_words
+from imprecise.core.clash import clash_in_words, exclusion_in_words
 from imprecise.core.tables import stakes_table
 from imprecise.display import Block, Reported, Sentence
 from imprecise.errors import SureLossError
@@ -71,12 +71,15 @@ class Loss(Reported):
     def _is_neutral(payoff: Fraction, is_on: bool) -> bool:
         return not is_on
 
+    def _conclusion(self, staked: list[Statement]) -> Sentence:
+        return clash_in_words(staked, self.event)
+
     def _report(self) -> list[Block]:
         where = Sentence("whenever ", self.event, f" occurs, and {self._otherwise} otherwise.")
         return [
             Sentence("These bets together lose ", "whatever happens." if self.event.is_sure else where),
             stakes_table(self.space, self.assessments, self.stakes),
-            clash_in_words(self.assessments, self.stakes),
+            self._conclusion([bet for bet, stake in zip(self.assessments, self.stakes, strict=True) if stake]),
         ]
 
 
@@ -89,6 +92,9 @@ class PartialLoss(Loss):
     @staticmethod
     def _is_neutral(payoff: Fraction, is_on: bool) -> bool:
         return not payoff
+
+    def _conclusion(self, staked: list[Statement]) -> Sentence:
+        return exclusion_in_words(staked, self.event)
 
 
 def name_of_loss(loss: Loss) -> str:

@@ -6,7 +6,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from imprecise import CredalSet, DecisionTable, LowerPrevision, MassFunction, P, Space, combination_table, models
+from imprecise import (
+    AcceptableGambles,
+    CredalSet,
+    DecisionTable,
+    LowerPrevision,
+    MassFunction,
+    P,
+    Space,
+    combination_table,
+    models,
+    propositions,
+)
 from tests import shapes
 
 X = Space(["a", "b", "c"])
@@ -61,3 +72,30 @@ def test_plain_text_survives_a_windows_pipe():
     shown = long, long.vertices, long.facets, long.explain("a", given=B), models.npi([1]), combination_table(m, m)
     text = " ".join(map(repr, shown))
     assert "~0." in text and text.encode("cp1252").decode("cp1252") == text
+
+
+@pytest.mark.parametrize(
+    ("gambles", "words"),
+    [
+        ([[1, -1, -1], [-1, 1, 0]], "P((1, -1, -1)) >= 0 and P((-1, 1, 0)) >= 0 hold together only if {c} has prob"),
+        ([[0, -1, -2], [1, 1, 1]], "P((0, -1, -2)) >= 0 holds only if {b, c} has probability zero."),
+    ],
+)
+def test_gambles_that_incur_partial_loss_are_said_to_rule_out_an_event(gambles, words):
+    model = AcceptableGambles(X, gambles)
+    verdict = model.avoids_partial_loss()
+    assert words in str(verdict) and "cannot" not in str(verdict) and model.upper(verdict.witness.event) == 0
+
+
+def test_conditional_statements_are_said_to_clash_only_given_their_event(listing):
+    A, C = propositions("A C")
+    clashing = [P(A, given=C) >= 0.6, P(A, given=C) <= 0.5]
+    assert LowerPrevision(A.space, clashing).avoids_sure_loss()
+    verdict = LowerPrevision(A.space, clashing).avoids_partial_loss()
+    assert "contradict each other given " in str(verdict) and "cannot" not in str(verdict)
+    assert verdict.witness.event == C
+    assert "cannot all hold" in str(LowerPrevision(A.space, [*clashing, P(C) >= 0.1]).avoids_sure_loss())
+
+
+def test_one_conditional_statement_is_said_to_fail_only_given_its_event():
+    assert "cannot hold given {a, b};" in str(LowerPrevision(X, [P([1, 2, 9], given=B) >= 3]).avoids_partial_loss())
