@@ -5,6 +5,7 @@ matter of arithmetic, since the logarithms of pairwise coprime integers are line
 """
 
 import math
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,17 +19,25 @@ if TYPE_CHECKING:  # elsewhere it is imported on first use
 
 LogSum = Mapping[int, int]  # the coefficient of the natural logarithm of each positive integer
 
+_precision_lock = threading.RLock()  # FLINT has one working precision for the whole process
+
 
 @contextmanager
 def balls(bits: int) -> "Iterator[type[arb]]":
-    """FLINT's type of balls, at a working precision. Its errors are proved whatever another thread sets that to."""
+    """FLINT's type of balls, at a working precision. Threads take turns here.
+
+    Code outside this package can still change the precision meanwhile. That only widens the balls, so a result must
+    rest on a ball's radius, and never on `bits`.
+    """
     from flint import arb, ctx
 
-    before, ctx.prec = ctx.prec, bits
-    try:
-        yield arb
-    finally:
-        ctx.prec = before
+    with _precision_lock:
+        before = ctx.prec
+        try:
+            ctx.prec = bits
+            yield arb
+        finally:
+            ctx.prec = before
 
 
 def midpoint(ball: "arb") -> Fraction:
@@ -36,10 +45,21 @@ def midpoint(ball: "arb") -> Fraction:
     return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
 
 
+def ends(ball: "arb") -> tuple[Fraction, Fraction]:
+    """The least and the greatest number in a finite ball."""
+    centre, radius = midpoint(ball), midpoint(ball.rad())
+    return centre - radius, centre + radius
+
+
 def scaled_logarithm(number: int, bits: int) -> int:
     """An integer within 1 of 2^bits log(number)."""
-    with balls(bits + 64) as ball:
-        return round(midpoint(ball(number).log()) * 2**bits)
+    working_bits = bits + 64
+    while True:
+        with balls(working_bits) as ball:
+            lower, upper = (end * 2**bits for end in ends(ball(number).log()))
+        if upper - lower < 1:
+            return round((lower + upper) / 2)
+        working_bits *= 2
 
 
 def combined(*terms: tuple[int, LogSum]) -> LogSum:

@@ -125,7 +125,7 @@ def _enclosure(member: Row, cost: Row, cheapest: Row, bits: int) -> tuple[Fracti
         lower = logarithms.value(logarithms.entropy(member), ball) / sum(member)
         partition = sum(((step * entry).exp() for entry in cost), ball(0))
         upper = partition.log() - step * dot(cost, cheapest) / sum(cheapest)
-        return logarithms.midpoint((lower / log_two).lower()), logarithms.midpoint((upper / log_two).upper())
+        return logarithms.ends(lower / log_two)[0], logarithms.ends(upper / log_two)[1]
 
 
 def _is_greatest(polytope: Polytope, point: Row) -> bool:
