@@ -4,9 +4,10 @@ import argparse
 import random
 import sys
 
-# Loaded before any timing, as the peers' libraries are.
+# Loaded before any timing, for us and for the peers alike.
 import flint  # noqa: F401
 import highspy  # noqa: F401
+import pyds  # noqa: F401
 
 from benchmarks import derived, engine, logic, markov, measures, networks, sampling, sweep, symbols, theories
 from benchmarks.harness import HEADER, report

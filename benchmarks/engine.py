@@ -54,7 +54,12 @@ def envelope(rng: random.Random, count: int, queries: int, top: int = 60, note: 
     points, gambles = instances.points(rng, count, 10, top), instances.gambles(rng, queries, 10)
     peer = Peer("`Fraction` loop, first 20", partial(peers.fraction_envelope, points, gambles[:20]), 500, 20 / queries)
     name = f"Envelope{note}; {queries:,} gambles, {count:,} points, 10 outcomes"
-    return Workload(name, lambda: CredalSet.from_points(Space(range(10)), points).lower_many(gambles), (peer,))
+    return Workload(
+        name,
+        lambda: CredalSet.from_points(Space(range(10)), points).lower_many(gambles),
+        (peer,),
+        lambda answer: list(answer)[:20],
+    )
 
 
 def vertices(name: str, prices: Prices, cdd: float | None, normaliz: float | None) -> Workload:

@@ -1,10 +1,13 @@
 """Runs each contender in a process of its own, so that its peak memory is its own."""
 
+import itertools
+import math
 import multiprocessing
+import operator
 import resource
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 
@@ -12,7 +15,7 @@ class Peer(NamedTuple):
     name: str
     run: Callable[[], Any]
     target: float | None = None  # how many times faster we aim to be
-    share: float = 1  # the part of the job that it does; its time is scaled up to the whole
+    share: float = 1  # the part of the job that it does; its time is scaled up, and our digest keeps that part
     exact: bool = True
     is_inner: bool = False  # its answers are pairs of bounds that may be too narrow
 
@@ -23,6 +26,7 @@ class Workload(NamedTuple):
     peers: tuple[Peer, ...] = ()
     digest: Callable[[Any], Any] = list  # puts an answer in comparable form, outside the timing
     peer_digest: Callable[[Any], Any] = list
+    check: Callable[[Any], bool] | None = None  # of our digested answer, where the peers cannot confirm all of it
 
 
 class Measure(NamedTuple):
@@ -62,14 +66,18 @@ def measure(run: Callable[[], Any], digest: Callable[[Any], Any], patience: floa
         process.join()
 
 
-def agree(ours: Any, theirs: Any, peer: Peer) -> bool:
-    if peer.share < 1:
-        ours = ours[: len(theirs)]
+def agree(ours: Sequence[Any], theirs: Sequence[Any], peer: Peer) -> bool:
+    """Whether two digested answers match in full. The tolerance for floats is relative, since masses can be tiny."""
+    if len(ours) != len(theirs):
+        return False
     if peer.is_inner:
-        return all((b - a) * (-1) ** place > -1e-6 for place, (a, b) in enumerate(zip(ours, theirs, strict=True)))
-    if peer.exact:
-        return bool(ours == theirs)
-    return len(ours) == len(theirs) and all(abs(float(a) - b) < 1e-6 for a, b in zip(ours, theirs, strict=True))
+        intervals = zip(ours[::2], theirs[::2], theirs[1::2], ours[1::2], strict=True)
+        return all(a <= b or _is_close(a, b) for ends in intervals for a, b in itertools.pairwise(ends))
+    return all(map(operator.eq if peer.exact else _is_close, ours, theirs))
+
+
+def _is_close(first: Any, second: Any) -> bool:
+    return math.isclose(first, second, rel_tol=1e-7, abs_tol=1e-12)
 
 
 def show(seconds: float) -> str:
@@ -84,22 +92,28 @@ HEADER = "| Workload | Ours | Peak | Peer | Its time | Its peak | Ratio | Target
 
 
 def report(workload: Workload, patience: float, with_peers: bool) -> bool:
-    """Print the workload's rows; false if an answer differs or ours is not done in time."""
+    """Print the workload's rows; false if an answer is wrong or ours is not done in time. A wrong one gets no ratio."""
     ours = measure(workload.run, workload.digest, 10 * patience)
     if ours is None:
         print(f"| {workload.name} | over {show(10 * patience)} | | | | | | |", flush=True)
         return False
     name = workload.name.replace("{found}", f"{len(ours.answer):,}")
+    if workload.check:  # in a process of its own too, so that it warms no cache for later workloads
+        verdict = measure(lambda: workload.check(ours.answer), bool, 10 * patience, repeats=1)
+        if not (verdict and verdict.answer):
+            print(f"| {name} | CHECK FAILS | | | | | | |", flush=True)
+            return False
     start, sound = f"| {name} | {show(ours.seconds)} | {ours.megabytes:.0f} MB |", True
     for peer in workload.peers if with_peers else ():
         theirs = measure(peer.run, workload.peer_digest, patience)
         seconds = (theirs.seconds if theirs else patience) / peer.share
         ratio, over = seconds / ours.seconds, "" if theirs else "over "
         target = "" if peer.target is None else f"{peer.target:g}x" + ("" if ratio >= peer.target else ", missed")
+        shown = f"{over}{times(ratio)}"
         if theirs and not agree(ours.answer, theirs.answer, peer):
-            target, sound = "ANSWERS DIFFER", False
+            shown, target, sound = "ANSWERS DIFFER", "", False
         memory = f"{theirs.megabytes:.0f} MB" if theirs else ""
-        print(f"{start} {peer.name} | {over}{show(seconds)} | {memory} | {over}{times(ratio)} | {target} |", flush=True)
+        print(f"{start} {peer.name} | {over}{show(seconds)} | {memory} | {shown} | {target} |", flush=True)
         start = "| | | |"
     if start != "| | | |":
         print(f"{start} | | | | |", flush=True)

@@ -62,29 +62,42 @@ def _like_crepo(rng: random.Random, most_values: int, further_arcs: int):
     return parents, sizes, _tables(rng, parents, sizes, rng.choice([2, 4, 6])), target, [seen]
 
 
-def _ours(parents, sizes, tables, target, seen):
+def _query(parents, sizes, tables, target, seen):
     net = _network(parents, sizes, tables)
     given = functools.reduce(operator.and_, (net[node] == 0 for node in seen))
-    return [end for value in range(sizes[target]) for end in net.bounds(net[target] == value, given=given)]
+    return net, [net[target] == value for value in range(sizes[target])], given
+
+
+def _ours(*query):
+    net, events, given = _query(*query)
+    return [end for event in events for end in net.bounds(event, given=given)]
+
+
+def _attained(*query):
+    """The same bounds, each from a Bayesian network that is checked to be a member and to attain it."""
+    net, events, given = _query(*query)
+    proofs = [net.explain(event, given=given, side=side) for event in events for side in ("lower", "upper")]
+    return [proof.value if proof.check() else None for proof in proofs]
 
 
 def _sampled(parents, sizes, tables, target, seen):
     import pyagrum
 
     net = pyagrum.CredalNet()
-    for node, size in enumerate(sizes):
-        net.addVariable(str(node), size)
+    # The sampler fills in the marginals of its first few nodes only, and leaves the others at lower 1 and upper 0.
+    order = sorted(range(len(sizes)), key=lambda node: node != target)
+    ids = {node: net.addVariable(str(node), sizes[node]) for node in order}
     for child, own in enumerate(parents):
         for parent in reversed(own):  # its first parent changes fastest
-            net.addArc(parent, child)
+            net.addArc(ids[parent], ids[child])
     for node, table in enumerate(tables):
-        net.setCPTs(node, [[[mass / 1000 for mass in point] for point in row] for row in table.values()])
+        net.setCPTs(ids[node], [[[mass / 1000 for mass in point] for point in row] for row in table.values()])
     engine = pyagrum.CNMonteCarloSampling(net)
     engine.setRepetitiveInd(False)
     for node in seen:
-        engine.addEvidence(node, 0)
+        engine.addEvidence(ids[node], 0)
     engine.makeInference()
-    pairs = zip(engine.marginalMin(target).tolist(), engine.marginalMax(target).tolist(), strict=True)
+    pairs = zip(engine.marginalMin(ids[target]).tolist(), engine.marginalMax(ids[target]).tolist(), strict=True)
     return [end for pair in pairs for end in pair]
 
 
@@ -105,16 +118,23 @@ def _fault_tree(rng: random.Random, count: int):
     return run
 
 
+def conditional_queries(kind: str, queries) -> Workload:
+    """The sampled bounds show that ours are not too narrow, and the attaining networks that they are not too wide."""
+
+    def answers(solver):
+        return [end for query in queries for end in solver(*query)]
+
+    return Workload(
+        f"{kind}; {len(queries)} conditional queries",
+        functools.partial(answers, _ours),
+        (Peer("pyAgrum's sampling", functools.partial(answers, _sampled), exact=False, is_inner=True),),
+        check=lambda bounds: bounds == answers(_attained),
+    )
+
+
 def usual(rng: random.Random) -> Iterator[Workload]:
     for kind, most_values, further_arcs in [("Polytrees, up to 4 values", 4, 0), ("Binary networks with loops", 2, 3)]:
-        queries = [_like_crepo(rng, most_values, further_arcs) for _ in range(20)]
-
-        def answers(solver, queries=queries):
-            return [end for query in queries for end in solver(*query)]
-
-        peer = Peer("pyAgrum's sampling", functools.partial(answers, _sampled), exact=False, is_inner=True)
-        name = f"{kind}; 20 conditional queries"
-        yield Workload(name, functools.partial(answers, _ours), (peer,))
+        yield conditional_queries(kind, [_like_crepo(rng, most_values, further_arcs) for _ in range(20)])
     for count in (100, 1000):
         parents, sizes = _polytree(rng, count, reach=3), [2] * count
         query = parents, sizes, _tables(rng, parents, sizes, 2), 0

@@ -16,6 +16,7 @@ from imprecise.montecarlo import Family, lower_expectation, upper_expectation
 from imprecise.textbook import decadt
 
 BEAM = 0.221498
+DOUBLINGS = 13  # to four million samples; an estimate that is still off is wrong
 
 
 def double_loop(samples: int, seed: int) -> float:
@@ -32,12 +33,12 @@ def _ours(method: str | None, samples: int, seed: int) -> float:
 
 def time_to_error(estimate: Callable[[int, int], float], error: float, seed: int) -> tuple[int, float]:
     """The first sample size, doubling from 1,000, whose root mean square error over 12 seeds is within `error`."""
-    for samples in (1000 * 2**k for k in itertools.count()):
+    for samples in (1000 * 2**k for k in range(DOUBLINGS)):
         start = time.perf_counter()
         squares = [(estimate(samples, 100 * seed + k) - BEAM) ** 2 for k in range(12)]
         if statistics.fmean(squares) <= error**2:
             return samples, (time.perf_counter() - start) / 12
-    raise AssertionError
+    raise AssertionError(f"The estimates do not come within {error} of {BEAM}.")
 
 
 def beam_table(seed: int) -> None:

@@ -5,11 +5,11 @@ import random
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from operator import itemgetter
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-import pyds
 import scipy.optimize
 
 from benchmarks import engine, instances, peers
@@ -53,8 +53,14 @@ def updating(rng: random.Random, count: int, by_likelihood: bool) -> Workload:
     return Workload(name, lambda: [update(copy.deepcopy(known), rule).lower(f)], (Peer("`Fraction` loop", loop, 20),))
 
 
+def _all_masses(m: Any) -> list[float]:
+    """Each focal set's mask, in pieces short enough for a tolerance to tell apart, and then its mass."""
+    pairs = sorted((sum(1 << j for j in focal), float(mass)) for focal, mass in m.items())
+    return [number for mask, mass in pairs for number in (*divmod(mask, 2**20), mass)]
+
+
 def dempster(rng: random.Random, count: int, size: int, target: float | None) -> Workload:
-    sources, probe = [instances.masses(rng, count, size) for _ in range(2)], frozenset(range(size // 2))
+    sources = [instances.masses(rng, count, size) for _ in range(2)]
     floats = [{A: float(mass) for A, mass in source.items()} for source in sources]
 
     def run() -> MassFunction:
@@ -62,14 +68,16 @@ def dempster(rng: random.Random, count: int, size: int, target: float | None) ->
         return combine(*(MassFunction(space, source) for source in sources))
 
     def theirs() -> Any:
+        import pyds
+
         return pyds.MassFunction(floats[0]) & pyds.MassFunction(floats[1])
 
     return Workload(
         f"Dempster's rule; {count:,} focal sets each, {size} outcomes",
         run,
         (Peer("pyds, floats", theirs, target, exact=False),),
-        lambda m: [len(m), m.belief(probe), m.plausibility(probe)],
-        lambda m: [len(m), m.bel(probe), m.pl(probe)],
+        _all_masses,
+        _all_masses,
     )
 
 
@@ -85,6 +93,8 @@ def small_dempster() -> Workload:
         return [query(A) for A in events for query in (m.belief, m.plausibility)]
 
     def theirs() -> list[float]:
+        import pyds
+
         first, *others = [pyds.MassFunction(source) for source in sources]
         m = first.combine_conjunctive(others)
         return [query(A) for A in events for query in (m.bel, m.pl)]
@@ -172,11 +182,11 @@ def decisions(rng: random.Random, count: int, size: int) -> Iterator[Workload]:
 
     size_text = f"{count:,} options, {size} outcomes"
     pairwise = rival("a program a comparison", 50, peers.cdd_maximal, peers.cdd_admissible)
-    yield Workload(
-        f"Maximality and E-admissibility; {size_text}", partial(run, "maximality", "e_admissibility"), pairwise
-    )
+    first = itemgetter(slice(sample))
+    both = partial(run, "maximality", "e_admissibility")
+    yield Workload(f"Maximality and E-admissibility; {size_text}", both, pairwise, first)
     alone = rival("a program an option", 50, peers.cdd_admissible)
-    yield Workload(f"E-admissibility alone; {size_text}", partial(run, "e_admissibility"), alone)
+    yield Workload(f"E-admissibility alone; {size_text}", partial(run, "e_admissibility"), alone, first)
 
 
 def ensembles(rng: random.Random, count: int) -> Workload:
