@@ -30,13 +30,15 @@ check: .venv/test
 lab: .venv/lab
 	$(BIN)/jupyter lab notebooks
 
-docs: .venv/test
+# A picture's bytes change with matplotlib and Pillow, so git ignores figures/, and only this target rewrites the manual's.
+docs: figures
+	cp figures/*.png docs/figures
 	$(BIN)/python -m tests.test_docs
 	$(BIN)/python -m tests.test_notebooks
 
 site: .venv/site
 	rm -rf build/pages build/site && mkdir -p build/pages
-	cp -R docs figures notebooks CHANGELOG.md CITATION.cff CONTRIBUTING.md build/pages
+	cp -R docs notebooks CHANGELOG.md CITATION.cff CONTRIBUTING.md build/pages
 	cp README.md build/pages/index.md
 	$(BIN)/sphinx-build -q -W --keep-going -c docs build/pages build/site
 	@echo "Open build/site/index.html"
@@ -68,7 +70,8 @@ cddlib: | $(BIN)/python
 BREW := $(shell command -v brew >/dev/null 2>&1 && brew --prefix)
 BREW_CFLAGS := $(if $(BREW),-I$(BREW)/include)
 BREW_LDFLAGS := $(if $(BREW),-L$(BREW)/lib)
-PIP_INSTALL = CFLAGS="$(BREW_CFLAGS) $$CFLAGS" LDFLAGS="$(BREW_LDFLAGS) $$LDFLAGS" $(BIN)/python -m pip install -q
+# Where the newest release has no wheel for this system, an older wheel spares a long build, as of z3.
+PIP_INSTALL = CFLAGS="$(BREW_CFLAGS) $$CFLAGS" LDFLAGS="$(BREW_LDFLAGS) $$LDFLAGS" $(BIN)/python -m pip install -q --prefer-binary
 # Whether the given Python can make a virtual environment and build pycddlib in it.
 READY = $(1) -c "import ensurepip" 2>/dev/null && \
 	$${CC:-cc} $(BREW_CFLAGS) $$CFLAGS -I"$$($(1) -c "import sysconfig; print(sysconfig.get_path('include'))")" \

@@ -1,6 +1,8 @@
 """Recompute the published results, or redraw their figures."""
 
 import argparse
+import io
+import os
 import sys
 
 from imprecise.support import __version__
@@ -18,6 +20,16 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run the command `imprecise`, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows takes cp1252, which lacks many symbols
+    try:
+        return _run(arguments)
+    except BrokenPipeError:  # the reader has gone, as `head` does; Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _run(arguments: list[str] | None) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
 
@@ -28,7 +40,7 @@ def main(arguments: list[str] | None = None) -> int:
             paths = textbook.draw_figures(options.folder)
         except OSError as error:
             parser.error(f"cannot write to {options.folder}: {error.strerror}")
-        print(f"Wrote {len(paths)} files to {options.folder}")
+        print(f"Wrote {len(paths)} files to {options.folder}", flush=True)
         return 0
 
     verification = textbook.verify(textbook.RESULTS)
@@ -38,7 +50,7 @@ def main(arguments: list[str] | None = None) -> int:
             for misprint in publication.MISPRINTS:
                 print(f"- {misprint}")
             print()
-    print(verification)
+    print(verification, flush=True)
     return 0 if verification else 1
 
 

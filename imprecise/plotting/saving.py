@@ -18,6 +18,8 @@ _UNDATED: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"Creati
 def save_figure(ax: Axes | Simplex | Figure, *paths: str | Path, close: bool = False) -> None:
     """Write the figure that holds an `Axes` as SVG, PDF or PNG, with the same bytes on each run.
 
+    Other versions of matplotlib or Pillow may write other bytes.
+
     Parameters
     ----------
     ax : matplotlib.axes.Axes, Simplex or matplotlib.figure.Figure

@@ -4,6 +4,11 @@ import sys
 from typing import Any
 
 
+def is_in_kernel() -> bool:
+    """Whether this process is the kernel of a notebook."""
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
 class NotebookLine:
     """A file for a progress bar. On stderr, a finished bar would leave an empty red band."""
 
@@ -11,11 +16,6 @@ class NotebookLine:
 
     def __init__(self) -> None:
         self._handle: Any = None
-
-    @classmethod
-    def if_in_kernel(cls) -> "NotebookLine | None":
-        is_kernel = "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
-        return cls() if is_kernel else None
 
     def write(self, text: str) -> None:
         from IPython.display import display

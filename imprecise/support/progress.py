@@ -2,11 +2,13 @@
 
 Loops nest, and there is one bar at most. It belongs to the outermost loop that has run for `QUIET_SECONDS`. A step of
 any loop within that one redraws it, so it appears even if all the time passes in the outer loop's first step.
+It is drawn in terminals and notebooks only, never into a pipe or a log.
 
 `track` wraps hot loops. A step only counts and reads the clock; the rest happens a few times a second.
 """
 
 import math
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
@@ -15,7 +17,7 @@ from time import monotonic
 from types import CodeType, FrameType
 from typing import TYPE_CHECKING, TypeVar
 
-from imprecise.support.notebook import NotebookLine
+from imprecise.support.notebook import NotebookLine, is_in_kernel
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -85,7 +87,7 @@ class _Display:
         now = monotonic()
         self.due = now + REDRAW_SECONDS
         long_loops = [loop for loop in _enclosing(innermost) if now - loop.start > QUIET_SECONDS]
-        if not long_loops or _is_worker_process():
+        if not long_loops or not _has_screen() or _is_worker_process():
             return
         outermost = long_loops[0]
         with self._lock:
@@ -110,7 +112,7 @@ class _Display:
         from tqdm import tqdm
 
         self._close()
-        self.owner, self._line = loop, NotebookLine.if_in_kernel()
+        self.owner, self._line = loop, NotebookLine() if is_in_kernel() else None
         self._bar = tqdm(
             desc=loop.label,
             total=loop.total,
@@ -129,6 +131,14 @@ class _Display:
             bar.close()
             if self._line is not None:
                 self._line.erase()
+
+
+def _has_screen() -> bool:
+    """Whether the output goes to a notebook or a terminal."""
+    try:
+        return is_in_kernel() or sys.stderr.isatty()
+    except (AttributeError, ValueError):  # stderr is None under pythonw; it may also be a logger's stand-in, or closed
+        return False
 
 
 def _is_worker_process() -> bool:

@@ -1,9 +1,12 @@
 """The progress bar, on a clock that only the tests move."""
 
+import io
 import itertools
 import multiprocessing
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 import tqdm
@@ -27,7 +30,7 @@ class Screen:
 
 
 @pytest.fixture
-def screen(monkeypatch):
+def screen(monkeypatch, capsys):
     screen = Screen()
 
     class Bar(tqdm.tqdm):
@@ -48,6 +51,7 @@ def screen(monkeypatch):
             super().close()
 
     monkeypatch.setattr(tqdm, "tqdm", Bar)
+    monkeypatch.setattr(type(sys.stderr), "isatty", lambda _: True)
     monkeypatch.setattr(progress, "monotonic", lambda: screen.now)
     monkeypatch.setattr(progress, "_display", progress._Display())
     monkeypatch.setattr(progress, "_unfinished", {})
@@ -167,6 +171,21 @@ def test_a_thread_leaves_the_bar_to_one_that_is_drawing(screen):
             screen.wait(0.5)
     elsewhere.close()
     assert screen.opened == ["Here"]
+
+
+def closed():
+    stream = io.StringIO()
+    stream.close()
+    return stream
+
+
+@pytest.mark.parametrize("stderr", [io.StringIO(), None, closed(), SimpleNamespace(write=print)])
+def test_only_a_terminal_gets_a_bar(screen, monkeypatch, stderr):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", stderr)
+        work(screen, "Piped", 5, 1)
+    work(screen, "Seen", 5, 1)
+    assert screen.opened == ["Seen"]
 
 
 def test_a_worker_process_draws_nothing(screen, monkeypatch):

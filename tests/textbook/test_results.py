@@ -1,3 +1,5 @@
+import io
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -21,6 +23,34 @@ def test_every_result_is_reproduced_and_cited(capsys):
 def test_a_mismatch_fails_the_command(monkeypatch, capsys):
     monkeypatch.setattr(textbook, "RESULTS", [replace(textbook.RESULTS[0], expected=False)])
     assert main(["verify"]) == 1 and "MISMATCH" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("encoding", "shown"), [("cp1252", r"A \u2227 é"), ("ascii", r"A \u2227 \xe9"), ("utf-8", "A ∧ é")]
+)
+def test_the_commands_write_to_a_pipe_of_any_encoding(monkeypatch, encoding, shown):
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    monkeypatch.setattr(sys, "stdout", pipe)
+    monkeypatch.setattr(textbook, "RESULTS", [Result("A ∧ é", lambda: 1, 1)])
+    monkeypatch.setattr(textbook, "draw_figures", lambda folder: [])
+    assert main(["verify"]) == main(["figures", "A ∧ é"]) == 0
+    assert pipe.buffer.getvalue().decode(encoding).count(shown) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe gives another error there")
+def test_the_command_stops_quietly_when_its_reader_has_gone(monkeypatch):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "w", encoding="utf-8") as pipe:
+        monkeypatch.setattr(sys, "stdout", pipe)
+        monkeypatch.setattr(textbook, "RESULTS", textbook.RESULTS[:1])
+        assert main(["verify"]) == 1
+
+
+def test_the_command_runs_without_any_output_stream(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(textbook, "RESULTS", textbook.RESULTS[:1])
+    assert main(["verify"]) == 0
 
 
 def test_the_command_prints_its_version(capsys):
@@ -64,5 +94,6 @@ def test_an_error_is_a_mismatch():
 def test_figures_have_the_same_bytes_on_each_run(tmp_path):
     subprocess.run([sys.executable, "-m", "imprecise", "figures", tmp_path / "first"], check=True)
     second = textbook.draw_figures(tmp_path / "second")
-    assert {path.name for path in second} == {path.name for path in Path(__file__).parents[2].glob("figures/*.*")}
+    in_the_manual = {path.name for path in Path(__file__).parents[2].glob("docs/figures/*")}
+    assert {path.name for path in second if path.suffix == ".png"} == in_the_manual
     assert [path.name for path in second if path.read_bytes() != (tmp_path / "first" / path.name).read_bytes()] == []

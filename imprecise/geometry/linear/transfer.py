@@ -73,7 +73,7 @@ class Transfer(Cached):
     def _move(self, vectors: Matrix, starts: Matrix, ends: Matrix, size: int) -> Matrix:
         amounts = times(vectors[:, starts], self.weights, max(self.size, self.target_size))
         sums = np.zeros((len(vectors), size), dtype=amounts.dtype)
-        np.add.at(sums, (slice(None), ends), amounts)  # type: ignore[arg-type]
+        np.add.at(sums.T, ends, amounts.T)
         return sums
 
     def entries(self) -> list[tuple[int, int, int]]:
