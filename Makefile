@@ -70,7 +70,7 @@ cddlib: | $(BIN)/python
 BREW := $(shell command -v brew >/dev/null 2>&1 && brew --prefix)
 BREW_CFLAGS := $(if $(BREW),-I$(BREW)/include)
 BREW_LDFLAGS := $(if $(BREW),-L$(BREW)/lib)
-# Where the newest release has no wheel for this system, an older wheel spares a long build, as of z3.
+# Where the newest z3 has no wheel for this system, an older wheel spares a long build.
 PIP_INSTALL = CFLAGS="$(BREW_CFLAGS) $$CFLAGS" LDFLAGS="$(BREW_LDFLAGS) $$LDFLAGS" $(BIN)/python -m pip install -q --prefer-binary
 # Whether the given Python can make a virtual environment and build pycddlib in it.
 READY = $(1) -c "import ensurepip" 2>/dev/null && \

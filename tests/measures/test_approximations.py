@@ -50,8 +50,8 @@ def least_gap_by_scipy(model, kind, side):
         orders = list(itertools.permutations(range(size)))
         firsts = [[next((x for x in order if event >> x & 1), None) for event in events] for order in orders]
         greedy = np.array([[first == x for first in own] for own in firsts for x in range(size)], dtype=float)
-        mixtures = sparse.block_diag([vertices.T] * len(orders))
-        equations, values = sparse.bmat([[equations, None], [greedy, -mixtures]]), [1] + [0] * len(greedy)
+        mixtures = sparse.block_diag([sparse.coo_array(vertices.T)] * len(orders))
+        equations, values = sparse.block_array([[equations, None], [greedy, -mixtures]]), [1] + [0] * len(greedy)
         rows, bounds = np.pad(rows, [(0, 0), (0, mixtures.shape[1])]), bounds + [(0, None)] * mixtures.shape[1]
     cost = np.pad(-side * zeta.sum(axis=0), (0, len(bounds) - len(events)))
     return side * lower.sum() + linprog(cost, rows, limits, equations, values, bounds).fun
