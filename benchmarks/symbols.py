@@ -8,10 +8,9 @@ from functools import partial
 import cdd
 import cdd.gmp
 import sympy
-import z3  # noqa: F401  (loaded before any timing, as the peers' libraries are)
 
 from benchmarks.harness import Peer, Workload
-from imprecise import LowerPrevision, P, ParametricModel, propositions
+from imprecise import LowerPrevision, P, ParametricModel, exact, propositions
 from imprecise.textbook import observables
 
 A, B, C, D = propositions("A B C D")
@@ -36,17 +35,20 @@ PROBLEMS = {
 
 
 def _formula(count, statements, event, given):
-    formula = ParametricModel(A.space, statements(*sympy.symbols(f"x:{count}"))).lower(event, given=given)
-    formula.to_sympy()
-    return formula
+    return ParametricModel(A.space, statements(*sympy.symbols(f"x:{count}"))).lower(event, given=given).to_sympy()
 
 
 def _numbers(points, statements, event, given):
     return [LowerPrevision(A.space, statements(*point)).lower(event, given=given) for point in points]
 
 
-def _values(points, formula):
-    return [formula.subs(zip(formula.symbols, point, strict=True)) for point in points]
+def _at(expression, symbols, point):
+    return exact(expression.subs(dict(zip(symbols, map(sympy.Rational, point), strict=True))))
+
+
+def _values(points, expression):
+    symbols = sympy.symbols(f"x:{len(points[0])}")
+    return [_at(expression, symbols, point) for point in points]
 
 
 def _terms(levels):
@@ -59,13 +61,18 @@ def _dual_vertices(rows):
     return [row for row in cdd.gmp.copy_generators(dual).array if row[0]]
 
 
-def _count(terms):
-    return [len(terms)]
+def _terms_at(symbols, point, terms):
+    return sorted(_at(term, symbols, point) for term in terms)
+
+
+def _vertices_at(bounds, vertices):
+    """Each vertex of the dual is a term: its coordinates are the factors of the bounds."""
+    return sorted(sum(factor * bound for factor, bound in zip(row[1:], bounds, strict=True)) for row in vertices)
 
 
 def usual(rng: random.Random) -> Iterator[Workload]:
     for name, (count, *problem) in PROBLEMS.items():
-        points = [[Fraction(rng.randint(1, 99), 100) for _ in range(count)] for _ in range(1000)]
+        points = [[Fraction(rng.randint(0, 100), 100) for _ in range(count)] for _ in range(1000)]
         peer = Peer("the numeric model at 1,000 points", partial(_numbers, points, *problem), 1)
         yield Workload(
             f"Formula; {name}, {count} symbols, 16 outcomes",
@@ -78,4 +85,14 @@ def usual(rng: random.Random) -> Iterator[Workload]:
         columns = [model.space.gamble(effect), *(-statement.gamble for statement in model.statements)]
         rows = [list(map(int, row)) for row in zip(*columns, strict=True)]
         peer = Peer("`cdd.gmp` on the dual", partial(_dual_vertices, rows), 2)
-        yield Workload(f"Balke-Pearl terms; {levels} levels", partial(_terms, levels), (peer,), _count, _count)
+        # The terms are compared at the probabilities of a random pmf, with so many digits that no two agree by chance.
+        pmf = model.space.pmf([rng.randint(1, 10**12) for _ in model.space], normalise=True)
+        symbols = [statement.lower for statement in model.statements]
+        point = [pmf.lower(statement.gamble) for statement in model.statements]
+        yield Workload(
+            f"Balke-Pearl terms; {levels} levels",
+            partial(_terms, levels),
+            (peer,),
+            partial(_terms_at, symbols, point),
+            partial(_vertices_at, point),
+        )

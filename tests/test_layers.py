@@ -97,7 +97,7 @@ def underscore_names(tree):
 
 def test_no_package_reaches_for_the_underscore_names_of_another():
     """A subclass may use what it inherits, through `self`, `cls` or `super()`."""
-    defined = defaultdict(lambda: {"_replace", "_fields", "_ppf"})  # documented by namedtuple and by scipy
+    defined = defaultdict(lambda: {"_replace", "_fields", "_ppf", "_exit"})  # documented by namedtuple, scipy, os
     for module, tree in TREES.items():
         defined[package(module)].update(underscore_names(tree))
     reaches = [
@@ -124,6 +124,11 @@ def test_each_library_has_one_importer():
     for module in TREES:
         for source, _ in imports(module):
             assert layer(module) in SOLE_IMPORTERS.get(source.split(".")[0], DEPTH), (module, source)
+
+
+def test_z3_runs_only_in_the_solvers_process():
+    importers = {module for module in TREES for source, _ in imports(module) if source == "z3"}
+    assert importers == {"imprecise.formulas.z3_server"} and not any(importers & own_imports(each) for each in TREES)
 
 
 def test_importing_loads_no_slow_library():

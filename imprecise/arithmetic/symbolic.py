@@ -1,9 +1,9 @@
 """The bridge to sympy, which is slow to import and so is loaded on first use."""
 
+import functools
 import math
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from typing import Any, Protocol, TypeGuard
 
@@ -120,6 +120,9 @@ def without_floats(expression: Expression, read: Callable[[Expression], Fraction
 
     if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):
         raise InputError(f"{expression} is not finite and real.")
+    for symbol in symbols_of(expression):
+        if symbol.is_real is False:
+            raise InputError(f"{symbol} is not a real symbol, by its assumptions; make it without them.")
     return expression.xreplace({x: number(read(x)) for x in expression.atoms(sympy.Float)})
 
 
@@ -145,18 +148,34 @@ def opposite(envelope: Expression) -> Expression:
     return sympy.Max(*(-term for term in envelope.args), evaluate=len(envelope.args) <= SIMPLIFIED_TERMS)
 
 
-def latex(expression: Expression, as_text: Callable[[str], str]) -> str:
-    """A symbol is typeset if its name is like x, alpha, p_01 or \\mu_{a,b}. Any other name is written `as_text`."""
+def symbols_of(item: Expression) -> Set[Expression]:
+    """The symbols that a sympy object is written with, free or bound."""
     import sympy
-    from sympy.printing.latex import greek_letters_set
 
-    names = {}
-    for symbol in expression.atoms(sympy.Symbol):
-        match = re.fullmatch(
-            r"(?:\\([A-Za-z]+)|[A-Za-z][A-Za-z0-9]*)(?:_[A-Za-z0-9]+|_\{[A-Za-z0-9,.| ]+\})*", symbol.name
-        )
-        if not match or (match[1] and match[1].lower().removeprefix("var") not in greek_letters_set):
-            names[symbol] = f"{{{as_text(symbol.name)}}}"
+    return item.atoms(sympy.Symbol)
+
+
+def stated_assumptions(symbol: Expression) -> Mapping[str, bool]:
+    """The few assumptions of a symbol from which its others follow."""
+    return _fewest(tuple(sorted(symbol.assumptions0.items())))
+
+
+@functools.lru_cache(maxsize=256)
+def _fewest(facts: tuple[tuple[str, bool], ...]) -> Mapping[str, bool]:
+    import sympy
+
+    needed = dict(facts)
+    for word, _ in facts:
+        fewer = {key: value for key, value in needed.items() if key != word}
+        if sympy.Symbol("x", **fewer).assumptions0 == dict(facts):
+            needed = fewer
+    return needed
+
+
+def latex(expression: Expression, names: Mapping[Expression, str]) -> str:
+    """A sympy object for LaTeX's math mode, given how each of its symbols is written there."""
+    import sympy
+
     return str(sympy.latex(expression, symbol_names=names))
 
 

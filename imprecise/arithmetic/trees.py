@@ -1,12 +1,9 @@
 """sympy expressions and conditions as nested lists, for files. Reading one builds objects, and evaluates no text."""
 
-import functools
-from collections.abc import Mapping
 from typing import Any
 
 from imprecise.arithmetic import formatting, symbolic
 from imprecise.arithmetic.rational import exact
-from imprecise.arithmetic.symbolic import Expression
 from imprecise.errors import InputError
 
 Tree = Any  # text for a number, a boolean, or a list of a head and its arguments
@@ -15,24 +12,12 @@ _HEADS = {"+": "Add", "*": "Mul", "^": "Pow", "max": "Max", "min": "Min", "abs":
 _RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
 
 
-@functools.lru_cache(maxsize=1024)
-def _assumptions(symbol: Expression) -> Mapping[str, bool]:
-    """The few from which its others follow."""
-    import sympy
-
-    needed = dict(sorted(symbol.assumptions0.items()))
-    for word in list(needed):
-        fewer = {key: value for key, value in needed.items() if key != word}
-        if sympy.Symbol(symbol.name, **fewer).assumptions0 == symbol.assumptions0:
-            needed = fewer
-    return needed
-
-
 def tree_of(item: Any) -> Tree:
     import sympy
 
     if isinstance(item, sympy.Symbol):
-        return ["symbol", item.name, *([_assumptions(item)] if _assumptions(item) else [])]
+        assumptions = symbolic.stated_assumptions(item)
+        return ["symbol", item.name, *([assumptions] if assumptions else [])]
     if isinstance(item, bool) or item is sympy.true or item is sympy.false:
         return bool(item)
     if item.is_Rational or item.is_Float:

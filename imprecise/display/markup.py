@@ -8,7 +8,9 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, cast
 
 from imprecise.arithmetic import Expression, formatting, symbolic
-from imprecise.display.mathematics import COMMANDS, Math
+from imprecise.display.mathematics import COMMANDS, VARIANTS, Math
+from imprecise.display.symbols import is_mathematics as is_mathematics
+from imprecise.display.symbols import symbolic_latex
 from imprecise.errors import InputError
 
 MOST_ITEMS = 12  # in a set or a vector on screen
@@ -29,9 +31,9 @@ def label(outcome: object) -> str:
     """An outcome as text, without the quotes that `str` leaves inside a tuple."""
     if isinstance(outcome, tuple):
         return "(" + ", ".join(map(label, outcome)) + ")"
-    if symbolic.has_free_symbols(outcome):
+    if symbolic.has_free_symbols(outcome) and is_mathematics(outcome):
         with suppress(InputError):  # it is then too rich for a label, and stays text
-            return Math(symbolic.latex(outcome, lambda name: "%"))
+            return Math(expression(outcome).latex)
     return outcome if isinstance(outcome, Math) else str(outcome)
 
 
@@ -55,6 +57,8 @@ _MATH = {
     **{mark: "{" + mark + "}" for mark in "<>|"},
     **{glyph: "\\" + command + "{}" for glyph, command in COMMANDS.items()},
     **{glyph: "{}_" + str(digit) for digit, glyph in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    **{glyph: "\\" + command + "{}" for glyph, command in VARIANTS.items()},
+    **{glyph: "{}^" + str(digit) for digit, glyph in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     "\\": r"\backslash{}",
     "~": r"{\sim}",
     "^": r"\hat{\;}",
@@ -63,11 +67,16 @@ _MATH = {
 _SPECIAL = re.compile(f"([{re.escape(''.join(_MATH))}])")
 
 
+def _on_one_line(text: str) -> str:
+    """Text with single spaces, and with its control characters, which LaTeX refuses, spelt as Python does."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], re.sub(r"\s+", " ", text))
+
+
 def math_text(text: str) -> str:
     """Text for math mode. Specials stand outside `\\text`, where LaTeX and MathJax read them alike."""
     if isinstance(text, Math):
         return f"{{{text.to_latex()}}}"
-    pieces = filter(None, _SPECIAL.split(" ".join(text.split())))
+    pieces = filter(None, _SPECIAL.split(_on_one_line(text).strip()))
     return "".join(_MATH.get(piece) or rf"\text{{{piece}}}" for piece in pieces)
 
 
@@ -75,8 +84,7 @@ def latex_text(text: str) -> str:
     """Text for LaTeX's text mode."""
     if isinstance(text, Math):
         return f"${text.to_latex()}$"
-    on_one_line = re.sub(r"\s+", " ", text)
-    escaped = _SPECIAL.sub(lambda match: f"${_MATH[match[0]]}$", on_one_line)
+    escaped = _SPECIAL.sub(lambda match: f"${_MATH[match[0]]}$", _on_one_line(text))
     # A row of a table must not start with a bracket or a star, which would join the line break before it.
     return re.sub(r"^\s*(?=[\[*])", "{}", escaped)
 
@@ -87,7 +95,7 @@ def name(outcome: object) -> Notation:
 
 def expression(item: Expression) -> Notation:
     """Any sympy object."""
-    return Notation(str(item), symbolic.latex(item, math_text))
+    return Notation(str(item), symbolic_latex(item, math_text))
 
 
 def number(value: Numeric) -> Notation:

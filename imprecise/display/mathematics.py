@@ -34,8 +34,17 @@ COMMANDS = {
     "\N{DOWN TACK}": "top",
     "⊥": "bot",
 }
-_GLYPHS = {command: glyph for glyph, command in COMMANDS.items()}
-_GLYPHS |= {"epsilon": "ϵ", "phi": "ϕ", "ell": "\N{SCRIPT SMALL L}", "leq": "≤", "geq": "≥", "neq": "≠", "mid": "|"}
+VARIANTS = {
+    "ϵ": "epsilon",
+    "ϕ": "phi",
+    "ϑ": "vartheta",
+    "ϖ": "varpi",
+    "\N{GREEK RHO SYMBOL}": "varrho",
+    "ς": "varsigma",
+}
+VARIANTS |= {"\N{GREEK CAPITAL LETTER UPSILON}": "Upsilon", "\N{SCRIPT SMALL L}": "ell", "ℏ": "hbar", "ℵ": "aleph"}
+_GLYPHS = {command: glyph for glyph, command in (COMMANDS | VARIANTS).items()}
+_GLYPHS |= {"leq": "≤", "geq": "≥", "neq": "≠", "mid": "|"}
 _GLYPHS |= {"cap": "∩", "cup": "\N{UNION}", "cdot": "·", "pm": "±", "{": "{", "}": "}", ",": " ", " ": " "}
 _ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0305", "underline": "\u0332"}
 _FONTS = ("mathrm", "mathit", "mathbf", "mathcal", "text")

@@ -8,6 +8,7 @@ from imprecise.arithmetic import EXACT, Expression, Precision, Rational, read_nu
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.formulas import line, writing
+from imprecise.formulas.assumptions import isolated
 from imprecise.formulas.reading import Symbols, symbols_in
 from imprecise.formulas.simplification import simplified
 from imprecise.formulas.solver import SIMPLE, AlgebraicPoint, Search
@@ -91,7 +92,9 @@ class Domain(Cached):
     def values_at(self, point: Point) -> dict[Expression, Rational | Expression]:
         roots = point.roots if isinstance(point, AlgebraicPoint) else {}
         return {
-            symbol: line.real_root(*roots[name]) if name in roots else Rational(point.values[name])
+            symbol: line.real_root(root.coefficients, root.place)
+            if (root := roots.get(name))
+            else Rational(point.values[name])
             for name, symbol in self.symbols.items()
         }
 
@@ -164,13 +167,10 @@ class Domain(Cached):
 
     def _pinned(self, name: str, number: Expression) -> Region:
         """That a symbol is this algebraic number."""
-        import sympy
-
         if not (number.is_number and number.is_real and number.is_algebraic):
             raise InputError(f"The value of {name} is {number}; give a fraction, or a real root of a polynomial.")
-        minimal = sympy.minimal_polynomial(number, polys=True)
+        minimal, start, stop = isolated(number)
         terms = [(int(coefficient), ((name, k),)) for (k,), coefficient in minimal.terms()]
-        start, stop = next(ends for ends, _ in minimal.intervals() if ends[0] <= number <= ends[1])
         is_root = sign_of(Quotient.of(Polynomial.of(terms, self.names)), ZERO)
         return is_root & self._between(name, symbolic.close_fraction(start), symbolic.close_fraction(stop))
 

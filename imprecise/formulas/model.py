@@ -1,52 +1,55 @@
 """Statements with symbols, as one model for all their values."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn, cast
 
 from imprecise.arithmetic import EXACT, Expression, Precision, Rational, exact, symbolic
 from imprecise.assessments import LowerPrevision, SymbolicModel
-from imprecise.core import Condition, ConditioningRule, Model, Space, Value, read_space
+from imprecise.core import Condition, ConditioningRule, Model, PolytopeModel, Space, read_space
 from imprecise.credal import statements_table
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.errors import InputError, SureLossError
+from imprecise.formulas.assumptions import Assumptions, as_conditions, listed
 from imprecise.formulas.claim import Claim
 from imprecise.formulas.domain import Domain, Values, values_from
 from imprecise.formulas.formula import Band, Formula
 from imprecise.formulas.reading import Reader, symbols_in
 from imprecise.formulas.routes import ByCovering, ByProjection
-from imprecise.geometry.parametric import ALWAYS, NEVER, Point, all_of
+from imprecise.geometry.parametric import ALWAYS, NEVER, Point, Region, all_of, any_of
 from imprecise.spaces import (
     EventLike,
     Gamble,
     GambleLike,
+    P,
     Statement,
     bets_of,
     expressions_in,
     extent,
     has_symbols,
     named,
-    read_list,
+    price_of,
     read_statements,
     same_space,
     substituted,
 )
 from imprecise.support import explains_keywords, lazy, track
 
-Assumptions = Expression | Iterable[Expression]
+
+def _without_condition(bet: Statement) -> Statement:
+    """A bet with no condition that allows the same pmfs: P(f | B) >= c becomes P(B(f - c)) >= 0."""
+    if bet.given is None:
+        return bet
+    gamble, price = price_of(bet)
+    return read_statements(gamble.space, P((gamble - price) * bet.given) >= 0, allow_symbols=True)[0]
 
 
-def read_assumptions(assuming: Assumptions) -> tuple[Expression, ...]:
-    is_one = isinstance(assuming, bool) or hasattr(assuming, "free_symbols")
-    listed: list[Any] = [assuming] if is_one else read_list(assuming, "conditions")
-    return tuple(dict.fromkeys(symbolic.without_floats(x, exact) if symbolic.is_condition(x) else x for x in listed))
-
-
-class ParametricModel(SymbolicModel, Reported, Value):
+class ParametricModel(SymbolicModel, Reported):
     """A lower prevision whose bounds, gambles and factors are rational functions of sympy symbols.
 
     It stands for one `LowerPrevision` at each value of the symbols. Its `lower` and `upper` are formulas, which hold
     for all values in its `domain`: those that are assumed, and at which it avoids partial loss. `&` joins the
-    statements of two models.
+    statements of two models. `==` is the `Claim` that two models have the same credal set, at all the values that both
+    assume. As with formulas, such a model has no hash.
 
     Parameters
     ----------
@@ -56,12 +59,13 @@ class ParametricModel(SymbolicModel, Reported, Value):
         Such as `P(A) >= x` or `P(B, given=A) == 1 - y`.
     assuming : sympy condition or list of them, optional
         Such as `x + y <= 1`; write `sympy.Eq(x, y)` for an equation. They narrow the domain, and so do the symbols' own
-        assumptions of a sign, or of being whole.
+        assumptions of a sign, or of being whole. With one symbol, a sympy set such as `Interval(0, 1)` will do too.
 
     Raises
     ------
     InputError
-        If an expression is no ratio of polynomials, as with `sqrt(x)`, or two different symbols have one name.
+        If an expression is no ratio of polynomials, as with `sqrt(x)`, two different symbols have one name, or a
+        symbol has other assumptions than those.
 
     See Also
     --------
@@ -90,11 +94,10 @@ class ParametricModel(SymbolicModel, Reported, Value):
     def __init__(self, space: Space, statements: Statement | Iterable[Statement], assuming: Assumptions = ()) -> None:
         self.space = read_space(space)
         self.statements = read_statements(space, statements, allow_symbols=True)
-        self._assumptions = read_assumptions(assuming)
+        assumed = listed(assuming)
         expressions = [expressions_in(statement) for statement in self.statements]
-        reader = Reader(
-            symbols_in([*self._other_expressions(), *self._assumptions, *(each for own in expressions for each in own)])
-        )
+        reader = Reader(symbols_in([*self._other_expressions(), *assumed, *(x for own in expressions for x in own)]))
+        self._assumptions = as_conditions(assumed, list(reader.symbols.values()))
         for number, own in enumerate(expressions, 1):
             for expression in own:
                 named(f"Statement {number}", reader.rational, expression)
@@ -105,19 +108,17 @@ class ParametricModel(SymbolicModel, Reported, Value):
         """Any whose symbols belong to the model, though they may cancel in its statements."""
         return []
 
-    def _value(self) -> Hashable:
-        return self.space, self.statements, frozenset(self._assumptions)
-
     def _restated(self, space: Space, statements: Sequence[Statement]) -> "ParametricModel":
         return ParametricModel(space, statements, self._assumptions)
 
-    def assuming(self, *conditions: Expression) -> "ParametricModel":
+    def assuming(self, *conditions: Assumptions) -> "ParametricModel":
         """The same model, for just the values that also meet some conditions.
 
         Parameters
         ----------
-        *conditions : sympy condition
-            Such as `y > 0`, `(x < 0.2) | (x > 0.8)` or `sympy.Eq(x, y)`.
+        *conditions : sympy condition or list of them
+            Such as `y > 0`, `(x < 0.2) | (x > 0.8)` or `sympy.Eq(x, y)`; or a `domain`, or the `region` of a claim or
+            of a piece.
 
         Returns
         -------
@@ -137,7 +138,8 @@ class ParametricModel(SymbolicModel, Reported, Value):
         >>> M.upper(A & B), M.assuming(x <= y).upper(A & B)
         (Min(x, y), x)
         """
-        return ParametricModel(self.space, self.statements, [*self._assumptions, *conditions])
+        further = [condition for each in conditions for condition in listed(each)]
+        return ParametricModel(self.space, self.statements, [*self._assumptions, *further])
 
     def __and__(self, other: "ParametricModel | LowerPrevision") -> "ParametricModel":
         if not isinstance(other, ParametricModel | LowerPrevision):
@@ -191,8 +193,7 @@ class ParametricModel(SymbolicModel, Reported, Value):
 
     def avoids_partial_loss(self) -> Claim:
         """The claim that it does so for all values that are assumed."""
-        region = (self._projection or self._covering).domain.region
-        return Claim(self._assumed, region, ~region)
+        return Claim(self._assumed, self._consistent, ~self._consistent)
 
     def is_coherent(self) -> Claim:
         """The claim that, on the whole domain, every stated bound equals its natural extension."""
@@ -202,6 +203,63 @@ class ParametricModel(SymbolicModel, Reported, Value):
                 side, price = (self.upper, bet.upper) if bet.lower is None else (self.lower, bet.lower)
                 claim &= side(bet.gamble, given=bet.given) == price
         return claim
+
+    # Equality.
+
+    @lazy
+    def _unconditional(self) -> "ParametricModel":
+        """The same credal sets, by statements with no condition. Its domain is where those sets are not empty."""
+        if all(statement.given is None for statement in self.statements):
+            return self
+        bets = [bet for statement in self.statements for bet in bets_of(statement)]
+        return self._restated(self.space, list(map(_without_condition, bets)))
+
+    @property
+    def _consistent(self) -> Region:
+        """Where it avoids partial loss, which may be nowhere."""
+        return (self._projection or self._covering).domain.region
+
+    def _breaches(self, other: "ParametricModel", domain: Domain) -> list[tuple[Statement, Region]]:
+        """Each bound of another model, with where in a domain some pmf of this model breaks it."""
+        own = self._unconditional
+        if domain.example(own._consistent) is None:
+            return []
+        shared = {bet for statement in self.statements for bet in bets_of(statement)}
+        breaches = []
+        for bet in track([bet for each in other.statements for bet in bets_of(each) if bet not in shared], "Inclusion"):
+            gamble, price = price_of(_without_condition(bet))
+            breaches.append((bet, own._consistent & (own.lower(gamble) >= price)._failure))
+        return breaches
+
+    def __eq__(self, other: object) -> Claim:  # type: ignore[override]
+        if not isinstance(other, ParametricModel | PolytopeModel) or other.space != self.space:
+            return NotImplemented
+        if not isinstance(other, ParametricModel):
+            other = ParametricModel(self.space, LowerPrevision.of(other).statements)
+        domain = self._assumed.shared_with(other._assumed)
+        if set(self.statements) == set(other.statements):
+            return Claim(domain, ALWAYS, NEVER)
+        # Values at which both models incur a loss are of no interest, unless there are no others.
+        either = Domain(domain.symbols, domain.region & (self._consistent | other._consistent))
+        domain = domain if either.example() is None else either
+        breaches = [
+            (side, bet, region)
+            for side, one, another in (("left", self, other), ("right", other, self))
+            for bet, region in one._breaches(another, domain)
+        ]
+
+        def detail(point: Point) -> Sentence:
+            side, bet = next((side, bet) for side, bet, region in breaches if region.holds(point))
+            return Sentence(f", where only the {side} side has a pmf that breaks ", bet)
+
+        fails = any_of(region for _, _, region in breaches)
+        return Claim(domain, ~fails, fails, detail)
+
+    def __ne__(self, other: object) -> bool:
+        """Whether the credal sets differ somewhere."""
+        return not self == other
+
+    __hash__ = None  # type: ignore[assignment]  # a model equals each of its narrowings, which may differ from each other
 
     # Numbers.
 

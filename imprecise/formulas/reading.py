@@ -7,6 +7,7 @@ from typing import Any
 
 from imprecise.arithmetic import Expression, exact, symbolic
 from imprecise.errors import InputError
+from imprecise.formulas.assumptions import allowed_signs, without_roots
 from imprecise.formulas.shapes import Cases, Shape, added, comparison, extreme_of, multiplied, plain, raised
 from imprecise.formulas.solver import Search
 from imprecise.geometry.parametric import (
@@ -30,15 +31,6 @@ SIGNS = {
     ">": POSITIVE,
     "!=": NEGATIVE | POSITIVE,
 }
-_ASSUMPTIONS = {
-    "negative": "<",
-    "nonpositive": "<=",
-    "nonnegative": ">=",
-    "positive": ">",
-    "nonzero": "!=",
-    "zero": "==",
-}
-_UNSUPPORTED = ("even", "odd", "prime", "composite", "irrational", "noninteger")
 
 Symbols = Mapping[str, Expression]  # by name, in order
 
@@ -49,12 +41,11 @@ def symbols_in(items: Iterable[object], known: Iterable[Expression] = ()) -> Sym
     for symbol in {*known, *(each for item in items for each in getattr(item, "free_symbols", ()))}:
         if not symbol.is_Symbol or symbol.is_real is False:
             raise InputError(f"{symbol} is not a real symbol; make one with sympy.symbols.")
-        if word := next((word for word in _UNSUPPORTED if getattr(symbol, f"is_{word}") and not symbol.is_zero), None):
-            raise InputError(
-                f"{symbol} is assumed {word}; of such assumptions, only integer and those of a sign are taken."
-            )
+        allowed_signs(symbol)  # which refuses the assumptions that cannot be honoured
         if symbols.setdefault(symbol.name, symbol) != symbol:
-            raise InputError(f"Two symbols are called {symbol}, with different assumptions; make it just once.")
+            raise InputError(
+                f"Two symbols are called {symbol.name}, and differ in assumptions or kind; make it just once."
+            )
     return dict(sorted(symbols.items()))
 
 
@@ -63,12 +54,10 @@ class Reader:
 
     def __init__(self, symbols: Symbols) -> None:
         self.symbols, self.names = symbols, tuple(symbols)
-        self._needs: list[Region] = []
         self._known: dict[object, Shape] = {}
-        for name, symbol in symbols.items():
-            signs = [SIGNS[sign] for word, sign in _ASSUMPTIONS.items() if getattr(symbol, f"is_{word}")]
-            if signs:
-                self._needs.append(sign_of(Quotient.symbol(name, self.names), reduce(int.__and__, signs)))
+        self._needs = [
+            sign_of(Quotient.symbol(name, self.names), allowed_signs(symbol)) for name, symbol in symbols.items()
+        ]
 
     @property
     def defined(self) -> Region:
@@ -134,6 +123,8 @@ class Reader:
         if item is sympy.false:
             return NEVER
         if isinstance(item, sympy.Rel):
+            if (rewritten := without_roots(item)) is not item:
+                return self.region(rewritten)
             return comparison(self.shape(item.lhs), SIGNS[item.rel_op], self.shape(item.rhs))
         if isinstance(item, sympy.And | sympy.Or):
             return (all_of if isinstance(item, sympy.And) else any_of)(map(self.region, item.args))
@@ -147,8 +138,16 @@ class Reader:
         raise InputError(f"{item!r:.80} is not a condition on symbols; {advice}.")
 
 
+def check_rational(items: Sequence[Expression]) -> None:
+    """Refuse expressions that a model could not read, before sympy compares or expands them."""
+    reader = Reader(symbols_in(items))
+    for item in items:
+        reader.rational(item)
+
+
 def implies(premises: Sequence[Expression], conclusion: Expression) -> bool:
     """Whether a sympy condition holds for all values that meet some others."""
     reader = Reader(symbols_in([*premises, conclusion]))
     counterexamples = all_of(map(reader.region, premises)) & ~reader.region(conclusion)
-    return Search(reader.names).is_empty(reader.defined & counterexamples)
+    integers = [name for name, symbol in reader.symbols.items() if symbol.is_integer]
+    return Search(reader.names).find(reader.defined & counterexamples, integers) is None

@@ -4,17 +4,13 @@ For polynomial conditions it runs nlsat: Jovanović and de Moura (2012), Solving
 complete, but may take long. An answer of "unknown" is never taken for either result.
 """
 
-import itertools
-import math
 import random
-import threading
-import time
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import cast
 
 from imprecise.arithmetic import formatting
-from imprecise.errors import TooLargeError
+from imprecise.formulas.solver_process import Root, solve
 from imprecise.geometry.parametric import (
     NEGATIVE,
     NEVER,
@@ -28,40 +24,48 @@ from imprecise.geometry.parametric import (
     Some,
     all_of,
 )
-from imprecise.support import limits, thresholds, track
+from imprecise.support import thresholds
 
 _RELATIONS = {NEGATIVE: "<", NEGATIVE | ZERO: "<=", ZERO: "=", ZERO | POSITIVE: ">=", POSITIVE: ">"}
 _RELATIONS[NEGATIVE | POSITIVE] = "distinct"
-
-_threads = threading.local()  # a z3 context serves one thread
 
 # Values that make a counterexample easy to read, and values that are unlikely to lie on any boundary.
 SIMPLE = [Fraction(x) for x in ("1/2", "1/4", "3/4", "1/2", "1/3", "2/3", "1/10", "9/10", "1/5", "2", "3")]
 SCATTERED = [Fraction(k, 97) for k in range(1, 97)] + [Fraction(k, 7) for k in (-9, -3, 10, 17, 38, 75)]
 
 
+def _number(value: Fraction | int) -> str:
+    """A number in SMT-LIB."""
+    top, _, bottom = formatting.text(abs(Fraction(value))).partition("/")
+    size = f"(/ {top} {bottom})" if bottom else top
+    return size if value >= 0 else f"(- {size})"
+
+
+def _being(name: str, value: Fraction | Root) -> str:
+    """The assertion in SMT-LIB that a constant has a value."""
+    if isinstance(value, Fraction):
+        return f"(assert (= {name} {_number(value)}))"
+    terms = " ".join(
+        f"(* {_number(coefficient)} 1{f' {name}' * k})" for k, coefficient in enumerate(value.coefficients)
+    )
+    start, stop = map(_number, value.between)
+    return f"(assert (and (= (+ {terms}) 0) (< {start} {name} {stop})))"
+
+
 class AlgebraicPoint(Point):
-    """A point with an irrational coordinate. `roots` has its polynomial, and its place among the real roots."""
+    """A point with some irrational coordinates, which are its `roots`."""
 
     is_rational = False
 
-    def __init__(self, search: "Search", model: Any, values: Mapping[str, Any]) -> None:
-        import z3
-
-        self._search, self._model = search, model
-        irrational = {name: value for name, value in values.items() if z3.is_algebraic_value(value)}
-        self.roots = {name: ([c.as_long() for c in x.poly()], x.index() - 1) for name, x in irrational.items()}
-        super().__init__(
-            {name: (x.approx(30) if name in irrational else x).as_fraction() for name, x in values.items()}
-        )
+    def __init__(self, search: "Search", coordinates: Mapping[str, Fraction | Root]) -> None:
+        self._search, self._coordinates = search, coordinates
+        self.roots = {name: x for name, x in coordinates.items() if isinstance(x, Root)}
+        super().__init__({name: x.between[1] if isinstance(x, Root) else x for name, x in coordinates.items()})
 
     def _find_sign(self, polynomial: Polynomial) -> int:
-        import z3
-
-        text = self._search.script([Sign(polynomial, POSITIVE), Sign(polynomial, NEGATIVE)])
-        tests = z3.parse_smt2_string(text, ctx=self._model.ctx)
-        is_positive, is_negative = (z3.is_true(self._model.eval(test, model_completion=True)) for test in tests)
-        return int(is_positive) - int(is_negative)
+        if polynomial.symbols.isdisjoint(self.roots):
+            return super()._find_sign(polynomial)
+        return self._search.sign_at(polynomial, self._coordinates)
 
 
 class Search:
@@ -77,9 +81,8 @@ class Search:
         if polynomial not in self._texts:
             terms = []
             for coefficient, monomial in polynomial.terms:
-                number = formatting.text(Fraction(abs(coefficient)))
                 symbols = "".join(f" {self.names[name]}" * exponent for name, exponent in monomial)
-                terms.append(f"(* {number if coefficient > 0 else f'(- {number})'} 1{symbols})")
+                terms.append(f"(* {_number(coefficient)} 1{symbols})")
             self._texts[polynomial] = f"(+ 0 0 {' '.join(terms)})"
         return self._texts[polynomial]
 
@@ -116,49 +119,22 @@ class Search:
     def is_empty(self, region: Region) -> bool:
         return self.find(region) is None
 
+    def sign_at(self, polynomial: Polynomial, coordinates: Mapping[str, Fraction | Root]) -> int:
+        """The sign of a polynomial at a point that may be irrational."""
+        text = self._polynomial(polynomial)
+        lines = [
+            self.script([]),
+            *(_being(self.names[name], coordinates[name]) for name in sorted(polynomial.symbols)),
+            "(declare-const sign Real)",
+            f"(assert (= sign (ite (> {text} 0) 1.0 (ite (< {text} 0) (- 1.0) 0.0))))",
+        ]
+        return int(cast(Mapping[str, Fraction], solve("\n".join(lines)))["sign"])
+
     def _ask(self, region: Region, integers: Collection[str]) -> Point | None:
-        import z3
-
-        if not hasattr(_threads, "context"):
-            _threads.context = z3.Context()
-        script, start = self.script([region], integers), time.monotonic()
         is_linear = all(atom.polynomial.degree <= 1 for atom in region.atoms())
-        for attempt in track(itertools.count(), "Proving"):
-            # Its time depends much on luck, so it starts again in other ways, with ever more time.
-            seconds = min(
-                thresholds.FIRST_ATTEMPT_SECONDS * 1.5**attempt, start + limits.proof_seconds - time.monotonic()
-            )
-            if seconds <= 0:
-                break
-            solver = _solver(_threads.context, attempt, is_linear or bool(integers))
-            solver.set(timeout=math.ceil(1000 * seconds), ctrl_c=threading.current_thread() is threading.main_thread())
-            solver.from_string(script)
-            asked, answer = time.monotonic(), solver.check()
-            if answer != z3.unknown:
-                return self._point(solver.model()) if answer == z3.sat else None
-            is_cancelled = any(word in solver.reason_unknown() for word in ("interrupted", "canceled"))
-            if is_cancelled and time.monotonic() - asked < 0.98 * seconds:  # z3 has caught the Ctrl-C itself
-                raise KeyboardInterrupt
-            if attempt >= thresholds.MOST_ATTEMPTS:
-                break
-        raise TooLargeError(
-            f"A question about the symbols was not decided within {limits.proof_seconds:g} seconds, so nothing is "
-            "proved either way. Use fewer symbols or narrower assumptions, or raise imprecise.limits.proof_seconds."
-        )
-
-    def _point(self, model: Any) -> Point:
-        import z3
-
-        values = {name: model.eval(z3.Real(own, model.ctx), model_completion=True) for name, own in self.names.items()}
-        if all(map(z3.is_rational_value, values.values())):
-            return Point({name: value.as_fraction() for name, value in values.items()})
-        return AlgebraicPoint(self, model, values)
-
-
-def _solver(context: Any, attempt: int, is_general: bool) -> Any:
-    import z3
-
-    if is_general or attempt % 3 == 1:
-        return z3.SimpleSolver(ctx=context)
-    nlsat = z3.With(z3.Tactic("qfnra-nlsat", context), seed=attempt, shuffle_vars=attempt > 0)
-    return nlsat.solver()
+        found = solve(self.script([region], integers), is_general=is_linear or bool(integers))
+        if found is None:
+            return None
+        coordinates = {name: found.get(own, Fraction(0)) for name, own in self.names.items()}
+        rational = {name: x for name, x in coordinates.items() if isinstance(x, Fraction)}
+        return Point(rational) if len(rational) == len(coordinates) else AlgebraicPoint(self, coordinates)

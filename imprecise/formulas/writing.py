@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from imprecise.arithmetic import Expression, symbolic
-from imprecise.formulas.reading import SIGNS, Symbols
+from imprecise.formulas.reading import SIGNS, Reader, Symbols, symbols_in
 from imprecise.geometry.parametric import NEGATIVE, POSITIVE, ZERO, All, Point, Polynomial, Quotient, Region, Sign, Some
 
 _RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
@@ -36,6 +36,12 @@ def expression(value: Quotient, symbols: Symbols, near: Point | None = None) -> 
             factor, number = -factor, number * (-1) ** abs(exponent)
         factors.append(sympy.Pow(_sum(factor.terms, symbols), exponent))
     return sympy.Mul(symbolic.number(number), *factors)
+
+
+def in_lowest_terms(item: Expression) -> Expression:
+    """A rational function with its common factors cancelled. Unlike sympy's `cancel`, this refuses a huge one."""
+    reader = Reader(symbols_in([item]))
+    return expression(reader.rational(item), reader.symbols)
 
 
 def _relation(polynomial: Polynomial, signs: int, symbols: Symbols) -> Expression:

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, cast
 from imprecise.arithmetic import read_coefficient, symbolic
 from imprecise.core import Space, read_space
 from imprecise.errors import InputError, TooLargeError
-from imprecise.formulas import ParametricFamily, implies
+from imprecise.formulas import ParametricFamily, check_rational, implies, in_lowest_terms
 from imprecise.models.named import NamedModel
 from imprecise.spaces import P, named, read_ranges, read_values, tally
 
@@ -69,6 +69,7 @@ def _read(space: Space, normalise: bool = False, observations: Any = None, **giv
         else:
             listed = read_values(space, value, complete=None if name in ("centre", "counts") else name)
             read[name] = tuple(named(name, scalar, x) for x in listed)
+    check_rational([x for value in read.values() for x in (value if isinstance(value, tuple) else [value])])
     return read | {"normalise": True} if normalise else read
 
 
@@ -81,7 +82,7 @@ def _definition(name: str, space: Space, normalise: bool = False, **parameters: 
 
 
 def _is_pmf(masses: Any) -> Definition:
-    total = symbolic.number(sum(masses)).cancel()
+    total: Any = in_lowest_terms(symbolic.number(sum(masses)))
     if not total.free_symbols and total != 1:
         raise InputError(f"The centre totals {total}, not 1. Correct it, or have it rescaled with normalise=True.")
     yield from (mass >= 0 for mass in masses)

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -22,6 +23,7 @@ Window = Range | Mapping[Any, Range]
 CURVE_POINTS = 200  # on each piece
 GRID_CELLS = 600  # along each side
 POLE_SHARE = 0.06  # of the points, that may be cut off at the top and at the bottom where a curve has no bound
+UPRIGHT_NAME = 3  # characters; a longer name of the vertical axis runs along it
 TICK_GAP = 0.09  # of the axis, within which a round tick gives way to a breakpoint
 
 
@@ -49,6 +51,13 @@ def _math(item: Expression) -> str:
     if hasattr(item, "poly") and hasattr(item, "index"):  # a root that has no form in radicals
         return f"root of\n{_math(item.poly.as_expr())}"
     return f"${markup.expression(item).latex}$".replace(r"\left(", "(").replace(r"\right)", ")")
+
+
+def _name_axis(axis: Axis, symbol: Expression) -> None:
+    if markup.is_mathematics(symbol):
+        axis.set_label_text(_math(symbol), **style.font(13, is_math=True))
+    else:
+        axis.set_label_text(style.fitted([symbol.name], 30)[0], **style.font(13))
 
 
 def _window(
@@ -109,7 +118,7 @@ def _curves(
     ax.set_xlim(start - margin, stop + margin)
     _mark_breakpoints(ax, {place: end for place, end in ends.items() if start <= place <= stop}, start, stop)
     style.frame(ax, "")
-    ax.set_xlabel(_math(symbol), **style.font(13, is_math=True))
+    _name_axis(ax.xaxis, symbol)
     style.legend(ax, entries, "upper left", at=(1.0, 1.0))
     return ax
 
@@ -161,20 +170,26 @@ def _regions(formula: Formula, ax: Axes, over: Window | None) -> Axes:
         for (start, stop), inset in zip(windows, insets, strict=True)
     ]
     areas, special = areas_of(formula, np.meshgrid(*sides))
+    # matplotlib's mathematics has few characters and fixed fonts, so formulas with other names are plain text.
+    is_math = all(map(markup.is_mathematics, formula.symbols))
+    written = _math if is_math else str
     entries: list[style.LegendEntry] = []
     for series, (value, flags) in enumerate(area for area in areas if area[1].any()):
         look = style.area(series)
         shape = ax.contourf(*sides, flags, [0.5, 1.5], colors=[look["facecolor"]], hatches=[look["hatch"]])
         shape.set(edgecolor=look["edgecolor"], linewidth=1.0)
-        entries.append((Patch(**look), _math(value)))
+        entries.append((Patch(**look), written(value)))
     if not entries:
         raise InputError(
             f"The domain, {formula.domain}, has no area here; write one symbol in terms of the other, or pass over=."
         )
-    entries += [(Patch(visible=False), f"{_math(value)} where {_math(region)}") for value, region in special]
+    entries += [(Patch(visible=False), f"{written(value)} where {written(region)}") for value, region in special]
     ax.set(xlim=windows[0], ylim=windows[1], box_aspect=1)
     style.frame(ax, "")
-    ax.set_xlabel(_math(formula.symbols[0]), **style.font(13, is_math=True))
-    ax.set_ylabel(_math(formula.symbols[1]), rotation=0, labelpad=10, **style.font(13, is_math=True))
-    style.legend(ax, entries, "upper left", at=(1.02, 1.0), is_math=True)
+    _name_axis(ax.xaxis, formula.symbols[0])
+    _name_axis(ax.yaxis, formula.symbols[1])
+    if len(markup.label(formula.symbols[1])) <= UPRIGHT_NAME:
+        ax.yaxis.label.set_rotation(0)
+    ax.yaxis.labelpad = 10
+    style.legend(ax, entries, "upper left", at=(1.02, 1.0), is_math=is_math)
     return ax

@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import pytest
 import sympy
-import z3
 
 from imprecise import (
     Claim,
@@ -26,6 +25,7 @@ from imprecise import (
     propositions,
     save,
 )
+from imprecise.formulas import solver_process
 from imprecise.textbook import Result, verify
 
 x, y, z = sympy.symbols("x y z")
@@ -111,12 +111,8 @@ def test_whole_numbers_stay_whole():
 
 def test_what_is_undecided_is_never_true(monkeypatch):
     lower = PONENS.lower(B)
-    monkeypatch.setattr(z3.Solver, "check", lambda self: z3.unknown)
-    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda self: "timeout")
+    monkeypatch.setattr(solver_process._Process, "ask", lambda *_: {"result": "unknown"})
     with pytest.raises(TooLargeError, match="nothing is proved"):
-        _ = lower <= x
-    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda self: "interrupted from keyboard")
-    with pytest.raises(KeyboardInterrupt):
         _ = lower <= x
 
 

@@ -1,11 +1,13 @@
 """Regions of the symbols' values: conjunctions and disjunctions of conditions on the signs of polynomials."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from imprecise.geometry.parametric.polynomials import Polynomial, Quotient
+from imprecise.support import lazy
 
 # A set of signs is a sum of these bits.
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
@@ -25,6 +27,12 @@ class Point:
         self.values = values
         self._signs: dict[Polynomial, int] = {}
 
+    @lazy
+    def _scaled(self) -> tuple[int, dict[str, int]]:
+        """The common denominator of its values, and their numerators over that."""
+        scale = math.lcm(*(value.denominator for value in self.values.values()))
+        return scale, {name: value.numerator * (scale // value.denominator) for name, value in self.values.items()}
+
     def sign(self, polynomial: Polynomial) -> int:
         sign = self._signs.get(polynomial)
         if sign is None:
@@ -32,7 +40,15 @@ class Point:
         return sign
 
     def _find_sign(self, polynomial: Polynomial) -> int:
-        value = polynomial.value(self.values)
+        # In whole numbers, which is several times quicker: the value times a power of the common denominator.
+        scale, numerators = self._scaled
+        degree = polynomial.degree
+        value = 0
+        for coefficient, monomial in polynomial.terms:
+            missing = degree
+            for name, exponent in monomial:
+                coefficient, missing = coefficient * numerators[name] ** exponent, missing - exponent
+            value += coefficient * scale**missing
         return int(value > 0) - int(value < 0)
 
 

@@ -2,14 +2,13 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 from imprecise.geometry.linear import Row
+from imprecise.geometry.parametric.bounded import Raw, common_divisor, exact_quotient, linear_combination, product
 from imprecise.geometry.parametric.conditions import Point
 from imprecise.geometry.parametric.polynomials import Names, Polynomial, ring
 from imprecise.geometry.programs import System
-
-Raw = Any  # a FLINT polynomial; in a Germ's arithmetic, also an integer
 
 
 @functools.total_ordering
@@ -28,7 +27,7 @@ class Germ:
         return Germ(self.raw - raw_of(other), self.system)
 
     def __mul__(self, other: "Germ | int") -> "Germ":
-        return Germ(self.raw * raw_of(other), self.system)
+        return Germ(product(self.raw, raw_of(other)), self.system)
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -93,19 +92,20 @@ class GermSystem(System):
                 if row is not lead:
                     factor = row[k]
                     row[k + 1 :] = [
-                        (x * pivot - y * factor) / previous for x, y in zip(row[k + 1 :], lead[k + 1 :], strict=True)
+                        exact_quotient(product(x, pivot) - product(y, factor), previous)
+                        for x, y in zip(row[k + 1 :], lead[k + 1 :], strict=True)
                     ]
             previous = pivot
         values = [*(row[-1] for row in rows), previous]
-        divisor = functools.reduce(lambda one, other: one.gcd(other), values)
-        if self.sign(previous / divisor) < 0:
+        divisor = functools.reduce(common_divisor, values)
+        if self.sign(exact_quotient(previous, divisor)) < 0:
             divisor = -divisor
-        *numerators, denominator = self.germs([value / divisor for value in values])
+        *numerators, denominator = self.germs([exact_quotient(value, divisor) for value in values])
         return numerators, denominator
 
     def _sums(self, lines: Sequence[Sequence[Raw]], factors: Row) -> list[int]:
-        used = [(place, raw) for place, raw in enumerate(map(raw_of, factors)) if raw != 0]
-        return self.germs([sum((line[place] * raw for place, raw in used), self.zero) for line in lines])
+        raws = list(map(raw_of, factors))
+        return self.germs([linear_combination(line, raws, self.zero) for line in lines])
 
     def at(self, point: Row) -> list[int]:
         return self._sums(self.lines, point)

@@ -7,6 +7,15 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from imprecise.arithmetic import read_row
+from imprecise.geometry.parametric.bounded import (
+    checked,
+    common_divisor,
+    exact_quotient,
+    factorisation,
+    linear_combination,
+    power,
+    product,
+)
 from imprecise.support import lazy
 
 if TYPE_CHECKING:  # elsewhere it is imported on first use, to keep `import imprecise` quick
@@ -21,14 +30,16 @@ def ring(names: Names) -> "fmpz_mpoly_ctx":
     """The polynomials in these symbols, which are sorted. FLINT gets each name in hexadecimal."""
     from flint import fmpz_mpoly_ctx
 
-    return fmpz_mpoly_ctx.get(tuple(f"s{name.encode().hex()}" for name in names) or ("none",), "deglex")
+    return fmpz_mpoly_ctx.get(
+        tuple(f"s{name.encode(errors='surrogatepass').hex()}" for name in names) or ("none",), "deglex"
+    )
 
 
 class Polynomial:
     """`raw` lies in the ring of `names`. Polynomials of different rings meet in the ring of all their symbols."""
 
     def __init__(self, raw: "fmpz_mpoly", names: Names) -> None:
-        self.raw, self.names = raw, names
+        self.raw, self.names = checked(raw), names
 
     @classmethod
     def of(cls, terms: Iterable[tuple[int, Monomial]], names: Names) -> "Polynomial":
@@ -104,7 +115,7 @@ class Polynomial:
 
     def __mul__(self, other: "Polynomial") -> "Polynomial":
         own, theirs, names = self._beside(other)
-        return Polynomial(own * theirs, names)
+        return Polynomial(product(own, theirs), names)
 
     def __neg__(self) -> "Polynomial":
         return Polynomial(-self.raw, self.names)
@@ -119,8 +130,8 @@ class Polynomial:
         if self.degree <= 1:
             content = int(self.raw.content()) * (1 if self.leading > 0 else -1)
             return content, [] if self.is_constant else [(Polynomial(self.raw / content, self.names), 1)]
-        content, factors = self.raw.factor()
-        return int(content), [(Polynomial(factor, self.names), int(k)) for factor, k in factors]
+        content, factors = factorisation(self.raw)
+        return content, [(Polynomial(factor, self.names), k) for factor, k in factors]
 
     @property
     def factors(self) -> list["Polynomial"]:
@@ -135,8 +146,8 @@ class Quotient:
         if below.is_zero():
             raise ZeroDivisionError
         if not below.is_one():
-            divisor = above.gcd(below) * (1 if below.leading_coefficient() > 0 else -1)
-            above, below = above / divisor, below / divisor
+            divisor = common_divisor(above, below) * (1 if below.leading_coefficient() > 0 else -1)
+            above, below = exact_quotient(above, divisor), exact_quotient(below, divisor)
         self.top, self.bottom = Polynomial(above, names), Polynomial(below, names)
 
     @classmethod
@@ -181,7 +192,7 @@ class Quotient:
         return Quotient(self.top * other.bottom, self.bottom * other.top)
 
     def __pow__(self, exponent: int) -> "Quotient":
-        top, bottom = (Polynomial(part.raw ** abs(exponent), part.names) for part in (self.top, self.bottom))
+        top, bottom = (Polynomial(power(part.raw, abs(exponent)), part.names) for part in (self.top, self.bottom))
         return Quotient(top, bottom) if exponent >= 0 else Quotient(bottom, top)
 
     def value(self, values: Mapping[str, Fraction]) -> Fraction:
@@ -205,8 +216,10 @@ def over_one_denominator(quotients: Sequence[Quotient], names: Names) -> tuple[l
     """Raw numerators, and their least common denominator."""
     common = ring(names).constant(1)
     for bottom in {quotient.bottom for quotient in quotients}:
-        common *= bottom.within(names) / common.gcd(bottom.within(names))
-    return [each.top.within(names) * (common / each.bottom.within(names)) for each in quotients], common
+        raw = bottom.within(names)
+        common = product(common, exact_quotient(raw, common_divisor(common, raw)))
+    tops = [product(each.top.within(names), exact_quotient(common, each.bottom.within(names))) for each in quotients]
+    return tops, common
 
 
 def combinations(rows: Iterable[Sequence[Fraction | int]], quotients: Sequence[Quotient]) -> list[Quotient]:
@@ -215,6 +228,6 @@ def combinations(rows: Iterable[Sequence[Fraction | int]], quotients: Sequence[Q
     tops, bottom = over_one_denominator(quotients, names)
     sums = []
     for row, scale in map(read_row, rows):
-        total = sum((top * factor for top, factor in zip(tops, row, strict=True) if factor), ring(names).constant(0))
-        sums.append(Quotient(Polynomial(total, names), Polynomial(bottom * scale, names)))
+        total = linear_combination(tops, row, ring(names).constant(0))
+        sums.append(Quotient(Polynomial(total, names), Polynomial(product(bottom, scale), names)))
     return sums

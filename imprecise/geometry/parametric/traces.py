@@ -13,6 +13,7 @@ import numpy as np
 from imprecise.arithmetic import read_row
 from imprecise.geometry.enumeration import always_zero
 from imprecise.geometry.linear import Matrix, Optimum, Row, dot, integers
+from imprecise.geometry.parametric.bounded import Raw, linear_combination, product
 from imprecise.geometry.parametric.conditions import (
     ANY_SIGN,
     NEGATIVE,
@@ -24,7 +25,7 @@ from imprecise.geometry.parametric.conditions import (
     sign_bit,
     sign_region,
 )
-from imprecise.geometry.parametric.germs import GermSystem, Raw, raw_of
+from imprecise.geometry.parametric.germs import GermSystem, raw_of
 from imprecise.geometry.parametric.polynomials import Names, Polynomial, Quotient, over_one_denominator
 from imprecise.geometry.polytopes import Layered
 from imprecise.geometry.programs import Basis, Program, corner, optimal_basis
@@ -52,10 +53,10 @@ class ParametricRows:
             kinds = list(dict.fromkeys(payoff))
             tops, bottom = over_one_denominator(kinds, names)
             factor = sign(Polynomial(bottom, names)) or bottom  # a square is positive anyway
-            self.scales.append(Polynomial(bottom * factor, names))
+            self.scales.append(Polynomial(product(bottom, factor), names))
             for side in (factor, -factor)[: 1 + is_equation]:
                 own = {
-                    x: codes.setdefault(Polynomial(top * side, names), len(codes))
+                    x: codes.setdefault(Polynomial(product(top, side), names), len(codes))
                     for x, top in zip(kinds, tops, strict=True)
                 }
                 rows.append([own[x] for x in payoff])
@@ -147,7 +148,7 @@ class Trace(Layered):
         is_bound = [True] * len(weight) + (~is_free).tolist()
         optimality = [system.zero + raw_of(each) for each, binds in zip(multipliers, is_bound, strict=True) if binds]
         point = slacks[: len(weight)]
-        total, mass = dot(point, list(map(raw_of, germs))), dot(point, weight)
+        total, mass = (linear_combination(point, row, system.zero) for row in (map(raw_of, germs), weight))
         value = Quotient(Polynomial(total, names), Polynomial(mass, names))
         return Lifted(value, point, slacks, mass, optimality, raw_of(scale))
 
