@@ -1,7 +1,7 @@
 """What a float stands for.
 
 A *typed* float has a short reading, such as 1/10 or 98/99, and is exactly that number. Any other float was
-*computed*: it is read as the decimal that it prints as, and is known only to its precision.
+*computed*: it is read as the decimal that it prints as, and is known to the precision of its type.
 """
 
 import math
@@ -105,19 +105,10 @@ def _before_a_run(value: float) -> Ratio | None:
     if run is None:
         return None
     nearest = float(f"{value:.{max(run.start(), 1)}g}")
-    if _was_single(value):
-        is_rounding = abs(nearest - value) <= abs(value) * 2.0**-24
-    else:
-        # A difference of larger numbers keeps their error, and shows its size in trailing zero bits.
-        last_bit = math.ldexp(1, math.frexp(value)[1] - _bits(value))
-        allowed = min(max(4 * last_bit, abs(value) * 1e-13), LARGEST_ROUNDING + abs(value) * 2e-15)
-        is_rounding = abs(nearest - value) <= allowed
-    return _printed(nearest) if is_rounding else None
-
-
-def _was_single(value: Float) -> bool:
-    """Whether a double looks like a single-precision float after `.tolist()`."""
-    return 12 < _bits(value) <= 24
+    # A difference of larger numbers keeps their error, and shows its size in trailing zero bits.
+    last_bit = math.ldexp(1, math.frexp(value)[1] - _bits(value))
+    allowed = min(max(4 * last_bit, abs(value) * 1e-13), LARGEST_ROUNDING + abs(value) * 2e-15)
+    return _printed(nearest) if abs(nearest - value) <= allowed else None
 
 
 def short_reading(value: Float, prefer_ratio: bool = False) -> Ratio | None:
@@ -132,6 +123,8 @@ def _shortest(value: Float, prefer_ratio: bool) -> Ratio | None:
     if length <= min(form.digits, 9):  # no ratio of short integers rounds to such a decimal by chance
         return _printed(value)
     number = float(value)
+    if length > form.digits and number.is_integer() and number == value:
+        return int(number), 1
     if type(value) is np.longdouble and (number == 0 or math.isinf(number)):
         return None
     fraction = _as_fraction(number, form)
@@ -140,8 +133,6 @@ def _shortest(value: Float, prefer_ratio: bool) -> Ratio | None:
         return fraction if is_shorter else _printed(value)
     if fraction is not None:
         return fraction
-    if number.is_integer() and form is _DOUBLE:
-        return int(number), 1
     # A narrow float lies near a decimal of its full length more often than not.
     nearest = float(f"{number:.{form.digits if form is _DOUBLE else form.digits - 2}g}")
     if abs(nearest - number) <= abs(number) * form.noise:
@@ -165,47 +156,45 @@ def is_typed(value: Float) -> bool:
     return reading is not None and is_plainly_typed(value, reading)
 
 
-def _precision(value: Float, reading: Ratio | None) -> Precision:
-    form = _format_of(value)
-    if form is not _DOUBLE:
-        return form.precision
-    if reading is not None and is_plainly_typed(value, reading):
-        is_rounded_single = _was_single(value) and reading[0] / reading[1] != value
-        return SINGLE if is_rounded_single else TYPED
-    return SINGLE if _was_single(value) else DOUBLE
+def _typed_precision(value: Float) -> Precision:
+    """The precision of a float with a short reading. A narrow float often has one by chance, so it shows nothing."""
+    return _NARROW[type(value)].precision if type(value) in _NARROW and not float(value).is_integer() else TYPED
 
 
 def read_float(value: Float) -> tuple[Ratio, Precision]:
-    if len(_digits(value)) <= 9:  # the usual case, by a short route
-        return float_ratio(value), _NARROW[type(value)].precision if type(value) in _NARROW else TYPED
     reading = short_reading(value)
-    return reading or _printed(value), _precision(value, reading)
+    if reading is None:
+        return _printed(value), _format_of(value).precision
+    return reading, _typed_precision(value)
 
 
 def read_floats(values: Sequence[Float]) -> tuple[list[Ratio], Precision]:
     """Read floats as a whole: if one of them was computed, all were, and no chance reading adds a denominator."""
-    narrow = [_NARROW[kind].precision for kind in set(map(type, values)) if kind in _NARROW]
+    precision = max(map(_typed_precision, values))
     if not any(map(_is_long, values)):
-        return list(map(_printed, values)), max([TYPED, *narrow])
+        return list(map(_printed, values)), precision
     readings = []
     for value in values:
         reading = short_reading(value, prefer_ratio=True)
         if reading is None:
-            was_single = any(map(_is_long, filter(_was_single, values)))
-            return list(map(_printed, values)), max([SINGLE if was_single else DOUBLE, *narrow])
+            return list(map(_printed, values)), max(precision, DOUBLE)
         readings.append(reading)
-    return readings, max(map(_precision, values, readings))
+    return readings, precision
+
+
+def among_computed(value: Float) -> Ratio:
+    """The reading of a float beside computed ones, where a long ratio would be chance."""
+    return float_ratio(value) if is_typed(value) else _printed(value)
 
 
 def computed_masses(values: Sequence[Any]) -> list[int] | None:
     """A short route for a row such as softmax gives in double precision: the decimals that it prints as, up to scale.
 
-    It is None unless one mass has no short reading, none could be a single or residue, and they total one but for
-    rounding.
+    It is None unless one mass has no short reading, none could be residue, and they total one but for rounding.
     """
     if set(map(type, values)) != {float} or not min(values) >= 0 or not abs(sum(values) - 1) < 2.0**-42:
         return None
-    if any(value and math.ldexp(math.frexp(value)[0], 24).is_integer() for value in values):
+    if any(value < _DOUBLE.residue and is_residue(value) for value in values):
         return None
     if all(short_reading(value, prefer_ratio=True) for value in values):
         return None
@@ -216,17 +205,6 @@ def computed_masses(values: Sequence[Any]) -> list[int] | None:
         decimals.append((int(whole + places), len(places) - int(exponent or 0)))
     most = max(places for _, places in decimals)
     return [digits * 10 ** (most - places) for digits, places in decimals]
-
-
-def are_printed_singles(probabilities: Sequence[float]) -> bool:
-    """Whether they are what a CSV file keeps of single precision, and not what someone typed.
-
-    Nearly any decimal of seven digits is how some single prints, so one or two of those show nothing.
-    """
-    long = {value for value in probabilities if len(_digits(value)) >= 7}
-    has_tiny = any(value < 1e-7 and len(_digits(value)) >= 4 for value in probabilities)
-    is_single = (0 <= value <= 1 and float(str(np.float32(value))) == value for value in probabilities)
-    return (len(long) >= 3 or has_tiny) and all(is_single)
 
 
 def is_residue(value: object, size: float = 1.0) -> bool:

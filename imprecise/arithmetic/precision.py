@@ -1,16 +1,16 @@
 """How well a number is known."""
 
-import math
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-import numpy as np
+from imprecise.arithmetic.formatting import approximate
 
 
 class Precision(NamedTuple):
     """The relative `error` that rounding may have left in some numbers. Of two precisions, `max` gives the coarser.
 
-    Values are never changed by it. It is only allowed for where a verdict would otherwise be "no".
+    It comes from the type of a float alone. It is allowed for where a verdict would otherwise be "no", and changes no
+    number that fits.
     """
 
     error: Fraction
@@ -20,24 +20,18 @@ class Precision(NamedTuple):
     def is_computed(self) -> bool:
         return self.error.numerator > 0
 
-    def agree(self, first: Fraction | int, second: Fraction | int, scale: int = 1) -> bool:
-        """Whether two numbers, each to be divided by `scale`, differ by no more than rounding."""
-        if first == second or not self.error:
-            return first == second
-        one, other = Fraction(first, scale), Fraction(second, scale)
-        return abs(one - other) <= sum(self.error * abs(x) + cancellation(x, self.error) for x in (one, other))
+    def agree(self, first: Fraction | int, second: Fraction | int) -> bool:
+        """Whether two numbers differ by no more than rounding."""
+        return abs(first - second) <= self.error * (abs(first) + abs(second))
 
-
-def cancellation(number: Fraction, error: Fraction) -> Fraction:
-    """The absolute error of a small computed number that looks like the difference of two near one, such as 1 - p.
-
-    Such a difference keeps the error of its operands, and ends on their last bit.
-    """
-    bits = 24 if error >= SINGLE.error else 53
-    if not error or not 0 < abs(number.numerator) << 3 < number.denominator:
-        return Fraction(0)
-    as_float = float(np.float32(number)) if bits == 24 else float(number)
-    return Fraction(2, 2**bits) if as_float and math.ldexp(as_float, bits).is_integer() else Fraction(0)
+    def advice(self, gap: Fraction, size: Fraction | int = 1) -> str:
+        """What to add to the error about a clash between floats of this size, if single precision could explain it."""
+        if not self.from_floats or self >= SINGLE or not 0 < gap < SINGLE.error * size:
+            return ""
+        return (
+            f" They clash by only {approximate(gap, 2)}, which is under 10^-6 of their size. If they were computed in "
+            'single precision, pass them as such, with astype("float32").'
+        )
 
 
 EXACT = Precision(Fraction(0), from_floats=False)  # integers, fractions and text

@@ -174,7 +174,7 @@ def read_parameter(value: object) -> tuple[Rational, Precision]:
 def read_probability(value: object, name: str) -> tuple[Rational, Precision]:
     number, precision = read_parameter(value)
     if not 0 <= number <= 1 + precision.error:
-        raise InputError(f"{name} is {number}; it must lie between 0 and 1.")
+        raise InputError(f"{name} is {number}; it must lie between 0 and 1.{precision.advice(number - 1)}")
     return min(number, Rational(1)), precision
 
 

@@ -17,7 +17,6 @@ from imprecise.arithmetic.precision import (
     DOUBLE,
     EXACT,
     HALF,
-    SINGLE,
     TYPED,
     Precision,
     power_of_two_above,
@@ -103,23 +102,17 @@ def read_amounts(values: Sequence[object], name: Callable[[int], str], what: str
                 raise InputError(f"{name(place)}: {error}") from None
         raise
     if not numbers.row or min(numbers.row) >= 0:
-        return numbers._replace(precision=SINGLE) if _are_printed_singles(numbers) else numbers
+        return numbers
     cleaned = list(values)
     rounding = numbers.precision.error * max(numbers.row)
     for place, (value, amount) in enumerate(zip(values, numbers.row, strict=True)):
         if amount < 0:
             is_rounding = floats.is_residue(value) or (-amount <= rounding and isinstance(value, FLOATS))
             if not is_rounding:
-                raise InputError(f"{name(place)} is {exact(value)}; {what} cannot be negative.")
+                advice = numbers.precision.advice(Fraction(-amount, numbers.scale), Fraction(numbers.size))
+                raise InputError(f"{name(place)} is {exact(value)}; {what} cannot be negative.{advice}")
             cleaned[place] = 0
     return read_numbers(cleaned)
-
-
-def _are_printed_singles(numbers: Numbers) -> bool:
-    if numbers.precision is EXACT or numbers.scale <= 10**6:
-        return False
-    may_be = TYPED <= numbers.precision < SINGLE and max(numbers.row) <= numbers.scale
-    return may_be and floats.are_printed_singles([x / numbers.scale for x in numbers.row])
 
 
 def read_probabilities(values: Sequence[object], name: Callable[[int], str]) -> Numbers:
@@ -131,7 +124,8 @@ def read_probabilities(values: Sequence[object], name: Callable[[int], str]) -> 
         return numbers
     for place, value in enumerate(numbers.row):
         if value > numbers.scale * (1 + numbers.precision.error):
-            raise InputError(f"{name(place)} is {exact(values[place])}; it must lie between 0 and 1.")
+            advice = numbers.precision.advice(Fraction(value, numbers.scale) - 1)
+            raise InputError(f"{name(place)} is {exact(values[place])}; it must lie between 0 and 1.{advice}")
     return numbers._replace(row=[min(x, numbers.scale) for x in numbers.row])
 
 

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from imprecise.arithmetic import precision_of
 from imprecise.assessments.lower_prevision import Assessed, LowerPrevision
 from imprecise.core import (
-    Assessment,
     ConditioningRule,
     PolytopeModel,
     Space,
     Verdict,
-    all_loosened,
     describe_pmf,
     pmf_from_point,
+    polytope_of,
     read_space,
     read_unconditional,
 )
@@ -153,8 +152,7 @@ class AcceptableGambles(Assessed):
         outcomes = conversion.orthant(len(self.space))
         null, member = always_zero(self._polytope.minimum, outcomes)
         if null.any() and self._precision.is_computed:
-            loosened = Assessment(self.space, all_loosened(self.statements))
-            null, member = always_zero(loosened.polytope.minimum, outcomes)
+            null, member = always_zero(polytope_of(self._twin.loose).minimum, outcomes)
         if null.any():
             return Verdict(False, self._stated.loss_throughout(self.space.event(null)), "it incurs partial loss.")
         assert member is not None

@@ -1,6 +1,7 @@
 """Lower previsions: prices for gambles, conditional or not."""
 
 from collections.abc import Hashable, Iterable
+from fractions import Fraction
 from typing import cast
 
 from imprecise.arithmetic import Precision, precision_of
@@ -13,6 +14,7 @@ from imprecise.core import (
     Unlisted,
     Value,
     Verdict,
+    all_loosened,
     assess,
     describe_pmf,
     name_of_loss,
@@ -63,6 +65,9 @@ class Assessed(HasMarginals, Reported, Value):
 
     def _statements(self) -> tuple[Statement, ...]:
         return self.statements
+
+    def _loosened(self, further: Fraction) -> PolytopeModel:
+        return LowerPrevision(self.space, all_loosened(self.statements, further))
 
     def _value(self) -> Hashable:
         return self.space, self.statements

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence, Set
+from fractions import Fraction
 from itertools import pairwise
 from typing import Self
 
@@ -56,7 +57,7 @@ from imprecise.spaces import (
     read_event_vector,
     read_gamble,
     read_mask,
-    read_pairs,
+    read_pairs_on,
     read_queried_mask,
 )
 from imprecise.support import check_table, explains_keywords, lazy, thresholds
@@ -107,7 +108,7 @@ class LowerProbability(Assessed):
 
     def __init__(self, space: Space, pairs: Pairs[NumberLike]) -> None:
         self.space, whole = read_space(space), (1 << len(read_space(space).outcomes)) - 1
-        read = read_pairs(pairs)
+        read = read_pairs_on(read_space(space), pairs)
         masks = [read_mask(space, item) for item, _ in read]
         values, self._scale, self._precision = read_probabilities(
             [number for _, number in read], lambda place: f"The lower probability of {read[place][0]}"
@@ -195,7 +196,7 @@ class LowerProbability(Assessed):
         >>> LowerProbability.from_mobius(Space(["a", "b"]), [("a", 1/4), ({"a", "b"}, 3/4)]).bounds("a")
         [1/4, 1]
         """
-        read = read_pairs(pairs)
+        read = read_pairs_on(read_space(space), pairs)
         masks = [read_mask(read_space(space), event) for event, _ in read]
         masses = read_numbers([mass for _, mass in read])
         precision, scale = total_precision(masses, "masses", normalise), sum(masses.row)
@@ -311,6 +312,9 @@ class LowerProbability(Assessed):
     def _is_conditional(self) -> bool:
         return False
 
+    def _loosened(self, further: Fraction) -> PolytopeModel:
+        return self if self._assessment is None else super()._loosened(further)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, LowerProbability) and self._value() == other._value()
 
@@ -339,7 +343,7 @@ class LowerProbability(Assessed):
 
         These are the masses m for which L(A) is the sum of m(B) over the subsets B of A. Index the result by event.
         """
-        masks, weights = subsets.sparse(self._set_function.significant_mobius)
+        masks, weights = subsets.sparse(self._set_function.mobius)
         return Masses(self.space, masks, weights, sum(weights))
 
     @explains_keywords
@@ -483,7 +487,10 @@ class LowerProbability(Assessed):
         function = self._set_function
         mask = int(function.significant_mobius.argmin())
         if function.significant_mobius[mask] >= 0:
-            return Verdict(True, self.mobius(), "it is a belief function, with these masses.")
+            masks, weights = subsets.sparse(function.significant_mobius)
+            return Verdict(
+                True, Masses(self.space, masks, weights, sum(weights)), "it is a belief function, with these masses."
+            )
         event, mass = event_from_mask(self.space, mask), Rational(int(function.mobius[mask]), function.scale)
         return Verdict(
             False, NegativeMass(event, mass), "it is no belief function: ", event, " has Möbius mass ", mass, "."

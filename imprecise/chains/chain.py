@@ -1,20 +1,31 @@
 """A Markov chain with a model in place of each row of its transition matrix."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
+from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, cast
 
 from imprecise.arithmetic import NumberLike, Rational, Rounded, known_to, precision_of
 from imprecise.chains.certificate import HittingCertificate, as_answer, sparse_row
 from imprecise.chains.evolution import Trajectory, expectation_at_least, read_steps
+from imprecise.chains.rounding import (
+    DoubtfulTransition,
+    doubtful_exits,
+    doubtful_outcomes,
+    doubtful_successors,
+    has_jumped,
+    small_beside,
+    without,
+)
 from imprecise.chains.rows import StateModel, idm_rows, precise_row, read_chain_rows, read_state_model
 from imprecise.chains.summary import transition_table
 from imprecise.core import SIDES, Interval, PolytopeModel, Side, Space, Value, polytope_of, read_space
-from imprecise.credal import CredalSet, with_room_for_rounding
+from imprecise.credal import CredalSet, twin_of
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.errors import InputError
 from imprecise.geometry.hitting import Graph, Hitting, Question, solve_hitting
-from imprecise.geometry.polytopes import Transition
+from imprecise.geometry.polytopes import Move, Transition
 from imprecise.spaces import (
     ByOutcome,
     Event,
@@ -22,6 +33,7 @@ from imprecise.spaces import (
     Gamble,
     GambleLike,
     Label,
+    event_from_flags,
     flags_of,
     numeric,
     read_choice,
@@ -233,7 +245,14 @@ class MarkovChain(Cached, Rounded, Reported, Value):
         """
         if steps is None and likelihoods is None:
             raise InputError("Give a number of steps, or likelihoods=[...] with an observation for each step.")
-        return Trajectory([self._start(start), *self._rows], self._transition, steps, likelihoods)
+        first = self._start(start)
+        states = Trajectory([first, *self._rows], self._transition, steps, likelihoods)
+        if states._rules_out_states:  # so that what is left may have come by a doubtful transition
+            for event in doubtful_outcomes(first):
+                raise twin_of(first).refusal(event, "regular", f"A start in {event}")
+            for doubt in self._doubtful_successors:
+                raise doubt.refusal()
+        return states
 
     def total(self, reward: GambleLike, steps: int, *, start: StateModel) -> Interval:
         """Bounds on the expected sum of the rewards of the first `steps` states, the start included.
@@ -405,34 +424,37 @@ class MarkovChain(Cached, Rounded, Reported, Value):
         return read_event(self.space, {cast(Label, target)} if is_state else target)
 
     @lazy
-    def _hittings(self) -> Memo[tuple[Transition, Hitting]]:
+    def _hittings(self) -> Memo[tuple[Hitting, list[DoubtfulTransition]]]:
         return Memo()
 
     @lazy
-    def _widened(self) -> Transition:
-        """With room for the rounding of the rows that were given by computed bounds."""
-        return Transition(list(map(with_room_for_rounding, self._rows)))
+    def _doubtful_successors(self) -> list[DoubtfulTransition]:
+        return list(doubtful_successors(self._rows))
 
-    def _hitting(self, question: Question) -> tuple[Transition, Hitting]:
-        """The bounds from all states, and the rows that they are for."""
+    def _hitting(self, question: Question, start: PolytopeModel) -> tuple[Hitting, Fraction | float, Move]:
+        """The bounds from all states; and the bound from the start, with the member of the start that attains it."""
 
-        def solved() -> tuple[Transition, Hitting]:
-            transition, graph = self._transition, Graph(self._transition)
-            settled = graph.settle(question)
-            if graph.least_leak <= self._precision.error:  # whether an edge may vanish must not hang on the last bits
-                relaxed = Graph(self._widened).settle(question)
-                if set(relaxed.unknown) != set(settled.unknown):
-                    transition, settled = self._widened, relaxed
-            return transition, solve_hitting(transition, question, settled)
+        def solved() -> tuple[Hitting, list[DoubtfulTransition]]:
+            graph = Graph(self._transition, small_beside(self._precision.error))
+            hitting = solve_hitting(self._transition, question, graph.settle(question))
+            return hitting, [*self._doubtful_successors, *doubtful_exits(self._rows, graph.exits)]
 
-        return self._hittings.recall(question, solved)
+        hitting, doubts = self._hittings.recall(question, solved)
+        value, move = hitting.from_start(sparse_row(start), question.is_lower)
+        if value == math.inf:
+            endless, twin = event_from_flags(self.space, hitting.infinite), twin_of(start)
+            if twin.is_possible_by_rounding_alone(endless, rule := "natural" if question.is_lower else "regular"):
+                raise twin.refusal(endless, rule, f"A start in {endless}")
+        if doubts:
+            other = without(doubts, self._rows)
+            otherwise = solve_hitting(other, question, Graph(other).settle(question))
+            if has_jumped(value, otherwise.from_start(sparse_row(start), question.is_lower)[0], self._rows):
+                raise doubts[0].refusal()
+        return hitting, value, move
 
     def _hitting_bounds(self, target: EventLike, start: StateModel, is_time: bool) -> Interval:
         flags, first = tuple(flags_of(self._read_target(target))), self._start(start)
-        ends = []
-        for is_lower in (True, False):
-            _, hitting = self._hitting(Question(flags, is_time, is_lower))
-            ends.append(as_answer(hitting.from_start(sparse_row(first), is_lower)[0]))
+        ends = [as_answer(self._hitting(Question(flags, is_time, is_lower), first)[1]) for is_lower in (True, False)]
         return known_to(Interval(ends), precision_of(self, first))
 
     def _certificate(
@@ -443,9 +465,8 @@ class MarkovChain(Cached, Rounded, Reported, Value):
             self._start(start),
             read_choice(side, SIDES, "side") == "lower",
         )
-        transition, hitting = self._hitting(Question(tuple(flags_of(event)), is_time, is_lower))
-        value, move = hitting.from_start(sparse_row(first), is_lower)
-        states = range(len(self.space))
+        hitting, value, move = self._hitting(Question(tuple(flags_of(event)), is_time, is_lower), first)
+        transition, states = self._transition, range(len(self.space))
         moves = transition.matrix(transition.policy([0] * len(states))).moves(states) | hitting.moves
         return HittingCertificate(
             event,

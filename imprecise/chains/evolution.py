@@ -125,6 +125,11 @@ class Trajectory(Rounded, Reported, Sequence[CredalSet]):
                     "given the start and the observations before it."
                 )
 
+    @property
+    def _rules_out_states(self) -> bool:
+        """Whether some observation has likelihood zero in some state."""
+        return not all(map(all, self._likelihoods.values()))
+
     def _read_likelihood(self, observation: object, step: int) -> Row:
         rule: Bayes | Likelihood
         if isinstance(observation, Bayes | Likelihood):

@@ -11,8 +11,10 @@ from imprecise.core.interface import (
     assessment_of,
     image_of,
     is_conditional,
+    is_given_by_bounds,
     is_possible,
     is_unlisted,
+    loosened_model,
     member_behind,
     members_given,
     members_of,
@@ -37,7 +39,7 @@ from imprecise.core.model import (
     rounding_of,
 )
 from imprecise.core.pricing import total_of
-from imprecise.core.rounding import all_loosened, assess, typed_only
+from imprecise.core.rounding import all_loosened, assess, moved_to, nearest_previsions, typed_only
 from imprecise.core.tables import describe_pmf, pmf_table, stakes_table
 from imprecise.core.unlisted import Unlisted
 from imprecise.core.value import Value
@@ -84,13 +86,17 @@ __all__ = [
     "in_bits",
     "indicator",
     "is_conditional",
+    "is_given_by_bounds",
     "is_possible",
     "is_unlisted",
+    "loosened_model",
     "loss_error",
     "member_behind",
     "members_given",
     "members_of",
+    "moved_to",
     "name_of_loss",
+    "nearest_previsions",
     "own_statements",
     "plain",
     "pmf_from_point",

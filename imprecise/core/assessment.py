@@ -144,8 +144,11 @@ class Assessment(Cached):
 
     def given_null(self, event: Event) -> Polytope:
         """The conditional pmfs given an event that can have probability zero, under the bets that still bind there."""
-        binding = self.layered.descend(np.array(flags_of(event), dtype=bool)).levels[-1]
-        return Image(self.layered.part(binding), Transfer.scaling(flags_of(event)))
+        return Image(self.layered.part(self.binding_given(event)), Transfer.scaling(flags_of(event)))
+
+    def binding_given(self, event: Event) -> Matrix:
+        """The positions of the bets that still bind once the event can no longer stay null."""
+        return self.layered.descend(np.array(flags_of(event), dtype=bool)).levels[-1]
 
     def _descent_to(self, given: Event | None) -> tuple[list[Row], Matrix]:
         """Points that show how long an event can stay null, and the bets that still bind after them."""

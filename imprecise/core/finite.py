@@ -303,6 +303,11 @@ class PolytopeModel(Measured["Pmf"]):
         """Statements that say all that the model says, where it has a short list of them."""
         return None
 
+    _is_given_by_bounds = False  # so that the rounding of a large probability may fall on the small ones
+
+    def _loosened(self, further: Fraction) -> "PolytopeModel":
+        return self
+
     def _loss(self) -> Loss | None:
         """The bets that lose, if the model is inconsistent."""
         if self._unlisted:

@@ -1,6 +1,7 @@
 """What other packages see of a model with a polytope. These are functions, so that they stay out of tab completion."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from imprecise.arithmetic import precision_of
 from imprecise.core.assessment import Assessment
@@ -67,6 +68,16 @@ def own_statements(model: PolytopeModel) -> Sequence[Statement] | None:
 def is_conditional(model: PolytopeModel) -> bool:
     """Whether it may say more than its unconditional pmfs do, inside events of probability zero."""
     return model._is_conditional
+
+
+def is_given_by_bounds(model: PolytopeModel) -> bool:
+    """Whether its numbers are bounds, and not the masses of pmfs."""
+    return model._is_given_by_bounds
+
+
+def loosened_model(model: PolytopeModel, further: Fraction) -> PolytopeModel:
+    """The model with each bound moved outwards by its precision and a `further` error; itself if it has none."""
+    return model._loosened(further) if further or precision_of(model).is_computed else model
 
 
 def is_possible(model: PolytopeModel, event: Event, rule: ConditioningRule) -> bool:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Literal, NamedTuple, cast
 
 from imprecise.arithmetic import Rational, Rounded, known_to, precision_of, symbolic
@@ -78,6 +79,10 @@ class Model(Cached, Rounded, ABC):
     def _lower_expectations(self, gambles: Sequence[Gamble], condition: Condition) -> list[Rational]:
         """The same for many gambles, which a subclass may know a quicker way to."""
         return [self._lower_expectation(gamble, condition) for gamble in track(gambles, "Bounds")]
+
+    def _loosened(self, further: Fraction) -> "Model":
+        """The model with each bound moved outwards by its precision and a `further` error; itself if it has none."""
+        return self
 
     def _default_rule(self, given: Event) -> ConditioningRule:
         return "natural"
@@ -246,6 +251,15 @@ class Model(Cached, Rounded, ABC):
         ([0, 1], [0, 1/2])
         """
         gamble, condition = read_gamble(self.space, x), self._read_condition(given, rule)
+        interval = self._bounds(gamble, condition)
+        if self._precision.is_computed:
+            interval._loose = partial(self._loose_bounds, gamble, condition)
+        return interval
+
+    def _loose_bounds(self, gamble: Gamble, condition: Condition) -> Interval:
+        return self._loosened(Fraction(0))._bounds(gamble, condition)
+
+    def _bounds(self, gamble: Gamble, condition: Condition) -> Interval:
         lower, against = self._lower_expectation(gamble, condition), self._lower_expectation(-gamble, condition)
         return known_to(Interval((lower, _conjugate(against))), precision_of(self, gamble))
 

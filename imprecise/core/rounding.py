@@ -1,19 +1,44 @@
-"""Statements made with computed floats, whose verdicts must not hang on the last bits."""
+"""Statements whose computed floats clash by rounding alone, and the least moves that end the clash.
 
-from collections.abc import Sequence
+A bound c that is known to a relative error may move by a *margin* m. Among the pmfs p, a linear program finds one that
+needs the least total share of those margins:
+
+    minimise sum(u)  subject to  p(g_i) + m_i u_i >= 0  and  0 <= u_i <= p(B_i),
+
+where g_i is the bet of bound i, and B_i its condition. Each bound that p breaks moves to its value under p. The
+statements whose conditions p leaves null form the next layer, and are treated in the same way.
+"""
+
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.core.assessment import Assessment
 from imprecise.core.generation import assessment_on
-from imprecise.geometry.linear import Row, dot, masked
-from imprecise.spaces import Event, Outcomes, Statement, flags_of, loosened, row_of, scale_of, terms_of, with_bounds
+from imprecise.geometry.linear import Row, dot, matrix
+from imprecise.geometry.programs import Program
+from imprecise.spaces import (
+    Event,
+    Gamble,
+    Outcomes,
+    Statement,
+    bets_of,
+    loosened,
+    payoff_of,
+    price_of,
+    row_of,
+    scale_of,
+    with_bounds,
+)
 
-USUAL_SHARE = Fraction(1, 1000)  # of its precision, by which a float is typically off
+Expectations = Callable[[Gamble], tuple[Row, int]]  # of a gamble under each of some pmfs, over one denominator
+
+SHARE_COST = 2**30  # so large that adding a bet's position to it only breaks ties, and no solver gets to choose
+NEARLY = 1 - Fraction(1, 2**20)
 
 
 def typed_only(statements: Sequence[Statement]) -> list[Statement]:
-    """A fault among these is no matter of rounding."""
+    """The statements without computed floats. A fault among these is no matter of rounding."""
     return [statement for statement in statements if not precision_of(statement).is_computed]
 
 
@@ -27,65 +52,93 @@ def all_loosened(statements: Sequence[Statement], further: Fraction = Fraction(0
 
 
 def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
-    """The statements as they stand or, if they clash by rounding alone, moved a little so that they do not."""
+    """The statements as they stand or, if they clash by rounding alone, moved as little as ends the clash."""
     stated, error = assessment_on(space, statements), precision_of(*statements).error
-    if not error:
+    if not error or not stated.partial_loss or assessment_on(space, typed_only(statements)).partial_loss:
         return stated
-    if (rescaled := _rescaled_masses(space, statements, error)) is not None:
-        return assessment_on(space, rescaled)
-    if not stated.partial_loss:
-        return stated
-    widest = assessment_on(space, all_loosened(statements))
-    if widest.partial_loss or assessment_on(space, typed_only(statements)).partial_loss:
-        return stated
-    # The least intrusive change comes first; typed numbers move only if they must.
-    for moves_typed, share in ((False, USUAL_SHARE), (True, USUAL_SHARE), (False, Fraction(1, 4))):
-        moved = [
-            loosened(each, share * error)
-            if precision_of(each).is_computed or (moves_typed and precision_of(each).from_floats)
-            else each
-            for each in statements
-        ]
-        if not (trial := assessment_on(space, moved)).partial_loss:
-            return _with_equations(statements, trial)
-    return _with_equations(statements, widest)
+    # Typed floats move only if the computed ones cannot end the clash by themselves.
+    computed_loosened = [loosened(each, error) if precision_of(each).is_computed else each for each in statements]
+    for loose in (computed_loosened, all_loosened(statements)):
+        if not (room := assessment_on(space, loose)).partial_loss:
+            return assessment_on(space, _least_moved(statements, room))
+    return stated
 
 
-def _rescaled_masses(space: Outcomes, statements: Sequence[Statement], error: Fraction) -> list[Statement] | None:
-    """If they are a computed pmf, one equation for each outcome: the same with a total of one.
+def _least_moved(statements: Sequence[Statement], room: Assessment) -> list[Statement]:
+    """The consistent statements that are nearest to these, and no looser than those of `room`."""
+    while True:
+        moved, unreached = list(statements), list(range(len(statements)))
+        loose = room.on_sample.statements
+        while unreached:
+            exact = [with_bounds(loose[k], statements[k].lower, statements[k].upper) for k in unreached]
+            values = nearest_previsions(room.on_sample.space, exact, [loose[k] for k in unreached], _payoffs)
+            for k, value in zip(unreached, values, strict=True):
+                moved[k] = moved_to(statements[k], value)
+            unreached = [k for k, value in zip(unreached, values, strict=True) if value is None]
+        if not room.unlisted:
+            return moved
+        # The moves are the least on a sample of the outcomes. If shorter ones do, another sample shows them.
+        room = assessment_on(room.space, list(map(_nearly, statements, moved)))
+        if room.partial_loss:
+            return moved
 
-    The general search would end alike, but needs exact pivots on a polytope that is thinner than floats can see.
+
+def _payoffs(gamble: Gamble) -> tuple[Row, int]:
+    return row_of(gamble), scale_of(gamble)
+
+
+def _nearly(stated: Statement, moved: Statement) -> Statement:
+    """A statement loosened by a little less than it was moved."""
+    lower, upper = stated.lower, stated.upper
+    if lower is not None and moved.lower is not None:
+        lower -= NEARLY * max(lower - moved.lower, Rational(0))
+    if upper is not None and moved.upper is not None:
+        upper += NEARLY * max(moved.upper - upper, Rational(0))
+    return with_bounds(stated, lower, upper)
+
+
+def moved_to(statement: Statement, value: Rational | None) -> Statement:
+    """A statement moved just far enough to allow a prevision, if there is one. An equation stays an equation."""
+    lower, upper = statement.lower, statement.upper
+    if value is None:
+        return statement
+    if lower == upper:
+        return with_bounds(statement, value, value)
+    return with_bounds(
+        statement, None if lower is None else min(lower, value), None if upper is None else max(upper, value)
+    )
+
+
+def nearest_previsions(
+    space: Outcomes, statements: Sequence[Statement], loose: Sequence[Statement], expectations: Expectations
+) -> list[Rational | None]:
+    """The statements' previsions under the mixture that breaks them least; None where it leaves a condition null.
+
+    The mixture satisfies the `loose` statements, and is one of the pmfs that `expectations` speaks of.
     """
-    masses = [each.lower for each in statements if each.lower is not None and each.lower == each.upper]
-    if len(masses) != space.size or len(statements) != space.size or min(masses) < 0 or abs(sum(masses) - 1) > error:
-        return None
-    outcomes = {terms_of(each)[0].subject for each in statements if _is_one_outcome(each)}
-    if len(outcomes) < space.size or typed_only(statements):
-        return None
-    total = sum(masses)
-    return [with_bounds(each, mass / total, mass / total) for each, mass in zip(statements, masses, strict=True)]
+    conditions = [(Event(space, space) if each.given is None else each.given).indicator for each in statements]
+    chances = list(map(expectations, conditions))
+    bets = [
+        (expectations(payoff_of(bet)), chance, price_of(bet)[1] - price_of(loose_bet)[1])
+        for statement, loose_statement, chance in zip(statements, loose, chances, strict=True)
+        for bet, loose_bet in zip(bets_of(statement), bets_of(loose_statement), strict=True)
+    ]
+    is_reached = [int(any(column)) for column in zip(*(row for row, _ in chances), strict=True)]
+    rows = []
+    for place, ((payoffs, scale), (chance, chance_scale), margin) in enumerate(bets):
+        share = [int(place == other) for other in range(len(bets))]  # picks u_i
+        rows.append([x * margin.denominator for x in payoffs] + [u * margin.numerator * scale for u in share])
+        rows.append([*chance, *(-u * chance_scale for u in share)])
+    cost = [0] * len(is_reached) + [SHARE_COST + place for place in range(len(bets))]
+    optimum = Program(matrix(rows, len(cost))).minimise(cost, is_reached + [0] * len(bets))
+    assert optimum is not None
+    mixture = optimum.point[: len(is_reached)]
 
+    def expectation(gamble: Gamble) -> Rational:
+        row, scale = expectations(gamble)
+        return Rational(dot(mixture, row), scale)
 
-def _is_one_outcome(statement: Statement) -> bool:
-    (factor, subject, given), *others = terms_of(statement)
-    return not others and factor == 1 and given is None and isinstance(subject, Event) and len(subject) == 1
-
-
-def _with_equations(stated: Sequence[Statement], loose: Assessment) -> Assessment:
-    """Loosened statements in which each equation is an equation again, so that a precise model stays precise."""
-    layers = loose.on_sample.layered.descent.layers
-    statements = []
-    for original, moved, sampled in zip(stated, loose.statements, loose.on_sample.statements, strict=True):
-        if original.lower == original.upper:
-            value = _prevision(sampled, layers)
-            moved = with_bounds(original, value, value)
-        statements.append(moved)
-    return assessment_on(loose.space, statements)
-
-
-def _prevision(statement: Statement, layers: Sequence[Row]) -> Rational:
-    """The value of a statement's gamble under the first layer that gives its condition any probability."""
-    gamble = statement.gamble
-    inside = [1] * len(gamble) if statement.given is None else flags_of(statement.given)
-    point = next(masked(layer, inside) for layer in layers if dot(layer, inside))
-    return Rational(dot(point, row_of(gamble)), sum(point) * scale_of(gamble))
+    return [
+        expectation(condition * statement.gamble) / chance if (chance := expectation(condition)) else None
+        for statement, condition in zip(statements, conditions, strict=True)
+    ]

@@ -1,6 +1,7 @@
 """The two kinds of answer besides a number: a verdict and an interval."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from imprecise.arithmetic import Expression, Rational, Rounded, read_number, symbolic
@@ -69,6 +70,8 @@ class Interval(Inline, Rounded, tuple[Rational, Rational]):
     ([~1.00000, ~1.00000], '[1853020188851841/1853020188851842')
     """
 
+    _loose: "Callable[[], Interval] | None" = None  # gives the same bounds in the widened twin of their model
+
     @property
     def lower(self) -> Rational:
         """The left end."""
@@ -89,7 +92,9 @@ class Interval(Inline, Rounded, tuple[Rational, Rational]):
             return value in (self.lower, self.upper)
         number, precision = read_number(value)
         slack = (precision.error + self._precision.error) * abs(number)
-        return bool(self.lower <= number + slack and number - slack <= self.upper)
+        if self.lower <= number + slack and number - slack <= self.upper:
+            return True
+        return self._loose is not None and value in self._loose()
 
     def __eq__(self, other: object) -> bool:
         return tuple(self) == tuple(other) if isinstance(other, tuple | list) else NotImplemented

@@ -3,12 +3,11 @@
 from imprecise.credal.credal_set import (
     CredalSet,
     HasMarginals,
-    Widened,
     as_pmf,
     description_of,
     member_outside,
     sources_of,
-    with_room_for_rounding,
+    twin_of,
 )
 from imprecise.credal.derivations import Averaged, Conditioned, Derivation, Intersected, Members, Pooled, Transformed
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
@@ -21,6 +20,7 @@ from imprecise.credal.opinions import LabelledName, Opinions, read_opinions
 from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
 from imprecise.credal.readable import readable_statement
 from imprecise.credal.summary import bounds_table, statements_table
+from imprecise.credal.twin import Widened
 
 __all__ = [
     "Averaged",
@@ -62,5 +62,5 @@ __all__ = [
     "statements_of",
     "statements_table",
     "strong_product",
-    "with_room_for_rounding",
+    "twin_of",
 ]

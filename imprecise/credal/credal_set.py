@@ -1,13 +1,15 @@
 """Credal sets: closed convex sets of pmfs with finitely many extreme points."""
 
+import operator
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NoReturn, SupportsIndex, cast
 
-from imprecise.arithmetic import EXACT, Precision, precision_of
+from imprecise.arithmetic import EXACT, precision_of
 from imprecise.core import (
     Assessment,
+    Condition,
     ConditioningRule,
     Loss,
     Model,
@@ -17,6 +19,7 @@ from imprecise.core import (
     Space,
     Unlisted,
     assessment_of,
+    loosened_model,
     pmf_from_point,
     polytope_of,
     read_count,
@@ -26,11 +29,12 @@ from imprecise.core import (
     read_space,
 )
 from imprecise.credal import readable
-from imprecise.credal.derivations import Conditioned, Derivation, Intersected, Members, Transformed
+from imprecise.credal.derivations import Conditioned, Intersected, Members, Transformed
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
 from imprecise.credal.marginals import Marginal
 from imprecise.credal.readable import readable_statement
 from imprecise.credal.summary import summary
+from imprecise.credal.twin import Twin
 from imprecise.credal.vertices import Vertices
 from imprecise.display import Block, Reported
 from imprecise.errors import InputError
@@ -53,9 +57,11 @@ from imprecise.spaces import (
     read_statements,
     read_table,
     read_variables,
+    refusing_transposed,
     same_space,
+    with_precision,
 )
-from imprecise.support import Memo, explains_keywords, lazy, numbered, thresholds, track
+from imprecise.support import explains_keywords, lazy, numbered, thresholds, track
 
 
 class HasMarginals(PolytopeModel):
@@ -66,6 +72,16 @@ class HasMarginals(PolytopeModel):
     >>> L.marginal(B).vertices, L.marginal(A, B).lower(B, given=A)
     (((0, 1), (7/25, 18/25)), 4/5)
     """
+
+    @lazy
+    def _twin(self) -> Twin:
+        return Twin(self)
+
+    def _read_condition(self, given: EventLike | None, rule: ConditioningRule | None) -> Condition:
+        condition = super()._read_condition(given, rule)
+        if condition.event is not None and self._precision.is_computed and not self._loss():
+            self._twin.check_condition(condition.event, condition.rule)
+        return condition
 
     def marginal(self, *variables: VariableLike) -> "CredalSet":
         """The model of some variables or formulas: on their values, or on tuples for several.
@@ -141,6 +157,7 @@ class CredalSet(HasMarginals, Reported):
             raise InputError("Build a credal set with CredalSet.from_statements or CredalSet.from_points.")
         self.space, self._description, self._precision = description.space, description, precision_of(description)
         self._is_stated_conditionally = description.is_stated_conditionally
+        self._is_given_by_bounds = description.is_given_by_bounds
         if not description.unlisted:
             _ = description.polytope  # left for later, a long chain of sets would have to be built by recursion
 
@@ -218,7 +235,9 @@ class CredalSet(HasMarginals, Reported):
         (((1/5, 4/5), (3/5, 2/5)), [1/5, 3/5])
         """
         read_one = partial(read_point, read_space(space), normalise=normalise)
-        read = read_each("Point", read_one, read_table(points, "pmfs"))
+        rows = read_table(points, "pmfs")
+        with refusing_transposed(space, rows):
+            read = read_each("Point", read_one, rows)
         precision = max((point.precision for point in read), default=EXACT)
         return CredalSet(Points(space, matrix([point.row for point in read], len(space)), precision))
 
@@ -333,6 +352,23 @@ class CredalSet(HasMarginals, Reported):
     def _statements(self) -> Statements | None:
         return self._description.conditional_statements()
 
+    def _loosened(self, further: Fraction) -> PolytopeModel:
+        own = self._description
+        if not own.sources:
+            return self if (loose := own.loosened(further)) is own else CredalSet(loose)
+        if not self._unlisted and self._polytope.depth > thresholds.SHALLOW:  # each step of a loop would redo them all
+            return self
+        rebuilt: list[PolytopeModel] = []
+        for step, positions in numbered(cast(PolytopeModel, self), sources_of):
+            sources = [rebuilt[position] for position in positions]
+            if not sources:
+                rebuilt.append(loosened_model(step, further))
+            elif all(map(operator.is_, sources, sources_of(step))):
+                rebuilt.append(step)
+            else:
+                rebuilt.append(CredalSet(description_of(step).with_sources(sources)))
+        return rebuilt[-1]
+
     def _loss(self) -> Loss | None:
         if self._unlisted:
             return self._unlisted.loss()
@@ -391,22 +427,9 @@ class CredalSet(HasMarginals, Reported):
             return self._polytope.is_empty
         return (loss := self._unlisted.loss()) is not None and loss.event.is_sure
 
-    @lazy
-    def _widenings(self) -> Memo[Polytope]:
-        return Memo()
-
-    def _allowing_for(self, precision: Precision) -> Polytope | None:
-        """The polytope to compare with something of that precision; None if neither was computed in floats."""
-        if not (precision.is_computed or self._precision.is_computed):
-            return None
-        return self._widenings.recall(precision.error, lambda: _widened(self, precision.error))
-
     def __contains__(self, pmf: PmfLike) -> bool:  # type: ignore[override]
         point, _, precision = read_point(self.space, pmf)
-        if self._polytope.contains(point):
-            return True
-        wider = self._allowing_for(precision)
-        return wider is not None and wider.contains(point)
+        return self._polytope.contains(point) or self._twin.contains(point, precision)
 
     def _other(self, other: Model) -> "CredalSet":
         same_space(self.space, read_model(other, "The other side"))
@@ -457,7 +480,7 @@ class CredalSet(HasMarginals, Reported):
             description = Stated(self.space, own + theirs)
             if may_miss_by_rounding or not (own and theirs):
                 return CredalSet(description)
-        elif may_miss_by_rounding and not (touching := _touching(first, second)).is_empty:
+        elif may_miss_by_rounding and (touching := _touching(first, second)) is not None:
             return touching
         else:
             description = Intersected([*first._operands(), *second._operands()])
@@ -564,42 +587,6 @@ def _replay(steps: Sequence[tuple[PolytopeModel | Description, list[int]]]) -> P
     return built[-1]
 
 
-class Widened(Derivation):
-    """A credal set with room for its own rounding, and for a further relative `error`."""
-
-    def __init__(self, source: PolytopeModel, error: Fraction) -> None:
-        super().__init__([source], Precision(error))
-        self.error = error
-
-    def _build(self) -> Polytope:
-        return _widened(self.sources[0], self.error)
-
-
-def _with_bounds_widened(model: PolytopeModel, error: Fraction) -> PolytopeModel:
-    """A derivation made again, from the widened sets that were given by bounds."""
-    rebuilt: list[PolytopeModel] = []
-    for step, positions in numbered(model, sources_of):
-        if positions:
-            rebuilt.append(CredalSet(description_of(step).with_sources([rebuilt[k] for k in positions])))
-        elif isinstance(step, CredalSet) and step._description.is_given_by_bounds:
-            rebuilt.append(CredalSet(Widened(step, error)))
-        else:
-            rebuilt.append(step)
-    return rebuilt[-1]
-
-
-def _widened(model: PolytopeModel, error: Fraction) -> Polytope:
-    """See `Description.widened`."""
-    is_short_derivation = sources_of(model) and polytope_of(model).depth <= thresholds.SHALLOW
-    return description_of(_with_bounds_widened(model, error) if is_short_derivation else model).widened(error)
-
-
-def with_room_for_rounding(model: PolytopeModel) -> Polytope:
-    """Its polytope, with computed bounds moved outwards. Pmfs that were given as such stay as they are."""
-    is_computed = precision_of(model).is_computed
-    return polytope_of(_with_bounds_widened(CredalSet.of(model), Fraction(0)) if is_computed else model)
-
-
 def _as_written(model: PolytopeModel) -> Statements | None:
     """The statements of a model that was given by a list of them."""
     if isinstance(model, CredalSet):
@@ -608,10 +595,20 @@ def _as_written(model: PolytopeModel) -> Statements | None:
     return None if assessment is None else statements_of(model)
 
 
-def _touching(first: CredalSet, second: CredalSet) -> CredalSet:
-    """The part of the simpler set that lies within rounding of the other."""
+def _touching(first: CredalSet, second: CredalSet) -> CredalSet | None:
+    """What two sets have in common if they miss each other by rounding alone, once they are moved to touch."""
     simpler, richer = sorted([first, second], key=lambda side: side._polytope.vertex_bound)
-    return CredalSet(Intersected([simpler, CredalSet(Widened(richer, simpler._precision.error))]))
+    if intersection(simpler._polytope, richer._twin.polytope(simpler._precision.error)).is_empty:
+        return None
+    if simpler.dimension == 0:
+        return simpler
+    # Facets do not remember the precision of the points that they come from.
+    statements = (
+        each if precision_of(*side.statements).is_computed else with_precision(each, side._precision)
+        for side in (first, second)
+        for each in side.statements
+    )
+    return CredalSet(Stated(first.space, tuple(statements)))
 
 
 # What other packages see of a credal set. These are functions, so that they stay out of users' tab completion.
@@ -627,13 +624,17 @@ def sources_of(model: PolytopeModel) -> Sequence[PolytopeModel]:
     return model._description.sources if isinstance(model, CredalSet) else ()
 
 
+def twin_of(model: PolytopeModel) -> Twin:
+    """A model's widened twin."""
+    return model._twin if isinstance(model, HasMarginals) else Twin(model)
+
+
 def member_outside(inner: CredalSet, outer: CredalSet) -> Row | None:
     """A member of one set that the other lacks, by more than rounding."""
     point = point_outside(inner._polytope, outer._polytope)
-    wider = None if point is None else outer._allowing_for(inner._precision)
-    if point is None or wider is None or not wider.contains(point):
+    if point is None or not outer._twin.contains(point, inner._precision):
         return point
-    return point_outside(inner._polytope, wider)
+    return point_outside(inner._polytope, outer._twin.polytope(inner._precision.error))
 
 
 def as_pmf(model: PolytopeModel) -> Pmf | None:

@@ -22,7 +22,7 @@ from imprecise.core import (
 )
 from imprecise.credal import readable
 from imprecise.geometry.linear import Matrix
-from imprecise.geometry.polytopes import Hull, IntervalCore, Neighbourhood, Polytope
+from imprecise.geometry.polytopes import Hull, IntervalCore, Polytope
 from imprecise.spaces import Event, Statement, accepted, bets_of, flags_of, is_large, on_space, payoff_of
 from imprecise.support import Cached, lazy
 
@@ -82,10 +82,9 @@ class Description(Cached, Rounded, ABC):
         """The same with further statements, if it has a way of its own to hold them."""
         return None
 
-    def widened(self, error: Fraction) -> Polytope:
-        """The polytope, with room for its own rounding and for that relative error in what it is compared with."""
-        error += self._precision.error
-        return self.polytope.widened(error) or Neighbourhood(self.polytope, error)
+    def loosened(self, further: Fraction) -> "Description":
+        """For one that is given by bounds: each moved outwards by its precision, and by a `further` relative error."""
+        return self
 
     def operands(self) -> Sequence[PolytopeModel] | None:
         """The sets that it is the intersection of, if it is one."""
@@ -161,8 +160,8 @@ class Stated(Description):
             made._assessment = assessment
         return made
 
-    def widened(self, error: Fraction) -> Polytope:
-        return Assessment(self.space, all_loosened(self._given, error)).polytope
+    def loosened(self, further: Fraction) -> "Stated":
+        return Stated(self.space, all_loosened(self._given, further))
 
 
 class Points(Description):

@@ -1,14 +1,26 @@
 """The descriptions of exchangeable models: by equations between sequences, or by counts."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Self, cast
 
 from imprecise.arithmetic import precision_of
-from imprecise.core import UNCONDITIONAL, Assessment, JointSpace, Loss, Pmf, Unlisted, all_loosened, assess
+from imprecise.core import (
+    UNCONDITIONAL,
+    Assessment,
+    JointSpace,
+    Loss,
+    Pmf,
+    Unlisted,
+    all_loosened,
+    assess,
+    moved_to,
+    nearest_previsions,
+)
 from imprecise.credal.descriptions import Description, Statements, unconditional
 from imprecise.credal.urns import Urns
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import ONE, ZERO, Assignments, Coordinates, Event, Statement, Term, is_large
+from imprecise.spaces import ONE, ZERO, Assignments, Coordinates, Event, Statement, Term, accepted, is_large
 from imprecise.support import check_table, lazy
 
 
@@ -74,6 +86,9 @@ class Exchangeable(Description):
     def restricted(self, statements: Statements) -> Self:
         return type(self)(self.coordinates, self.further + statements)
 
+    def loosened(self, further: Fraction) -> Self:
+        return type(self)(self.coordinates, all_loosened(self.further, further)) if self.further else self
+
     def title(self) -> str:
         return "Exchangeable credal set"
 
@@ -87,10 +102,17 @@ class ExchangeableCounts(Exchangeable):
     @lazy
     def _urns(self) -> Urns:
         stated = Urns(self.space, self.further)
-        if self._precision.is_computed and stated.loss():  # by rounding alone, perhaps
-            loosened = Urns(self.space, all_loosened(self.further))
-            return stated if loosened.loss() else loosened
-        return stated
+        if not (self._precision.is_computed and stated.loss()):
+            return stated
+        loose = all_loosened(self.further)
+        if Urns(self.space, loose).loss():
+            return stated
+        # They clash by rounding alone. Exchangeability binds the first layer only; the others are assessed as usual.
+        exact, wider = ([*each, accepted(self.space.event(self.space).indicator)] for each in (self.further, loose))
+        values = nearest_previsions(self.space, exact, wider, stated.expectations)[:-1]
+        pairs = list(zip(self.further, values, strict=True))
+        deeper = iter(assess(self.space, [each for each, value in pairs if value is None]).statements)
+        return Urns(self.space, [next(deeper) if value is None else moved_to(each, value) for each, value in pairs])
 
     def _build(self) -> Polytope:
         return self._urns.image(Coordinates.named(self.space, self.space.names), UNCONDITIONAL)

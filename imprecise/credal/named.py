@@ -41,11 +41,10 @@ class Named(Description):
     ) -> None:
         self.space, self.recipe, self._precision = space, recipe, recipe.precision
         self._closed_form, self._write, self._widen = polytope, write, widen
+        self.is_given_by_bounds = widen is not None
         self._is_short = write is not None and count * len(space) <= thresholds.SHORT_TABLE
         if write and self._is_short:
             polytope.describe = partial(_rows, space, write)
-
-    is_given_by_bounds = True
 
     def _build(self) -> Polytope:
         return self._closed_form
@@ -57,8 +56,8 @@ class Named(Description):
     def assessment(self) -> Assessment | None:
         return Assessment(self.space, self.statements() or ()) if self._is_short else None
 
-    def widened(self, error: Fraction) -> Polytope:
-        return self._widen(error).polytope if self._widen else super().widened(error)
+    def loosened(self, further: Fraction) -> "Named":
+        return self._widen(further) if self._widen else self
 
 
 def _rows(space: Space, write: Callable[[], Statements]) -> Matrix:

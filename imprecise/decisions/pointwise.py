@@ -43,7 +43,8 @@ def _ranks_in(problem: Problem, outcome: int) -> Matrix:
     payoff_at = list(error_at)
     for rank, gamble in zip(ranks.tolist(), problem.gambles, strict=True):
         payoff_at[rank] = Fraction(row_of(gamble)[outcome], scale_of(gamble))
-        error_at[rank] = max(error_at[rank], precision_of(gamble).error * abs(payoff_at[rank]))
+        if payoff_at[rank].denominator > 1:  # a whole number is exact
+            error_at[rank] = max(error_at[rank], precision_of(gamble).error * abs(payoff_at[rank]))
     neighbours = pairwise(zip(payoff_at, error_at, strict=True))
     are_apart = [high - low > below + above for (low, below), (high, above) in neighbours]
     return np.asarray(np.cumsum([0, *are_apart], dtype=np.int32)[ranks])

@@ -134,7 +134,9 @@ class Payoffs:
         if not self.has_rounding:
             return difference, denominators
         rounding = self._model_error * abs(difference)
-        rounding += self._errors[rivals, None] * abs(theirs) + self._errors[np.atleast_1d(option), None] * abs(own)
+        for payoffs, errors in ((theirs, self._errors[rivals]), (own, self._errors[np.atleast_1d(option)])):
+            is_fractional = payoffs % denominators[:, None] != 0  # a whole number is exact
+            rounding += errors[:, None] * abs(payoffs) * is_fractional
         return self._error_scale * difference - rounding, self._error_scale * denominators
 
     def shortfalls(self, options: Matrix) -> Matrix:

@@ -38,7 +38,7 @@ from imprecise.spaces import (
     read_event_vector,
     read_map,
     read_mask,
-    read_pairs,
+    read_pairs_on,
     read_queried_mask,
     read_values,
     read_variables,
@@ -101,7 +101,7 @@ class MassFunction(PolytopeModel, Reported):
     def __init__(self, space: Space, pairs: Pairs[NumberLike], *, normalise: bool = False) -> None:
         self.space = read_space(space)
         masks, masses = [], []
-        for event, mass in pairs.items() if type(pairs) is dict else read_pairs(pairs):
+        for event, mass in pairs.items() if type(pairs) is dict else read_pairs_on(space, pairs):
             mask = read_mask(space, event)
             if not mask and not isinstance(event, Event) and exact(mass):
                 raise InputError(

@@ -8,7 +8,7 @@ import numpy as np
 
 from imprecise.arithmetic import EXACT, Precision, Rational, Rounded, read_row
 from imprecise.core import NotConvex, Pmf, Value, pmf_from_point, polytope_of
-from imprecise.credal import Averaged, CredalSet, Points, bounds_table
+from imprecise.credal import Averaged, CredalSet, Points, bounds_table, twin_of
 from imprecise.display import Block, Reported, Sentence
 from imprecise.geometry.enumeration import always_zero
 from imprecise.geometry.linear import Optimum, Row, dot, matrix
@@ -66,6 +66,8 @@ class JeffreyImage(NotConvex, Cached, Rounded, Reported, Value):
     def __init__(self, prior: CredalSet, cells: Cells, precision: Precision) -> None:
         self._precision = precision
         self.space, self.prior, self._cells = prior.space, prior, cells
+        for cell, _ in cells:
+            twin_of(prior).check_condition(cell, "regular")
 
     def _value(self) -> Hashable:
         return self.space, self.prior, frozenset(self._cells)

@@ -4,14 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from imprecise.arithmetic import EXACT, Float, Precision, Surd, floats, precision_of, surds
 from imprecise.core import Model, Pmf, PolytopeModel, Space, pmf_from_point
-from imprecise.credal import CredalSet, Transformed
+from imprecise.credal import CredalSet, Transformed, twin_of
 from imprecise.errors import ConflictError
 from imprecise.geometry.linear import Transfer, coprime
 from imprecise.learning.jeffrey import JeffreyImage
 from imprecise.learning.radical import RadicalPmf, normalised, radical_masses
-from imprecise.spaces import row_of
+from imprecise.spaces import event_from_flags, row_of
 
 Updated = Pmf | RadicalPmf | CredalSet | JeffreyImage
 
@@ -81,6 +83,10 @@ class LinearRule(Rule):
     def _update_set(self, model: PolytopeModel) -> CredalSet:
         linear = self._map(model.space)
         linear.refuse_residue(model)
+        if precision_of(model).is_computed:
+            evidence = np.isin(np.arange(len(model.space)), linear.transfer.sources)
+            if evidence.any() and not evidence.all():
+                twin_of(model).check_condition(event_from_flags(model.space, evidence), "regular")
         updated = CredalSet(Transformed(model, linear.transfer, model.space, linear.precision))
         if updated.is_empty:
             raise impossible()

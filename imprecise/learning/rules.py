@@ -20,10 +20,12 @@ from imprecise.spaces import (
     Pairs,
     PmfLike,
     flags_of,
+    is_series,
     named,
     read_condition,
     read_list,
     read_pairs,
+    read_pairs_on,
     read_partition,
     read_point,
     read_rows,
@@ -106,9 +108,18 @@ class Likelihood(LinearRule):
         return LinearMap(Transfer.scaling(weights.row), weights.known_as(self._evidence).precision, residue)
 
 
-def _cells_and_numbers(pairs: Pairs[NumberLike]) -> tuple[list[EventLike], list[NumberLike]]:
-    read = read_pairs(pairs)
-    return [snapshot(cell) for cell, _ in read], [number for _, number in read]
+class _Cells(list[EventLike]):
+    """The cells of a partition as they were given, before there is a space."""
+
+    def __init__(self, pairs: Pairs[NumberLike]) -> None:
+        read = read_pairs(pairs)
+        super().__init__(snapshot(cell) for cell, _ in read)
+        self.numbers: list[NumberLike] = [number for _, number in read]
+        self._series = snapshot(pairs) if is_series(pairs) else None  # whose levels may be named after variables
+
+    def on(self, space: Space) -> list[Event]:
+        cells = self if self._series is None else [cell for cell, _ in read_pairs_on(space, self._series)]
+        return read_partition(space, cells)
 
 
 class BayesFactors(LinearRule):
@@ -145,7 +156,8 @@ class BayesFactors(LinearRule):
     """
 
     def __init__(self, pairs: Pairs[NumberLike]) -> None:
-        self._cells, self._given = _cells_and_numbers(pairs)
+        self._cells = _Cells(pairs)
+        self._given = self._cells.numbers
         self._factors = vectors.read_amounts(self._given, lambda place: f"The factor of {self._cells[place]}", "it")
         self._evidence = list(zip(self._cells, self.factors, strict=True))
 
@@ -198,7 +210,7 @@ class BayesFactors(LinearRule):
         return tuple(self._factors.fractions())
 
     def _map(self, space: Space) -> LinearMap:
-        cells = read_partition(space, self._cells)
+        cells = self._cells.on(space)
         factor_of = {outcome: factor for cell, factor in zip(cells, self._given, strict=True) for outcome in cell}
         return Likelihood(factor_of)._map(space)
 
@@ -323,13 +335,14 @@ class Jeffrey(Rule):
     """
 
     def __init__(self, pairs: Pairs[NumberLike], *, normalise: bool = False) -> None:
-        self._cells, numbers = _cells_and_numbers(pairs)
+        self._cells = _Cells(pairs)
+        numbers = self._cells.numbers
         self._weights = read_masses(numbers, lambda place: f"The weight of {self._cells[place]}", "weights", normalise)
         self._evidence = list(zip(self._cells, self._weights.fractions(), strict=True))
 
     def _weighted_cells(self, space: Space, has_mass: Callable[[Event], object]) -> Cells:
         """The cells that get a positive weight, each of which must have had some mass."""
-        pairs = zip(read_partition(space, self._cells), self._weights.fractions(), strict=True)
+        pairs = zip(self._cells.on(space), self._weights.fractions(), strict=True)
         cells = [(cell, weight) for cell, weight in pairs if weight]
         for cell, _ in cells:
             if not has_mass(cell):

@@ -78,11 +78,8 @@ def probability_intervals(
 
 
 def _intervals(space: Space, both: Numbers, rigid: Set[int] = frozenset()) -> NamedModel:
-    bounds = Bounds.read(space, both, rigid)
-    recipe = Recipe("probability_intervals", bounds.parameters(), both.precision)
-    return NamedModel(
-        box(space, bounds.reachable(both.precision.error) if both.precision.is_computed else bounds, recipe)
-    )
+    bounds = Bounds.read(space, both, rigid).fitted(both.precision.error)
+    return NamedModel(box(space, bounds, Recipe("probability_intervals", bounds.parameters(), both.precision)))
 
 
 def outer_intervals(model: Model) -> NamedModel:
@@ -170,10 +167,11 @@ def _distribution_function(space: Space, values: Numbers, side: str) -> tuple[li
     row, scale, precision = values
     rising = list(accumulate(row, max))
     for place, (value, highest) in enumerate(zip(row, rising, strict=True)):
-        if not precision.agree(value, highest, scale):
+        if not precision.agree(value, highest):
             raise InputError(
                 f"The {side} distribution function decreases at {space.outcomes[place]!r}, from "
                 f"{Rational(highest, scale)} to {Rational(value, scale)}; give cumulative probabilities."
+                + precision.advice(Fraction(highest - value, scale))
             )
     running_sum = min(len(row) * precision.error, HALF.error)  # its error can grow with each term
     rescaled = rescaled_precision(values, rising[-1], max(TOTAL_TOLERANCE, running_sum))
@@ -234,18 +232,33 @@ def possibility(space: Space, values: PmfLike) -> NamedModel:
     [3/5, 1]
     """
     (row, scale, precision), _ = read_bounds(read_space(space), {"possibility": values})
-    layout = sorted(range(len(space)), key=row.__getitem__, reverse=True)
-    peak = row[layout[0]]
+    peak = max(row)
     if not precision.agree(peak, scale):
-        outcome = space.outcomes[layout[0]]
-        raise InputError(f"The possibility never reaches 1; it peaks at {Rational(peak, scale)}, at {outcome!r}.")
+        outcome = space.outcomes[row.index(peak)]
+        highest = Rational(peak, scale)
+        advice = precision.advice(1 - highest)
+        raise InputError(f"The possibility never reaches 1; it peaks at {highest}, at {outcome!r}.{advice}")
+    return NamedModel(_possibility(space, row, precision))
+
+
+def _wider_possibility(space: Space, row: Sequence[int], precision: Precision, further: Fraction) -> Named:
+    more, unit = (1 + precision.error + further).as_integer_ratio()
+    peak = max(row) * unit
+    return _possibility(space, [min(x * more, peak) for x in row], precision)
+
+
+def _possibility(space: Space, row: Sequence[int], precision: Precision) -> Named:
+    """The possibility distribution whose values are those of a row, divided by the greatest."""
+    layout, peak = sorted(range(len(space)), key=row.__getitem__, reverse=True), max(row)
     degrees = tuple(Rational(x, peak) for x in row)
     drops = {stop: a - b for stop, (a, b) in enumerate(pairwise([*(row[j] for j in layout), 0]), 1) if a > b}
     polytope = RandomIntervalCore(layout, [0] * len(drops), list(drops), list(drops.values()))
     statements = partial(_tails, space, layout[::-1], degrees, precision)
-    return NamedModel(
-        Named(space, polytope, Recipe("possibility", {"values": degrees}, precision), statements, len(space))
+    recipe, widen = (
+        Recipe("possibility", {"values": degrees}, precision),
+        partial(_wider_possibility, space, row, precision),
     )
+    return Named(space, polytope, recipe, statements, len(space), widen)
 
 
 def _tails(space: Space, rising: list[int], values: Sequence[Rational], precision: Precision) -> Statements:

@@ -203,5 +203,6 @@ def constant_odds_ratio(space: Space, centre: PmfLike, d: NumberLike, *, normali
     """
     pmf, size, recipe = _read("constant_odds_ratio", space, centre, read_probability(d, "d"), normalise)
     weights = list(row_of(pmf)) if size < 1 else [1] * len(space)
-    bounds = Bounds(weights, weights, sum(weights)).loosened([size] * len(space), [Fraction(0)] * len(space))
+    share, unit = size.as_integer_ratio()
+    bounds = Bounds([x * (unit - share) for x in weights], [x * unit for x in weights], sum(weights) * unit)
     return NamedModel(ratio(space, bounds, recipe))

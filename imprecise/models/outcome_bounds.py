@@ -1,17 +1,17 @@
 """A lower and an upper number for each outcome, and the two kinds of credal set that they bound."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+import math
+from collections.abc import Callable, Iterator, Mapping, Set
 from fractions import Fraction
 from functools import partial
 from itertools import compress
 from operator import gt, sub
 from typing import Literal, NamedTuple
 
-from imprecise.arithmetic import EXACT, Numbers, Precision, Rational, cancellation, power_of_two_above, read_row
+from imprecise.arithmetic import EXACT, Numbers, Precision, Rational, read_row
 from imprecise.core import Loss, Space, loss_error
 from imprecise.credal import Named, Parameter, Recipe, Statements
 from imprecise.errors import InputError
-from imprecise.geometry.linear import Row
 from imprecise.geometry.polytopes import DensityRatio, IntervalCore
 from imprecise.spaces import (
     ONE,
@@ -43,53 +43,50 @@ class Bounds(NamedTuple):
 
     @classmethod
     def read(cls, space: Space, both: Numbers, rigid: Set[int] = frozenset()) -> "Bounds":
-        """From the lower bounds followed by the upper ones. A pair that crosses by rounding alone is swapped."""
+        """From the lower bounds followed by the upper ones. A pair that crosses by rounding alone is made to meet."""
         size = len(space)
         lower, upper = both.row[:size], both.row[size:]
         for place in compress(range(size), map(gt, lower, upper)):
-            if {place, size + place} <= rigid or not both.precision.agree(lower[place], upper[place], both.scale):
-                low, high = Rational(lower[place], both.scale), Rational(upper[place], both.scale)
-                outcome = space.outcomes[place]
-                raise InputError(f"The lower bound {low} of {outcome!r} is above its upper bound {high}; correct one.")
-            lower[place], upper[place] = upper[place], lower[place]
+            low, high = Rational(lower[place], both.scale), Rational(upper[place], both.scale)
+            precision = EXACT if {place, size + place} <= rigid else both.precision
+            if not precision.agree(low, high):
+                raise InputError(
+                    f"The lower bound {low} of {space.outcomes[place]!r} is above its upper bound {high}; "
+                    f"correct one.{precision.advice(low - high)}"
+                )
+            lower[place] = upper[place] = lower[place] if place in rigid else upper[place]
         return cls(lower, upper, both.scale, rigid)
 
-    def loosened(self, below: Sequence[Fraction], above: Sequence[Fraction]) -> "Bounds":
-        """With each lower and each upper number moved outwards, by its share of its size."""
-        shares, common = read_row([*below, *above])
-        shares, size = [0 if place in self.rigid else share for place, share in enumerate(shares)], len(below)
-        lower = [x * (common - share) for x, share in zip(self.lower, shares[:size], strict=True)]
-        upper = [x * (common + share) for x, share in zip(self.upper, shares[size:], strict=True)]
-        return Bounds(lower, upper, self.scale * common, self.rigid)
+    def fitted(self, error: Fraction) -> "Bounds":
+        """Probabilities moved as little as leaves a pmf between them, if their relative error allows that.
 
-    def widened(self, error: Fraction, further: Fraction = Fraction(0)) -> "Bounds":
-        """With room for the rounding of its computed numbers, and for a `further` relative error in all."""
-        margins = [
-            further * x if place in self.rigid else (error + further) * x + cancellation(x, error)
-            for place, x in enumerate(Fraction(x, self.scale) for x in self.lower + self.upper)
-        ]
-        row, scale = read_row([*margins, Fraction(1, self.scale)])
-        size, factor = len(self.lower), row.pop()
-        lower = [max(x * factor - margin, 0) for x, margin in zip(self.lower, row[:size], strict=True)]
-        upper = [x * factor + margin for x, margin in zip(self.upper, row[size:], strict=True)]
-        return Bounds(lower, upper, scale, self.rigid)
-
-    def reachable(self, error: Fraction) -> "Bounds":
-        """Computed probabilities, loosened if their rounding alone puts another bound, or every pmf, out of reach.
-
-        A confident classifier's lower bound of 1.0 for one class would otherwise leave no room for the others.
+        The largest number has the most room, so it moves first. An interval that is one point stays one.
         """
-        lower, upper, scale, rigid = self
-        if lower == upper and not rigid:
-            return Bounds(lower, upper, sum(lower)) if abs(sum(lower) - scale) <= error * scale else self
-        size, least, most = len(lower), sum(lower), sum(upper)
-        movable = [0 if place in rigid else x for place, x in enumerate(lower + upper)]
-        # Each outcome must be able to reach its upper bound with the others at their lower ones, and the reverse.
-        excesses = [least - low + high - scale for low, high in zip(lower, upper, strict=True)]
-        deficits = [scale - most + high - low for low, high in zip(lower, upper, strict=True)]
-        below = _shares_to_close(least - scale, excesses, movable[:size], error)
-        above = _shares_to_close(scale - most, deficits, movable[size:], error)
-        return self.loosened(below, above).capped() if any(below) or any(above) else self
+        size, excess, deficit = len(self.lower), sum(self.lower) - self.scale, self.scale - sum(self.upper)
+        if not error or max(excess, deficit) <= 0:
+            return self
+        start, direction = (0, -1) if excess > 0 else (size, 1)
+        original, (room, unit) = self.lower + self.upper, error.as_integer_ratio()
+        ends, gap = [x * unit for x in original], max(excess, deficit) * unit
+        for place in sorted(set(range(start, start + size)) - set(self.rigid), key=lambda k: (-original[k], k)):
+            move, outcome = min(gap, original[place] * room), place % size
+            ends[place] += direction * move
+            if self.lower[outcome] == self.upper[outcome]:
+                ends[outcome] = ends[size + outcome] = ends[place]
+            if not (gap := gap - move):
+                divisor = math.gcd(self.scale * unit, *ends)
+                ends = [x // divisor for x in ends]
+                return Bounds(ends[:size], ends[size:], self.scale * unit // divisor, self.rigid)
+        return self
+
+    def widened(self, error: Fraction, further: Fraction) -> "Bounds":
+        """With room for the relative `error` of its floats, and for a `further` one in all its numbers."""
+        (of_floats, of_others), unit = read_row([error + further, further])
+        size = len(self.lower)
+        shares = [of_others if place in self.rigid else of_floats for place in range(2 * size)]
+        lower = [x * (unit - share) for x, share in zip(self.lower, shares[:size], strict=True)]
+        upper = [x * (unit + share) for x, share in zip(self.upper, shares[size:], strict=True)]
+        return Bounds(lower, upper, self.scale * unit, self.rigid)
 
     def capped(self) -> "Bounds":
         """With no upper number above one."""
@@ -119,27 +116,6 @@ class _Parameters(Mapping[str, Parameter]):
 
     def __len__(self) -> int:
         return len(self._sides)
-
-
-def _shares_to_close(total_gap: int, gaps: Row, bounds: Row, error: Fraction) -> list[Fraction]:
-    """The share by which to move each bound, so as to close each gap that their rounding can explain.
-
-    All of them bear on the total's gap, and on each outcome's own gap all but its own.
-    """
-    total, (top, bottom), none = sum(bounds), error.as_integer_ratio(), Fraction(0)
-
-    def share(gap: int, size: int) -> Fraction:
-        is_closable = gap > 0 and gap * bottom <= size * top
-        return min(power_of_two_above(Fraction(gap, size)), error) if is_closable else none
-
-    needs = [share(gap, total - own) for gap, own in zip(gaps, bounds, strict=True)]
-    common = share(total_gap, total)
-    if not any(needs):
-        return [common] * len(needs)
-    neediest = needs.index(max(needs))
-    shares = [max(common, needs.pop(neediest))] * len(bounds)
-    shares[neediest] = max([common, *needs])
-    return shares
 
 
 def event_bounds(
@@ -175,7 +151,8 @@ def box(space: Space, bounds: Bounds, recipe: Recipe, sides: Sides = "both") -> 
             )
             raise loss_error(loss, "The set of intervals")
     polytope = IntervalCore(lower, list(map(sub, upper, lower)), scale - sum(lower))
-    widen = partial(_wider_box, space, bounds, recipe)
+    # What lower bounds alone leave free is a parameter of the model, and no remainder of their rounding.
+    widen = None if sides == "lower" else partial(_wider_box, space, bounds, recipe)
     return Named(space, polytope, recipe, partial(statements, sides), 2 * size, widen)
 
 
@@ -191,12 +168,8 @@ def above(space: Space, lower: Gamble, recipe: Recipe) -> Named:
 def ratio(space: Space, bounds: Bounds, recipe: Recipe) -> Named:
     if not any(bounds.upper):
         raise InputError("Every upper bound is zero, which leaves no pmf; make one positive.")
-    statements, widen = partial(_odds, space, bounds, recipe.precision), partial(_wider_ratio, space, bounds, recipe)
-    return Named(space, DensityRatio(bounds.lower, bounds.upper), recipe, statements, len(space) ** 2, widen)
-
-
-def _wider_ratio(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> Named:
-    return ratio(space, bounds.widened(recipe.precision.error, error), recipe)
+    statements = partial(_odds, space, bounds, recipe.precision)
+    return Named(space, DensityRatio(bounds.lower, bounds.upper), recipe, statements, len(space) ** 2)
 
 
 def _odds(space: Space, bounds: Bounds, precision: Precision) -> Statements:

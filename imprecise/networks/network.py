@@ -1,6 +1,7 @@
 """The credal network, as users meet it."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
 from numbers import Integral
 from typing import Any, cast
 
@@ -16,6 +17,7 @@ from imprecise.core import (
     Side,
     Value,
     condition_for,
+    loosened_model,
     pmf_from_point,
 )
 from imprecise.credal import CredalSet, HasMarginals
@@ -236,6 +238,13 @@ class CredalNetwork(HasMarginals, Reported, Value):
     @lazy
     def _polytope(self) -> Polytope:
         return self._unlisted.joint()
+
+    def _loosened(self, further: Fraction) -> PolytopeModel:
+        rows = {id(row): row for node in self.nodes for row in node._rows.values() if isinstance(row, PolytopeModel)}
+        loose = {key: loosened_model(row, further) for key, row in rows.items()}
+        return (
+            self if all(loose[key] is row for key, row in rows.items()) else self.map_models(lambda row: loose[id(row)])
+        )
 
     def _is_possible(self, event: Event, rule: ConditioningRule) -> bool:
         return self._inference.least(TRUE, Condition(event, rule)).choices is not None

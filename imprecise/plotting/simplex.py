@@ -38,6 +38,7 @@ from imprecise.spaces import (
     read_condition,
     read_gamble,
     read_table,
+    refusing_transposed,
     same_space,
 )
 from imprecise.support import explains_keywords
@@ -184,7 +185,9 @@ class Simplex:
         >>> X = Space(["a", "b", "c"])
         >>> canvas = plotting.Simplex(X).points([[0.5, 0.3, 0.2], [0.1, 0.1, 0.8]], "opinions", marker="s")
         """
-        points = [self.space.pmf(pmf).values() for pmf in read_table(pmfs, "pmfs")]
+        rows = read_table(pmfs, "pmfs")
+        with refusing_transposed(self.space, rows):
+            points = [self.space.pmf(pmf).values() for pmf in rows]
         if points:
             self._scene.draw(*restyled([Mark("dots", points, self._scene.next_series(), width=5.5)], look), label=label)
         return self

@@ -179,8 +179,9 @@ class P(Inline):
         precision = max(self._precision, low_precision, high_precision)
         if not (symbolic.is_expression(low) or symbolic.is_expression(high)) and low > high:
             if not precision.agree(low, high):
-                raise InputError(f"The lower bound {low} of {self} is above its upper bound {high}; swap them.")
-            low, high = high, low
+                advice = precision.advice(low - high, abs(low) + abs(high))
+                raise InputError(f"The lower bound {low} of {self} is above its upper bound {high}; swap them.{advice}")
+            low = high = high if low_precision.is_computed else low  # they cross by rounding alone, and so they meet
         if self._constant:
             low, high = simplest(low - self._constant), simplest(high - self._constant)
         return Statement(self._terms, low, high, None, precision, _floats(precision, lower, upper))

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from numbers import Number
 from typing import Any, NamedTuple, Self
 
@@ -297,14 +298,20 @@ class Operation(Function):
     def from_operands(self, arguments: Sequence[Values], positions: Positions) -> Values:
         if self.has_symbols:  # sympy does no arithmetic with truth values
             arguments = [Values(list(map(without_truth, distinct)), codes) for distinct, codes in arguments]
-        is_rounded = self.binding == Binding.COMPARISON and self._precision.is_computed
+        is_rounded = self.binding == Binding.COMPARISON and self._precision.is_computed and not self._has_close_values
         return applied(self._compare_rounded if is_rounded else self.operator.apply, arguments)
 
+    @lazy
+    def _has_close_values(self) -> bool:
+        """Whether a variable has values that differ by less than rounding. They were declared distinct, and stay so."""
+        ordered = (sorted(variable.values) for variable in self.scope.values() if variable.is_numeric)
+        return any(self._precision.agree(*pair) for values in ordered for pair in pairwise(values))
+
     def _compare_rounded(self, first: Value, second: Value) -> object:
-        """Computed numbers that differ by rounding alone count as equal."""
+        """Computed numbers that differ by rounding alone count as equal. Two whole numbers are compared exactly."""
         for other in second if self.is_a("in") else (second,):
             are_numbers = isinstance(first, int | Fraction) and isinstance(other, int | Fraction)
-            if are_numbers and self._precision.agree(first, other):
+            if are_numbers and (first % 1 or other % 1) and self._precision.agree(first, other):
                 return self.operator.apply(other, second)
         return self.operator.apply(first, second)
 

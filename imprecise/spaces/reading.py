@@ -13,7 +13,16 @@ from imprecise.errors import InputError
 from imprecise.spaces.inputs import Alone, ByOutcome, EventLike, GambleLike, PmfLike, Subject
 from imprecise.spaces.labels import Label
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.tables import Series, Unlabelled, is_default_index, is_frame, is_series, read_list, read_pairs
+from imprecise.spaces.tables import (
+    Unlabelled,
+    is_default_index,
+    is_frame,
+    is_series,
+    level_names,
+    level_order,
+    read_list,
+    read_pairs,
+)
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -80,8 +89,7 @@ def read_values(space: Outcomes, values: object, complete: str | None = None) ->
     elif isinstance(values, Mapping) or is_series(values):
         if is_series(values):
             _check_boolean_labels(space, values.index)
-            return _by_label(space, _in_order_of_names(space, values), complete)
-        return _by_label(space, read_pairs(values), complete)
+        return _by_label(space, read_pairs_on(space, values), complete)
     elif callable(values) and not symbolic.is_expression(values):
         listed = list(map(values, space))
     elif isinstance(values, Set | Subject) or is_frame(values) or getattr(values, "ndim", 1) > 1:
@@ -93,14 +101,13 @@ def read_values(space: Outcomes, values: object, complete: str | None = None) ->
     return listed
 
 
-def _in_order_of_names(space: Outcomes, series: Series) -> list[tuple[Label, Any]]:
-    """Its pairs. Where its index has levels with the names of the variables, they are matched by name."""
-    pairs, levels = read_pairs(series), list(getattr(series.index, "names", ()))
-    if len(levels) < 2 or not set(levels) & set(space.names):
+def read_pairs_on(space: Outcomes, items: object) -> list[tuple[Any, Any]]:
+    """Pairs whose keys are outcomes or events. The named levels of a Series are matched to the variables by name."""
+    pairs, levels = read_pairs(items), level_names(items.index) if is_series(items) else []
+    if len(levels) < 2 or len(space.names) < 2 or set(levels) == {None}:
         return pairs
-    if sorted(levels, key=str) != sorted(space.names):
-        raise InputError(f"The index has the levels {levels}, and the variables are {list(space.names)}; rename them.")
-    return [(tuple(key[levels.index(name)] for name in space.names), value) for key, value in pairs]
+    order = level_order(levels, space.names, "variables")
+    return [(tuple(key[place] for place in order), value) for key, value in pairs]
 
 
 def _check_default_index(space: Outcomes, length: int) -> None:

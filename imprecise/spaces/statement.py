@@ -6,13 +6,11 @@ from typing import NoReturn, cast
 
 from imprecise.arithmetic import (
     EXACT,
-    SINGLE,
     Expression,
     Float,
     Precision,
     Rational,
     Rounded,
-    cancellation,
     exact,
     floats,
     precision_of,
@@ -244,12 +242,9 @@ def loosened(statement: Statement, error: Fraction) -> Statement:
     if not error:
         return statement
 
-    def margin(bound: Rational) -> Fraction:
-        absolute = cancellation(bound, error) if statement._precision.is_computed else 0
-        return error * size_at(statement.gamble, bound) + absolute
-
-    lower = None if statement.lower is None else statement.lower - margin(statement.lower)
-    upper = None if statement.upper is None else statement.upper + margin(statement.upper)
+    lower, upper = statement.lower, statement.upper
+    lower = None if lower is None else lower - error * size_at(statement.gamble, lower)
+    upper = None if upper is None else upper + error * size_at(statement.gamble, upper)
     return with_bounds(statement, lower, upper)
 
 
@@ -294,21 +289,20 @@ def read_statements(
 
     listed = [statements] if isinstance(statements, Statement) else read_list(statements, "statements")
     read = read_each("Statement", read_one, listed)
-    bounds, precision = [bound for statement in read for bound in statement._floats], precision_of(*read)
-    if bounds and precision < SINGLE and floats.are_printed_singles([float(exact(bound)) for bound in bounds]):
-        return tuple(with_precision(statement, SINGLE) if statement._floats else statement for statement in read)
-    if not precision.is_computed or allow_symbols:
+    if not precision_of(*read).is_computed or allow_symbols:
         return tuple(read)
     if not precision_of(*(statement.gamble for statement in read)).is_computed:
-        for residue in floats.residue_among(bounds):
+        for residue in floats.residue_among([bound for statement in read for bound in statement._floats]):
             raise floats.residue_error(residue)
-    return tuple(map(_without_negative_residue, read))
+    return tuple(map(_among_computed, read))
 
 
-def _without_negative_residue(statement: Statement) -> Statement:
-    """A probability computed as one minus the rest can come out just below zero."""
-    has_residue = any(bound < 0 and floats.is_residue(bound) for bound in statement._floats)
-    if not has_residue or statement.gamble._range()[0] < 0:
-        return statement
-    lower, upper = (None if bound is None else max(bound, ZERO) for bound in (statement.lower, statement.upper))
-    return with_bounds(statement, lower, upper)
+def _among_computed(statement: Statement) -> Statement:
+    """A statement with its bounds read again, now that it is known to stand beside computed floats."""
+    readings = {exact(bound): Rational(*floats.among_computed(bound)) for bound in statement._floats}
+    # A probability computed as one minus the rest can come out just below zero.
+    residues = [bound for bound in statement._floats if bound < 0 and floats.is_residue(bound)]
+    if residues and statement.gamble._range()[0] >= 0:
+        readings |= dict.fromkeys(map(exact, residues), ZERO)
+    lower, upper = (None if end is None else readings.get(end, end) for end in (statement.lower, statement.upper))
+    return statement if (lower, upper) == (statement.lower, statement.upper) else with_bounds(statement, lower, upper)

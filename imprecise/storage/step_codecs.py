@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from imprecise.arithmetic import exact, known_to
 from imprecise.chains import Evolved, MarkovChain
-from imprecise.core import RULES, PolytopeModel, condition_for, read_consistent
+from imprecise.core import RULES, Condition, PolytopeModel, read_consistent
 from imprecise.credal import (
     Averaged,
     Conditioned,
@@ -27,7 +27,7 @@ from imprecise.credal import (
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Transfer
 from imprecise.learning import pool
-from imprecise.spaces import Coordinates, read_choice, same_space
+from imprecise.spaces import Coordinates, read_choice, read_condition, same_space
 from imprecise.storage.codec import Codec, Context
 from imprecise.storage.formulas import read_variables, write_formula
 from imprecise.storage.labels import Json, listed, read_precision
@@ -154,7 +154,7 @@ class ConditionCodec(Codec[Conditioned]):
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
         (given, rule), source = values, _one(context)
-        condition = condition_for(source, context.event(given), read_choice(rule, RULES, "rule"))
+        condition = Condition(read_condition(source.space, context.event(given)), read_choice(rule, RULES, "rule"))
         return CredalSet(Conditioned(source, condition))
 
 

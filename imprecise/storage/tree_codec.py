@@ -9,7 +9,7 @@ from imprecise.arithmetic import exact, known_to, precision_of, symbolic
 from imprecise.core import Space
 from imprecise.decisions import FlatNode, Tree, assembled, flattened
 from imprecise.errors import InputError
-from imprecise.spaces import Event, Subject, gamble_of, is_series, read_each, read_list, read_pairs
+from imprecise.spaces import Event, Subject, gamble_of, is_series, level_names, read_each, read_list, read_pairs
 from imprecise.storage.codec import Codec, Context
 from imprecise.storage.formulas import pop_space, write_space
 from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
@@ -33,6 +33,8 @@ class _Writer:
             gamble, error = gamble_of(item.space, item), precision_of(item).error
             precision: Record = {"precision": write_number(error)} if error else {}
             return {"gamble": write_gamble(gamble), "space": self._space(item), **precision}
+        if is_series(item) and len(levels := level_names(item.index)) > 1 and any(levels):
+            raise InputError(f"A file cannot keep the levels {levels} of a leaf; write it as X.gamble(...).")
         if isinstance(item, Mapping) or is_series(item):
             return {"by_label": [[_label(key), _label(value)] for key, value in read_pairs(item)]}
         if isinstance(item, Set) and not isinstance(item, frozenset):

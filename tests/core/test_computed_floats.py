@@ -57,20 +57,21 @@ def through_csv(rows):
 FORMS = {
     "double": lambda rows: rows(np.float64),
     "single": lambda rows: rows(np.float32),
-    "single as a list": lambda rows: np.array(rows(np.float32).tolist()),
     "double as CSV": lambda rows: through_csv(rows(np.float64)),
-    "single as CSV": lambda rows: through_csv(rows(np.float32)),
+    "single as CSV, and marked": lambda rows: through_csv(rows(np.float32)).astype("float32"),
 }
 
 
 def ensemble(rng, form):
     """Softmax rows, from undecided to so confident that the winner's probability rounds to one."""
     count, size = rng.integers(1, 5), rng.integers(2, 7)
-    if form == "single as CSV":  # a couple of short decimals could as well be typed
-        size += 4
     logits = rng.normal(size=size) * rng.choice([0.1, 1, 10, 25]) + rng.normal(size=(count, size))
     rows = FORMS[form](lambda dtype: special.softmax(logits.astype(dtype), axis=1))
     return space(size), rows
+
+
+def last_bits(rows):
+    return 4 * float(np.finfo(rows.dtype).eps)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -83,20 +84,7 @@ def test_an_ensemble_lies_in_its_envelope(form, rng):
     verdict = LowerPrevision.of(box).is_coherent()
     assert verdict and verdict.witness.check()
     for outcome, least, most in zip(Y, rows.min(0), rows.max(0), strict=True):
-        assert tuple(map(float, box.bounds(outcome))) == pytest.approx((least, most), rel=1e-5, abs=1e-37)
-
-
-def test_a_bound_does_not_move_for_the_rounding_of_the_others():
-    # 0.911 is out of reach by a last bit, which only the four small lower bounds can make up for.
-    rows = np.float32(
-        [
-            [0.025818685, 0.014878392, 0.015533254, 0.032816935, 0.9109528],
-            [0.2147444, 0.065687045, 0.01966114, 0.08826511, 0.6116423],
-        ]
-    )
-    box = models.probability_intervals(space(5), rows.min(0), rows.max(0))
-    assert LowerPrevision.of(box).is_coherent()
-    assert [float(each.lower) for each in box.statements] == pytest.approx(rows.min(0).tolist(), rel=1.1e-6)
+        assert tuple(map(float, box.bounds(outcome))) == pytest.approx((least, most), rel=0, abs=last_bits(rows))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -209,7 +197,11 @@ def test_sums_and_differences_of_prices_are_prices(cents, quantity):
         *[(465968924841.49, "465968924841.49"), (1396168789.605515, "1396168789.605515"), (17.26 - 16.48, "0.78")],
         *[(12910 / 100003, "12910/100003"), (1234567 / 9999991, "1234567/9999991"), (0.3 + 1e-9, "0.300000001")],
         *[(1 - 0.5**40, "0.9999999999990905"), (0.9999999987654321, "0.9999999987654321"), (1e9 / 3, "1000000000/3")],
-        *[(float(np.float32(0.1)), "0.1"), (np.float32(0.66524094), "0.66524094"), (np.longdouble(0.25), "1/4")],
+        *[
+            (float(np.float32(0.1)), "0.10000000149011612"),
+            (np.float32(0.66524094), "0.66524094"),
+            (np.longdouble(0.25), "1/4"),
+        ],
     ],
 )
 def test_readings(number, reading):
@@ -367,7 +359,7 @@ def test_fractions_and_text_get_no_slack_from_a_float_beside_them():
         X.pmf([half + tiny, half, 0.0])
 
 
-@pytest.mark.parametrize("form", ["double", "single", "single as a list"])
+@pytest.mark.parametrize("form", ["double", "single"])
 @given(rng=generators)
 def test_an_ensemble_lies_in_what_is_derived_from_its_envelope(form, rng):
     Y, rows = ensemble(rng, form)
@@ -375,19 +367,6 @@ def test_an_ensemble_lies_in_what_is_derived_from_its_envelope(form, rng):
     for derived in (box.map(lambda x: x, Y), pool(box, hull), box & hull, update(box, Likelihood([2] * len(Y)))):
         assert all(row in derived for row in rows)
     assert box & hull == hull and all(mass in box.bounds("x0") for mass in rows[:, 0])
-
-
-@pytest.mark.parametrize("dtype", [np.float64, np.float32])
-@given(logit=st.floats(0, 14))
-def test_a_complement_keeps_the_error_of_one(dtype, logit):
-    Y, p = space(2), special.softmax(np.array([0, logit], dtype))
-    assert p in models.probability_intervals(Y, p, 1 - p[::-1])
-    assert p in CredalSet.from_statements(Y, [P("x0") == 1 - p[1]])
-
-
-def test_single_precision_shows_through_what_was_derived_in_double():
-    q = special.softmax(np.float32([2, 1, 0])).tolist()
-    assert q in models.probability_intervals(X, [max(0, x - 0.1) for x in q], q) & models.possibility(X, np.cumsum(q))
 
 
 def test_large_and_binary_numbers_keep_their_tails():

@@ -10,6 +10,7 @@ import scipy.sparse
 import sympy
 
 from imprecise import (
+    CredalSet,
     FullConditionalProbability,
     Imaging,
     InputError,
@@ -17,6 +18,7 @@ from imprecise import (
     Node,
     Space,
     SureLossError,
+    plotting,
     update,
     variables,
 )
@@ -140,3 +142,14 @@ def test_the_levels_of_a_matrix_on_a_joint_space_go_by_name():
     assert update(space.pmf({(1, 0): 1}), Imaging(table))[1, 1] == 1
     with pytest.raises(InputError, match="levels"):
         MarkovChain(space, table.rename_axis(columns={"a": "A"}))
+
+
+def test_points_are_refused_when_transposed():
+    two, table = Space(["a", "b"]), np.array([[0.9, 0.4], [0.1, 0.6]])
+    for read in (
+        lambda: CredalSet.from_points(two, table),
+        lambda: CredalSet.from_points(two, table, normalise=True),
+        lambda: plotting.Simplex(two).points(table),
+    ):
+        with pytest.raises(InputError, match="transposed"):
+            read()

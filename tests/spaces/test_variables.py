@@ -13,7 +13,9 @@ import sympy
 from imprecise import (
     AcceptableGambles,
     Bayes,
+    BayesFactors,
     CredalSet,
+    Decision,
     DecisionTable,
     Event,
     InputError,
@@ -148,6 +150,22 @@ def test_levels_of_an_index_are_matched_by_name():
     assert red.space.pmf(counts).expectation(red) == 3
     with pytest.raises(InputError, match="levels"):
         red.space.pmf(counts.rename_axis(["blue", "green"]))
+
+
+def test_masses_and_weights_match_their_levels_by_name(tmp_path):
+    x, y = variables(x=[0, 1], y=[0, 1])
+    masses = pd.Series([0.1, 0.2, 0.3, 0.4], pd.MultiIndex.from_product([[0, 1]] * 2, names=["y", "x"]))
+    uniform = x.space.pmf([0.25] * 4)
+    for model in (
+        MassFunction(x.space, masses),
+        LowerProbability(x.space, masses),
+        LowerProbability.from_mobius(x.space, masses),
+        update(uniform, Jeffrey(masses)),
+        update(uniform, BayesFactors(masses)),
+    ):
+        assert model.lower((x == 1) & (y == 0)) == 0.2
+    with pytest.raises(InputError, match="levels"):
+        save(Decision({"stay": masses}), tmp_path / "tree.json")
 
 
 def test_every_model_and_rule_takes_formulas():

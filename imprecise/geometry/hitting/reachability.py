@@ -31,12 +31,17 @@ class Settled(NamedTuple):
 
 
 class Graph:
-    """`least_leak` is the least positive probability of leaving a set, on which any answer so far has depended."""
+    """The graph of a chain's possible transitions.
 
-    def __init__(self, transition: Transition) -> None:
+    `exits` lists each state that was found to risk entering a set, with the set's flags, if the lower probability of
+    that is at most `small`.
+    """
+
+    def __init__(self, transition: Transition, small: Fraction = Fraction(0)) -> None:
         self.rows, self.size, self.successors = transition.rows, transition.size, transition.successors
         self.predecessors = _reversed(dict(enumerate(self.successors)), self.size)
-        self.least_leak = Fraction(1)
+        self.small = small
+        self.exits: list[tuple[int, Matrix]] = []
 
     def settle(self, question: Question) -> Settled:
         target = np.array(question.target, dtype=bool)
@@ -58,9 +63,10 @@ class Graph:
         return row.move(row.least(cost.astype(np.int64)).point)
 
     def _can_stay(self, state: int, outside: Matrix) -> bool:
-        leak = self.rows[state].least(outside).value
-        self.least_leak = min(self.least_leak, leak or self.least_leak)
-        return not leak
+        risk = self.rows[state].least(outside).value
+        if 0 < risk <= self.small:
+            self.exits.append((state, outside.copy()))
+        return not risk
 
     def _forced_into(self, goal: Matrix, may_join: Callable[[int], bool]) -> list[int]:
         """The further states from which each member may lead to the goal: each to it, or to an earlier one of these."""

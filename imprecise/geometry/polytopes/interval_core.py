@@ -77,6 +77,14 @@ class IntervalCore(Core):
         upper[0] = 0
         return self.total - upper[::-1], self.total  # reversing a table complements each event
 
+    def widened(self, error: Fraction) -> "IntervalCore | None":
+        if self.bonus:
+            return None
+        share, unit = error.as_integer_ratio()
+        base, width = self.base.tolist(), self.width.tolist()
+        wider = [w * (unit + share) + 2 * b * share for b, w in zip(base, width, strict=True)]
+        return IntervalCore([b * (unit - share) for b in base], wider, self.cap * unit + sum(base) * share)
+
     def steepest(self) -> Matrix:
         if not self.bonus:
             return integers(steepest_within(self.base.tolist(), (self.base + self.width).tolist(), self.total))

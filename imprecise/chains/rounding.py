@@ -1,0 +1,81 @@
+"""The transitions of a chain that are possible only by the rounding of the computed bounds in its rows."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from imprecise.arithmetic import precision_of
+from imprecise.core import ConditioningRule, PolytopeModel, polytope_of
+from imprecise.credal import twin_of
+from imprecise.errors import InputError
+from imprecise.geometry.linear import Matrix
+from imprecise.geometry.polytopes import IntervalCore, Polytope, Transition, intersection
+from imprecise.spaces import Event, event_from_flags, flags_of
+
+
+class DoubtfulTransition(NamedTuple):
+    """A move from a `state` into an `event`, whose lower or upper probability (by `rule`) may truly be zero."""
+
+    state: int
+    row: PolytopeModel
+    event: Event
+    rule: ConditioningRule
+
+    def refusal(self) -> InputError:
+        subject = f"The transition from {self.row.space.outcomes[self.state]!r} to {self.event}"
+        return twin_of(self.row).refusal(self.event, self.rule, subject)
+
+
+def small_beside(error: Fraction) -> Fraction:
+    """About the square root of a relative error: far more than rounding leaves, and far less than one."""
+    return error * math.isqrt(int(1 / error)) if error else error
+
+
+def doubtful_successors(rows: Sequence[PolytopeModel]) -> Iterator[DoubtfulTransition]:
+    """The single states that can come next by rounding alone."""
+    for state, row in enumerate(rows):
+        for event in doubtful_outcomes(row):
+            yield DoubtfulTransition(state, row, event, "regular")
+
+
+def doubtful_outcomes(model: PolytopeModel) -> Iterator[Event]:
+    """The outcomes whose upper probability is positive by rounding alone."""
+    twin = twin_of(model)
+    if twin.loose is not model:
+        places, polytope = polytope_of(model).compact()
+        for place, upper in zip(places.tolist(), polytope.outcome_bounds()[1], strict=True):
+            if 0 < upper <= small_beside(twin.error):
+                event = event_from_flags(model.space, np.arange(len(model.space)) == place)
+                if twin.is_possible_by_rounding_alone(event, "regular"):
+                    yield event
+
+
+def doubtful_exits(rows: Sequence[PolytopeModel], exits: Iterable[tuple[int, Matrix]]) -> Iterator[DoubtfulTransition]:
+    """Of some states, each with flags for a set that it must risk entering, those where that is by rounding alone."""
+    for state, flags in exits:
+        event = event_from_flags(rows[state].space, flags)
+        if twin_of(rows[state]).is_possible_by_rounding_alone(event, "natural"):
+            yield DoubtfulTransition(state, rows[state], event, "natural")
+
+
+def without(doubts: Sequence[DoubtfulTransition], rows: Sequence[PolytopeModel]) -> Transition:
+    """The transition operator in which the doubtful successors are impossible, and doubtful exits may be avoided."""
+    polytopes: list[Polytope] = list(map(polytope_of, rows))
+    for state in {doubt.state for doubt in doubts}:
+        kept = polytopes[state].support.copy()
+        for doubt in doubts:
+            if doubt.state == state and doubt.rule == "regular":
+                kept &= ~np.array(flags_of(doubt.event), dtype=bool)
+        face = IntervalCore.vacuous(kept.astype(int).tolist())
+        polytopes[state] = intersection(polytope_of(twin_of(rows[state]).loose), face)
+    return Transition(polytopes)
+
+
+def has_jumped(first: Fraction | float, second: Fraction | float, rows: Sequence[PolytopeModel]) -> bool:
+    """Whether two answers, which may be infinite, differ by far more than the rounding of the rows."""
+    if first == second or np.inf in (first, second):
+        return first != second
+    return abs(first - second) > small_beside(precision_of(*rows).error) * max(first, second, 1)

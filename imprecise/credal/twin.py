@@ -1,0 +1,115 @@
+"""The widened twin of a model that holds computed floats.
+
+Bounds, vertices and certificates come from the numbers as they were given. The twin has every computed number moved
+outwards by its precision, and is asked two things only: whether a verdict is "no" by rounding alone, and whether an
+event is possible by rounding alone.
+
+>>> X = Space(["a", "b"])
+>>> M = CredalSet.from_statements(X, [P("a") >= 0.3141592653589793])
+>>> just_below = [0.3141592653589792, 0.6858407346410208]
+>>> M.lower("a") == exact("0.3141592653589793"), just_below in M
+(True, True)
+"""
+
+from fractions import Fraction
+
+from imprecise.arithmetic import Precision, formatting, precision_of
+from imprecise.core import (
+    ConditioningRule,
+    PolytopeModel,
+    assessment_of,
+    is_conditional,
+    is_given_by_bounds,
+    is_possible,
+    is_unlisted,
+    loosened_model,
+    polytope_of,
+)
+from imprecise.credal.derivations import Derivation
+from imprecise.errors import InputError
+from imprecise.geometry.linear import Row
+from imprecise.geometry.polytopes import Neighbourhood, Polytope
+from imprecise.spaces import Event, mask_of
+from imprecise.support import Cached, Memo, lazy
+
+
+class Twin(Cached):
+    """The widened twin of a `model`."""
+
+    def __init__(self, model: PolytopeModel) -> None:
+        self.model, self.error = model, precision_of(model).error
+        self._polytopes: Memo[Polytope] = Memo()
+        self._doubts: Memo[bool] = Memo()
+
+    @lazy
+    def loose(self) -> PolytopeModel:
+        """The model with its computed bounds moved outwards. Pmfs that were given as such stay as they are."""
+        return loosened_model(self.model, Fraction(0))
+
+    def polytope(self, further: Fraction) -> Polytope:
+        """The model's pmfs, with room for its own rounding and for a `further` relative error in each mass."""
+
+        def widened() -> Polytope:
+            polytope, error = polytope_of(loosened_model(self.model, further)), self.error + further
+            if is_given_by_bounds(self.model):
+                return polytope
+            return polytope.widened(error) or Neighbourhood(polytope, error)
+
+        return self._polytopes.recall(further, widened)
+
+    def contains(self, point: Row, precision: Precision) -> bool:
+        """Whether a pmf that is not in the model, and is known to this precision, is outside it by rounding alone."""
+        return bool(self.error or precision.error) and self.polytope(precision.error).contains(point)
+
+    def is_possible_by_rounding_alone(self, event: Event, rule: ConditioningRule) -> bool:
+        """Whether an event's lower probability (under the regular rule, its upper one) is positive by rounding alone.
+
+        A tiny probability that was given as such has a tiny error too, and so stays positive in the twin.
+        """
+        if self.loose is self.model:
+            return False
+        if is_unlisted(self.model):
+            return self._is_doubtful(event, rule)
+        return self._doubts.recall((mask_of(event), rule), lambda: self._is_doubtful(event, rule))
+
+    def _is_doubtful(self, event: Event, rule: ConditioningRule) -> bool:
+        if is_possible(self.loose, event, "natural"):
+            return False
+        if not is_possible(self.model, event, rule):
+            return self._has_other_layers(event)
+        # The upper probability is concave in the bounds. If moving them outwards doubles it, moving them in ends it.
+        return rule == "natural" or self.loose.upper(event) >= 2 * self.model.upper(event)
+
+    def _has_other_layers(self, event: Event) -> bool:
+        """Whether an event of probability zero stays null through further layers in the twin."""
+        own, loose = assessment_of(self.model), assessment_of(self.loose)
+        if own is None or loose is None or not is_conditional(self.model) or is_unlisted(self.model):
+            return False
+        return not set(own.binding_given(event).tolist()) <= set(loose.binding_given(event).tolist())
+
+    def check_condition(self, event: Event, rule: ConditioningRule) -> None:
+        """Refuse to condition on an event that is possible by rounding alone, since the answer would jump."""
+        if self.is_possible_by_rounding_alone(event, rule):
+            raise self.refusal(event, rule, f"The condition {event}")
+
+    def refusal(self, event: Event, rule: ConditioningRule, subject: str) -> InputError:
+        """The error for an answer that depends on whether an event is possible, where that is so by rounding alone."""
+        side, value = ("lower", self.model.lower(event)) if rule == "natural" else ("upper", self.model.upper(event))
+        number = formatting.approximate(value, 2)
+        has = f"has {side} probability {number}, which is" if value else "has, given another condition, a probability"
+        return InputError(
+            f"{subject} {has} less than the rounding of the computed floats that imply it, and the answer depends on "
+            "whether that is 0. If it is 0, write those floats as fractions or text that leave exactly 0, such as "
+            "'0.3' and '0.7'. If it is positive, write each as the text of all its digits, with str(x)."
+        )
+
+
+class Widened(Derivation):
+    """A twin's pmfs, with room for a further relative `error`. Saved files hold such a step."""
+
+    def __init__(self, source: PolytopeModel, error: Fraction) -> None:
+        super().__init__([source], Precision(error))
+        self.error = error
+
+    def _build(self) -> Polytope:
+        return Twin(self.sources[0]).polytope(self.error)
