@@ -39,7 +39,7 @@ from imprecise.core.model import (
     rounding_of,
 )
 from imprecise.core.pricing import total_of
-from imprecise.core.rounding import all_loosened, assess, moved_to, nearest_previsions, typed_only
+from imprecise.core.rounding import all_loosened, assess, moved_to, nearest_previsions, shared_out, typed_only
 from imprecise.core.tables import describe_pmf, pmf_table, stakes_table
 from imprecise.core.unlisted import Unlisted
 from imprecise.core.value import Value
@@ -113,6 +113,7 @@ __all__ = [
     "reason_of",
     "require_consistent",
     "rounding_of",
+    "shared_out",
     "stakes_table",
     "total_of",
     "typed_only",

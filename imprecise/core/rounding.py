@@ -11,6 +11,7 @@ statements whose conditions p leaves null form the next layer, and are treated i
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import TypeVar
 
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.core.assessment import Assessment
@@ -23,6 +24,7 @@ from imprecise.spaces import (
     Outcomes,
     Statement,
     bets_of,
+    event_bounded_by,
     loosened,
     payoff_of,
     price_of,
@@ -32,6 +34,8 @@ from imprecise.spaces import (
 )
 
 Expectations = Callable[[Gamble], tuple[Row, int]]  # of a gamble under each of some pmfs, over one denominator
+
+Amount = TypeVar("Amount", int, Fraction)
 
 SHARE_COST = 2**30  # so large that adding a bet's position to it only breaks ties, and no solver gets to choose
 NEARLY = 1 - Fraction(1, 2**20)
@@ -54,7 +58,11 @@ def all_loosened(statements: Sequence[Statement], further: Fraction = Fraction(0
 def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
     """The statements as they stand or, if they clash by rounding alone, moved as little as ends the clash."""
     stated, error = assessment_on(space, statements), precision_of(*statements).error
-    if not error or not stated.partial_loss or assessment_on(space, typed_only(statements)).partial_loss:
+    if not error:
+        return stated
+    if (masses := _fitted_masses(space, statements, error)) is not None:
+        return assessment_on(space, masses)
+    if not stated.partial_loss or assessment_on(space, typed_only(statements)).partial_loss:
         return stated
     # Typed floats move only if the computed ones cannot end the clash by themselves.
     computed_loosened = [loosened(each, error) if precision_of(each).is_computed else each for each in statements]
@@ -62,6 +70,35 @@ def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
         if not (room := assessment_on(space, loose)).partial_loss:
             return assessment_on(space, _least_moved(statements, room))
     return stated
+
+
+def shared_out(gap: Amount, margins: Sequence[Amount]) -> list[Amount] | None:
+    """Moves within some margins that add up to a gap, the largest margin first; None if the margins fall short."""
+    moves = [gap - gap] * len(margins)
+    for place in sorted(range(len(margins)), key=margins.__getitem__, reverse=True):
+        moves[place] = min(gap, margins[place])
+        gap -= moves[place]
+    return None if gap else moves
+
+
+def _fitted_masses(space: Outcomes, statements: Sequence[Statement], error: Fraction) -> list[Statement] | None:
+    """For a computed pmf, written as one equation for each outcome: the nearest such equations that total one.
+
+    The linear program has the same answer, but needs exact pivots on a polytope that is thinner than floats can see.
+    """
+    masses = [each.lower for each in statements if each.lower is not None and each.lower == each.upper]
+    if not len(masses) == len(statements) == space.size or min(masses) < 0:
+        return None
+    events = {event_bounded_by(each) for each in statements if each.given is None}
+    if len(events) < space.size or any(event is None or len(event) != 1 for event in events):
+        return None
+    excess = Fraction(sum(masses) - 1)
+    margins = [mass * error * precision_of(each).is_computed for mass, each in zip(masses, statements, strict=True)]
+    moves = shared_out(abs(excess), margins)
+    if moves is None:
+        return None
+    fitted = (mass - move if excess > 0 else mass + move for mass, move in zip(masses, moves, strict=True))
+    return list(map(moved_to, statements, fitted))
 
 
 def _least_moved(statements: Sequence[Statement], room: Assessment) -> list[Statement]:

@@ -9,7 +9,7 @@ from operator import gt, sub
 from typing import Literal, NamedTuple
 
 from imprecise.arithmetic import EXACT, Numbers, Precision, Rational, read_row
-from imprecise.core import Loss, Space, loss_error
+from imprecise.core import Loss, Space, loss_error, shared_out
 from imprecise.credal import Named, Parameter, Recipe, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.polytopes import DensityRatio, IntervalCore
@@ -65,19 +65,20 @@ class Bounds(NamedTuple):
         size, excess, deficit = len(self.lower), sum(self.lower) - self.scale, self.scale - sum(self.upper)
         if not error or max(excess, deficit) <= 0:
             return self
-        start, direction = (0, -1) if excess > 0 else (size, 1)
-        original, (room, unit) = self.lower + self.upper, error.as_integer_ratio()
-        ends, gap = [x * unit for x in original], max(excess, deficit) * unit
-        for place in sorted(set(range(start, start + size)) - set(self.rigid), key=lambda k: (-original[k], k)):
-            move, outcome = min(gap, original[place] * room), place % size
-            ends[place] += direction * move
-            if self.lower[outcome] == self.upper[outcome]:
-                ends[outcome] = ends[size + outcome] = ends[place]
-            if not (gap := gap - move):
-                divisor = math.gcd(self.scale * unit, *ends)
-                ends = [x // divisor for x in ends]
-                return Bounds(ends[:size], ends[size:], self.scale * unit // divisor, self.rigid)
-        return self
+        (room, unit), movable = error.as_integer_ratio(), range(size) if excess > 0 else range(size, 2 * size)
+        ends = self.lower + self.upper
+        margins = [0 if place in self.rigid else ends[place] * room for place in movable]
+        moves = shared_out(max(excess, deficit) * unit, margins)
+        if moves is None:
+            return self
+        lower, upper = [x * unit for x in self.lower], [x * unit for x in self.upper]
+        for outcome, move in enumerate(moves):
+            is_point, change = lower[outcome] == upper[outcome], -move if excess > 0 else move
+            lower[outcome] += change if excess > 0 or is_point else 0
+            upper[outcome] += change if excess <= 0 or is_point else 0
+        divisor = math.gcd(self.scale * unit, *lower, *upper)
+        lower, upper = [x // divisor for x in lower], [x // divisor for x in upper]
+        return Bounds(lower, upper, self.scale * unit // divisor, self.rigid)
 
     def widened(self, error: Fraction, further: Fraction) -> "Bounds":
         """With room for the relative `error` of its floats, and for a `further` one in all its numbers."""
