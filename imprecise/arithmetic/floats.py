@@ -55,7 +55,7 @@ def _is_long(value: Float) -> bool:
 
 def _bits(value: Float) -> int:
     """The length of a float's mantissa, without its trailing zeros."""
-    top = abs(value.as_integer_ratio()[0]) if math.isfinite(value) else 0
+    top = abs(float(value).as_integer_ratio()[0]) if math.isfinite(value) else 0
     return (top // (top & -top)).bit_length() if top else 0
 
 

@@ -160,7 +160,7 @@ def outer_approximation(model: PolytopeModel, kind: OuterKind) -> Approximation:
     nearest = approximate(subsets.monotone_below(table))
     own, stated = times(nearest, table[-1:]), times(table, nearest[-1:])
     for mask in np.flatnonzero(own > stated).tolist():
-        if not precision_of(model).agree(int(own[mask]), int(stated[mask]), int(own[-1])):
+        if not precision_of(model).agree(int(own[mask]), int(stated[mask])):
             raise InputError(
                 f"This lower probability is incoherent at {event_from_mask(model.space, mask)}, so that no one model "
                 f"of the kind {kind!r} is best below it. For its natural extension, pass CredalSet.of(model)."

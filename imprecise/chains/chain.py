@@ -20,7 +20,7 @@ from imprecise.chains.rounding import (
 )
 from imprecise.chains.rows import StateModel, idm_rows, precise_row, read_chain_rows, read_state_model
 from imprecise.chains.summary import transition_table
-from imprecise.core import SIDES, Interval, PolytopeModel, Side, Space, Value, polytope_of, read_space
+from imprecise.core import SIDES, ConditioningRule, Interval, PolytopeModel, Side, Space, Value, polytope_of, read_space
 from imprecise.credal import CredalSet, twin_of
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.errors import InputError
@@ -443,7 +443,8 @@ class MarkovChain(Cached, Rounded, Reported, Value):
         value, move = hitting.from_start(sparse_row(start), question.is_lower)
         if value == math.inf:
             endless, twin = event_from_flags(self.space, hitting.infinite), twin_of(start)
-            if twin.is_possible_by_rounding_alone(endless, rule := "natural" if question.is_lower else "regular"):
+            rule: ConditioningRule = "natural" if question.is_lower else "regular"
+            if twin.is_possible_by_rounding_alone(endless, rule):
                 raise twin.refusal(endless, rule, f"A start in {endless}")
         if doubts:
             other = without(doubts, self._rows)

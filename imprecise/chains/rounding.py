@@ -78,4 +78,5 @@ def has_jumped(first: Fraction | float, second: Fraction | float, rows: Sequence
     """Whether two answers, which may be infinite, differ by far more than the rounding of the rows."""
     if first == second or np.inf in (first, second):
         return first != second
-    return abs(first - second) > small_beside(precision_of(*rows).error) * max(first, second, 1)
+    least, greatest = sorted(map(Fraction, (first, second)))
+    return greatest - least > small_beside(precision_of(*rows).error) * max(greatest, Fraction(1))

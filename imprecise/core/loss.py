@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from imprecise.arithmetic import Rational
+from imprecise.arithmetic import Precision, Rational, precision_of
 from imprecise.core.checking import Bets, indicator, plain
 from imprecise.core.clash import clash_in_words, exclusion_in_words
 from imprecise.core.tables import stakes_table
 from imprecise.display import Block, Reported, Sentence
 from imprecise.errors import SureLossError
-from imprecise.spaces import Event, Gamble, Outcomes, Statement
+from imprecise.spaces import Event, Gamble, Outcomes, Statement, price_of, range_of, size_at
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +72,16 @@ class Loss(Reported):
         return not is_on
 
     def _conclusion(self, staked: list[Statement]) -> Sentence:
-        return clash_in_words(staked, self.event)
+        return Sentence(clash_in_words(staked, self.event), self._advice_on_floats(precision_of(*staked)))
+
+    def _advice_on_floats(self, precision: Precision) -> str:
+        """The clash is the least that the bets lose on their event, for a largest stake of one."""
+        if not precision.from_floats:
+            return ""
+        called_off = (~self.event).indicator * range_of(self.payoff)[0]
+        pairs = zip(self.stakes, self.assessments, strict=True)
+        size = sum(stake * size_at(*price_of(bet)) for stake, bet in pairs if stake)
+        return precision.advice(-range_of(self.payoff + called_off)[1] / max(self.stakes), size / max(self.stakes))
 
     def _report(self) -> list[Block]:
         where = Sentence("whenever ", self.event, f" occurs, and {self._otherwise} otherwise.")

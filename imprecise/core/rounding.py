@@ -176,6 +176,6 @@ def nearest_previsions(
         return Rational(dot(mixture, row), scale)
 
     return [
-        expectation(condition * statement.gamble) / chance if (chance := expectation(condition)) else None
+        expectation(condition * statement.gamble) / mass if (mass := expectation(condition)) else None
         for statement, condition in zip(statements, conditions, strict=True)
     ]

@@ -597,18 +597,18 @@ def _as_written(model: PolytopeModel) -> Statements | None:
 
 def _touching(first: CredalSet, second: CredalSet) -> CredalSet | None:
     """What two sets have in common if they miss each other by rounding alone, once they are moved to touch."""
-    simpler, richer = sorted([first, second], key=lambda side: side._polytope.vertex_bound)
-    if intersection(simpler._polytope, richer._twin.polytope(simpler._precision.error)).is_empty:
-        return None
-    if simpler.dimension == 0:
-        return simpler
-    # Facets do not remember the precision of the points that they come from.
-    statements = (
-        each if precision_of(*side.statements).is_computed else with_precision(each, side._precision)
-        for side in (first, second)
-        for each in side.statements
+    # Bounds move more readily than points, and exact numbers never do.
+    fixed, moved = sorted(
+        [first, second],
+        key=lambda side: (side._precision.is_computed, side._is_given_by_bounds, side._polytope.vertex_bound),
     )
-    return CredalSet(Stated(first.space, tuple(statements)))
+    if intersection(fixed._polytope, moved._twin.polytope(fixed._precision.error)).is_empty:
+        return None
+    if fixed.dimension == 0 and fixed._precision.is_computed:
+        return fixed
+    precision = precision_of(first, second)
+    rigid = [with_precision(each, EXACT) for each in fixed.statements]
+    return CredalSet(Stated(first.space, [*rigid, *(with_precision(each, precision) for each in moved.statements)]))
 
 
 # What other packages see of a credal set. These are functions, so that they stay out of users' tab completion.

@@ -192,7 +192,7 @@ def _estimate(
     best = minimum.tried[minimum.optimum]
     span = None
     if family.model is not None:
-        span = float(np.ptp(function(np.arange(len(family.model.space)))))
+        span = float(np.ptp(np.asarray(function(np.arange(len(family.model.space))))))
     # Adding zero turns a negative zero into a plain one.
     figures = sign * np.array([best.mean, *confidence_limits(minimum, level, span)]) + 0.0
     if best.is_indicator:

@@ -307,6 +307,10 @@ def test_whether_an_edge_may_vanish_does_not_hang_on_the_last_bits():
     for weights in rng.random((30, 2)):
         row = models.probability_intervals(X, [0, 0, 0], [*(weights / weights.sum()), 0.1])
         chain = MarkovChain(X, [row, row, "out"])
+        if row.lower("out") > 0:  # by the last digits of the other bounds
+            with pytest.raises(InputError, match="less than the rounding"):
+                chain.hitting_probability("out", start="a")
+            continue
         assert chain.hitting_probability("out", start="a") == (0, 1)
         assert chain.hitting_time("out", start="a").upper == math.inf
         assert chain.explain_hitting_time("out", start="a", side="upper").check()

@@ -38,6 +38,8 @@ from imprecise import (
     update,
     variables,
 )
+from imprecise.arithmetic import DOUBLE
+from imprecise.credal import Intersected, Widened
 
 X = Space(["été", 2, ("a", 1)])
 A, B, C = ({outcome} for outcome in X)
@@ -92,7 +94,11 @@ NEW_IN_VERSION_2 = {
     "chain": linear_pool(update(pool(STATED, BALL), Likelihood([1, 2, 3])), MASSES, weights=[0.25, 0.75]),
     "condition": BALL.condition(A | B, rule="regular"),
     "intersection": BALL & CredalSet.of(MASSES),
-    "widened": CredalSet.from_points(X, [COMPUTED]) & CredalSet.from_points(X, [NEARLY]),
+    "widened": CredalSet(
+        Intersected(
+            [CredalSet.from_points(X, [COMPUTED]), CredalSet(Widened(CredalSet.from_points(X, [NEARLY]), DOUBLE.error))]
+        )
+    ),
     "marginal_extension": marginal_extension(COIN, [BALL, STATED]),
     "independent_natural_extension": independent_natural_extension(COIN, BALL),
     "strong_product": strong_product(COIN, BALL),
