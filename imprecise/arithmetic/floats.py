@@ -182,9 +182,11 @@ def read_floats(values: Sequence[Float]) -> tuple[list[Ratio], Precision]:
     return readings, precision
 
 
-def among_computed(value: Float) -> Ratio:
-    """The reading of a float beside computed ones, where a long ratio would be chance."""
-    return float_ratio(value) if is_typed(value) else _printed(value)
+def read_among_computed(value: Float) -> tuple[Ratio, Precision]:
+    """Read a float that stands beside computed ones. Only a double that is plainly typed keeps its short reading."""
+    if _format_of(value) is _DOUBLE and is_typed(value):
+        return read_float(value)
+    return _printed(value), TYPED if float(value).is_integer() else _format_of(value).precision
 
 
 def computed_masses(values: Sequence[Any]) -> list[int] | None:

@@ -22,7 +22,7 @@ class Precision(NamedTuple):
 
     def agree(self, first: Fraction | int, second: Fraction | int) -> bool:
         """Whether two numbers differ by no more than rounding."""
-        return abs(first - second) <= self.error * abs(first) + self.error * abs(second)
+        return first == second or abs(Fraction(first - second)) <= self.error * abs(Fraction(first + second))
 
     def advice(self, gap: Fraction, size: Fraction | int = 1) -> str:
         """What to add to the error about a clash between floats of this size, if single precision could explain it."""

@@ -78,5 +78,5 @@ def has_jumped(first: Fraction | float, second: Fraction | float, rows: Sequence
     """Whether two answers, which may be infinite, differ by far more than the rounding of the rows."""
     if first == second or np.inf in (first, second):
         return first != second
-    least, greatest = sorted(map(Fraction, (first, second)))
+    least, greatest = sorted([Fraction(first), Fraction(second)])
     return greatest - least > small_beside(precision_of(*rows).error) * max(greatest, Fraction(1))

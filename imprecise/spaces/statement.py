@@ -291,18 +291,22 @@ def read_statements(
     read = read_each("Statement", read_one, listed)
     if not precision_of(*read).is_computed or allow_symbols:
         return tuple(read)
+    bounds = [bound for statement in read for bound in statement._floats]
     if not precision_of(*(statement.gamble for statement in read)).is_computed:
-        for residue in floats.residue_among([bound for statement in read for bound in statement._floats]):
+        for residue in floats.residue_among(bounds):
             raise floats.residue_error(residue)
-    return tuple(map(_among_computed, read))
+    if all(map(floats.short_reading, bounds)):
+        return tuple(read)
+    return tuple(_among_computed(statement) if statement._floats else statement for statement in read)
 
 
 def _among_computed(statement: Statement) -> Statement:
     """A statement with its bounds read again, now that it is known to stand beside computed floats."""
-    readings = {exact(bound): Rational(*floats.among_computed(bound)) for bound in statement._floats}
-    # A probability computed as one minus the rest can come out just below zero.
-    residues = [bound for bound in statement._floats if bound < 0 and floats.is_residue(bound)]
-    if residues and statement.gamble._range()[0] >= 0:
-        readings |= dict.fromkeys(map(exact, residues), ZERO)
+    readings, precision = {}, statement._precision
+    for bound in statement._floats:
+        reading, own = floats.read_among_computed(bound)
+        # A probability computed as one minus the rest can come out just below zero.
+        is_zero = bound < 0 and floats.is_residue(bound) and statement.gamble._range()[0] >= 0
+        readings[exact(bound)], precision = ZERO if is_zero else Rational(*reading), max(precision, own)
     lower, upper = (None if end is None else readings.get(end, end) for end in (statement.lower, statement.upper))
-    return statement if (lower, upper) == (statement.lower, statement.upper) else with_bounds(statement, lower, upper)
+    return Statement(statement._terms, lower, upper, statement.space, precision)
