@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from imprecise.arithmetic import Expression, exact, symbolic
+from imprecise.core import Verdict
 from imprecise.errors import InputError
 from imprecise.geometry.parametric import sign_bit
 from imprecise.spaces import read_list
@@ -113,6 +114,8 @@ def _membership(symbol: Any, values: Any) -> Expression:
 
 def listed(assuming: Assumptions) -> list[Any]:
     """One condition or set, or a list of them, as a list."""
+    if isinstance(assuming, Verdict):
+        raise InputError("A claim is no condition on symbols; for the values at which it holds, give its .region.")
     is_one = isinstance(assuming, bool) or symbolic.is_expression(assuming) or symbolic.is_condition(assuming)
     return [assuming] if is_one or symbolic.is_set(assuming) else read_list(assuming, "conditions")
 

@@ -67,12 +67,14 @@ def _bound(bet: Statement) -> object:
 def covering(search: Search, within: Region, run: Callable[[Point], tuple[T, Region]]) -> list[tuple[T, Region]]:
     """Results with their regions, which are proved to cover all `within`. Each run covers its own point, at least."""
     found: list[tuple[T, Region]] = []
+
+    def uncovered(find: Callable[[Region], Point | None]) -> Iterator[Point]:
+        while point := find(all_of([within, *(~region for _, region in found)])):
+            yield point
+
     # Open regions come first: they hold rational points, and often their own boundaries too.
     for find in (search.find_inside, search.find):
-        for _ in track(itertools.count(), "Pieces"):
-            point = find(all_of([within, *(~region for _, region in found)]))
-            if point is None:
-                break
+        for point in track(uncovered(find), "Pieces"):  # with no `break`, after which Python can drop a Ctrl-C
             check_pieces(len(found) + 1)
             found.append(run(point))
             assert found[-1][1].holds(point)

@@ -29,7 +29,7 @@ class Limits:
     pieces : int
         Caps the pieces of a formula, before they are merged.
     proof_seconds : float
-        Caps the time for one question about symbols, which is then left undecided.
+        Caps the time for one question about symbols. The solver is then stopped, and the question left undecided.
     chain_digits : int
         Caps the length of the numbers in a Markov chain, which grow with each step, and so caps the steps too.
     strategies : int

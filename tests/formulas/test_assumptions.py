@@ -145,7 +145,9 @@ def test_a_formula_equals_its_own_sympy_form_with_irrational_breakpoints():
     assert jump.to_sympy().has(sympy.sqrt(2)) and jump == jump.to_sympy()
 
 
-def test_a_set_that_cannot_be_read_is_refused():
+def test_what_cannot_be_assumed_is_refused():
+    with pytest.raises(InputError, match=r"its \.region"):
+        centred(x).assuming(centred(x).lower("a") > 0)
     with pytest.raises(InputError, match="which symbol"):
         centred(x + y).assuming(sympy.Interval(0, 1))
     with pytest.raises(InputError, match="integer=True"):

@@ -114,7 +114,7 @@ def test_a_jupyter_kernel_is_interrupted_and_goes_on():
 
     def run(code, interrupts=False):
         def on_output(message):
-            if interrupts and message["content"].get("text") == "started\n":
+            if interrupts and "started" in message["content"].get("text", ""):
                 manager.interrupt_kernel()
 
         reply = client.execute_interactive(code, timeout=50, output_hook=on_output, stop_on_error=False)
