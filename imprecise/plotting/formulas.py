@@ -8,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -44,7 +45,10 @@ def plot_formulas(
         raise InputError(
             "For two symbols, a picture shows the pieces of one formula; plot each by itself, as in plot(bounds.lower)."
         )
-    return _regions(groups[0][0], style.read_axes(ax, 6.6, 4.2), over)
+    panel = style.read_axes(ax, 6.6, 4.2)
+    if ax is None:  # the usual layout cuts off a long legend beside square axes
+        cast(Figure, panel.figure).set_layout_engine("compressed")
+    return _regions(groups[0][0], panel, over)
 
 
 def _math(item: Expression) -> str:

@@ -59,11 +59,12 @@ def test_matplotlib_draws_every_name():
     pyplot.close(figure)
 
 
-@pytest.mark.parametrize("name", ["P(A & B)", "$", "вероятность"])
+@pytest.mark.parametrize("name", ["P(A & B)", "$", "вероятность первого события"])
 def test_a_legend_keeps_a_name_as_it_is(name):
     ax = plot(ParametricModel(X, [P("a") == sympy.Symbol(name), P("b") >= y]).lower({"a", "b"}))
     ax.figure.draw_without_rendering()
     assert name in [text.get_text() for text in ax.get_legend().texts]
+    assert all(ax.figure.bbox_inches.contains(*corner) for corner in ax.figure.get_tightbbox().get_points())
     pyplot.close(ax.figure)
 
 
