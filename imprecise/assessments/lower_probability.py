@@ -316,7 +316,7 @@ class LowerProbability(Assessed):
         return self if self._assessment is None else super()._loosened(further)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, LowerProbability) and self._value() == other._value()
+        return self._value() == other._value() if isinstance(other, LowerProbability) else NotImplemented
 
     __hash__ = Assessed.__hash__
 

@@ -11,7 +11,11 @@ class Value:
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Value) and type(other) is type(self) and self._value() == other._value()
+        return (
+            self._value() == other._value()
+            if isinstance(other, Value) and type(other) is type(self)
+            else NotImplemented
+        )
 
     def __hash__(self) -> int:
         return hash(self._value())

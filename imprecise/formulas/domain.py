@@ -23,7 +23,9 @@ from imprecise.geometry.parametric import (
     Quotient,
     Region,
     all_of,
+    any_of,
     sign_of,
+    sign_region,
 )
 from imprecise.spaces import named, read_pairs
 from imprecise.support import Cached, lazy
@@ -144,11 +146,24 @@ class Domain(Cached):
             ]
             point = cast(Point, self.search().find(all_of(pins)))
         elif precision.is_computed and not self.region.holds(point):  # by rounding alone, perhaps
-            box = all_of(self._near(name, x, own.error) for name, (x, own) in read.items())
-            point = self.search().find(self.region & box) or point
+            point = self._nearest(point, {name: own.error for name, (_, own) in read.items()}) or point
         if not self.region.holds(point):
             raise self.outside(point)
         return point, precision
+
+    def _nearest(self, point: Point, errors: Mapping[str, Fraction]) -> Point | None:
+        """A point of the domain within the relative errors of a point outside it.
+
+        The least move takes one symbol to the boundary. The symbol with the most room is tried first.
+        """
+        values, search = point.values, self.search()
+        boundary = any_of(sign_region(atom.polynomial, ZERO) for atom in self.region.atoms() if not atom.holds(point))
+        movable = sorted((name for name in values if errors[name]), key=lambda name: -errors[name] * abs(values[name]))
+        for moved in [*([name] for name in movable), movable]:
+            box = all_of(self._near(name, x, errors[name] * (name in moved)) for name, x in values.items())
+            if (found := search.find(self.region & boundary & box)) and found.is_rational:
+                return found
+        return search.find(self.region & box)
 
     def outside(self, point: Point) -> InputError:
         """The error for a point that is not in it, with a condition that the point breaks."""

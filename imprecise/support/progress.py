@@ -170,6 +170,8 @@ def track(
             yield step
             loop.done += 1
     finally:
-        _unfinished.pop(loop, None)
+        # A loop that is left early ends inside a finaliser. A call here could take Ctrl-C there, where it is lost.
+        if loop in _unfinished:
+            del _unfinished[loop]  # noqa: RUF051
         if _display.owner is loop:
             _display.release(loop)

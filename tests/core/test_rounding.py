@@ -5,6 +5,7 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +22,7 @@ from imprecise import (
     MarkovChain,
     Node,
     P,
+    ParametricModel,
     Space,
     SureLossError,
     choose,
@@ -308,3 +310,11 @@ def test_a_saved_model_keeps_its_numbers(tmp_path):
     ):
         save(model, tmp_path / "model.json")
         assert list(map(tuple, load(tmp_path / "model.json").vertices)) == list(map(tuple, model.vertices))
+
+
+def test_values_outside_a_domain_by_rounding_move_to_its_boundary():
+    x, y = sympy.symbols("x y")
+    M = ParametricModel(X, [P("a") >= x, P("b") >= y], assuming=[x >= 0, y >= 0])
+    assert M.upper("c").subs(x=OVER[0], y=OVER[1]) == M.subs(x=OVER[0], y=OVER[1]).upper("c") == 0
+    assert M.lower("b").subs(x=OVER[0], y=OVER[1]) == F(str(OVER[1]))
+    assert LowerPrevision(X, []) == ParametricModel(X, [P("a") >= x], assuming=x <= 0)
