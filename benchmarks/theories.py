@@ -30,7 +30,6 @@ from imprecise import (
     update,
 )
 from imprecise.geometry.programs import cddlib
-from imprecise.support import thresholds
 
 
 def updating(rng: random.Random, count: int, by_likelihood: bool) -> Workload:
@@ -133,7 +132,7 @@ def conditional_coherence(rng: random.Random, count: int, size: int, target: flo
         return [statement.lower for statement in (model if model.is_coherent() else model.corrected()).statements]
 
     def on_cddlib() -> list[Any]:
-        everything = patch.multiple(thresholds, CDDLIB_ALONE=10**9, CDDLIB_FINISHES=10**9)
+        everything = patch.multiple("imprecise.geometry.programs.program", CDDLIB_ALONE=10**9, CDDLIB_FINISHES=10**9)
         with everything, patch.object(cddlib, "can_read", lambda *_: True):
             return run()
 

@@ -30,7 +30,9 @@ from imprecise.core import (
 from imprecise.credal import CredalSet, distance, independent_natural_extension, marginal_extension, strong_product
 from imprecise.display import Math
 from imprecise.errors import ConflictError, ImpreciseError, InputError, SureLossError, TooLargeError
-from imprecise.spaces import Event, Gamble, P, Proposition, Statement, Variable
+from imprecise.spaces import Event, Gamble
+from imprecise.spaces.logic import Proposition, Variable
+from imprecise.spaces.statements import P, Statement
 from imprecise.support import __version__ as __version__
 from imprecise.support import limits
 

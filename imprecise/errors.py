@@ -1,5 +1,7 @@
 """The errors that the package raises, named for what went wrong mathematically."""
 
+from __future__ import annotations
+
 from itertools import dropwhile
 from typing import Any
 

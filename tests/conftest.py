@@ -36,15 +36,15 @@ def route(request, monkeypatch):
     if request.param == "without cddlib":
         monkeypatch.setattr(cddlib, "INSTALLED", False)
     if request.param in ("proof", "cddlib", "pivots"):
-        monkeypatch.setattr(thresholds, "VERTICES_PER_PROGRAM", 0)
-        monkeypatch.setattr(thresholds, "CDDLIB_ALONE", 0)
-        monkeypatch.setattr(thresholds, "CDDLIB_RAYS", 0)
+        monkeypatch.setattr("imprecise.geometry.polytopes.described.VERTICES_PER_PROGRAM", 0)
+        monkeypatch.setattr("imprecise.geometry.programs.program.CDDLIB_ALONE", 0)
+        monkeypatch.setattr("imprecise.geometry.enumeration.conversion.CDDLIB_RAYS", 0)
     if request.param in ("cddlib", "pivots"):
         # A proposal for the wrong objective is a basis whose proof fails.
         propose = highs.Proposer.propose
         monkeypatch.setattr(highs.Proposer, "propose", lambda self, cost, weight: propose(self, cost[::-1], weight))
     if request.param == "pivots":
-        monkeypatch.setattr(thresholds, "CDDLIB_FINISHES", 0)
+        monkeypatch.setattr("imprecise.geometry.programs.program.CDDLIB_FINISHES", 0)
     return request.param
 
 
@@ -53,10 +53,10 @@ def listing(request, monkeypatch):
     """Send small spaces down the paths of large ones, and short formulas down those of wide ones."""
     if request.param != "listed":
         monkeypatch.setattr(thresholds, "LISTED_OUTCOMES", 0)
-        monkeypatch.setattr(thresholds, "FIRST_OUTCOMES_PER_BET", 0)
-        monkeypatch.setattr(thresholds, "KEPT_OUTCOMES_PER_BET", 0)
+        monkeypatch.setattr("imprecise.core.generation.FIRST_OUTCOMES_PER_BET", 0)
+        monkeypatch.setattr("imprecise.core.generation.KEPT_OUTCOMES_PER_BET", 0)
         monkeypatch.setattr(thresholds, "NEW_OUTCOMES", 1)
     if request.param == "circuits":
         monkeypatch.setattr(thresholds, "NARROW_CELLS", 1)
-        monkeypatch.setattr(thresholds, "TALLIED_CELLS", 1)
+        monkeypatch.setattr("imprecise.credal.urns.TALLIED_CELLS", 1)
     return request.param

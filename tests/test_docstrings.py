@@ -75,7 +75,7 @@ def test_a_docstring_says_what_goes_in_and_what_comes_out(place):
     found = sections(item)
     described = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^(\S[^:\n]*)", found.get("Parameters", "")))))
     assert inspect.getdoc(item) and described == set(arguments(item))
-    if inspect.isroutine(item) and arguments(item) and inspect.signature(item).return_annotation is not None:
+    if inspect.isroutine(item) and arguments(item) and inspect.signature(item).return_annotation not in (None, "None"):
         assert "Returns" in found
     if place in MEMBERS and not arguments(item):  # its class's example may serve
         kind, key = MEMBERS[place]
@@ -87,3 +87,14 @@ def test_a_docstring_says_what_goes_in_and_what_comes_out(place):
     assert bool(citations) == ("References" in found) and all(f"- {each}." in BIBLIOGRAPHY for each in citations)
     if place not in MEMBERS:
         assert "References" in found or "See Also" in found
+
+
+def test_signatures_fit_a_tooltip():
+    lengths = {place: len(str(inspect.signature(item))) for place, item in PUBLIC.items() if arguments(item)}
+    assert {place: length for place, length in lengths.items() if length >= 400} == {}
+
+
+@pytest.mark.parametrize("module", ["models", "montecarlo", "plotting", "textbook"])
+def test_tab_lists_public_names_only(module):
+    package = getattr(imprecise, module)
+    assert sorted(dir(package)) == sorted(package.__all__)

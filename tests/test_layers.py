@@ -17,7 +17,7 @@ LAYERS = [
     {"errors", "support"},
     {"arithmetic"},
     {"geometry"},
-    {"display"},
+    {"display", "inputs"},
     {"spaces"},
     {"core"},
     {"credal", "assessments"},
@@ -31,8 +31,8 @@ LAYERS = [
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOLE_IMPORTERS = {
     **{library: {"geometry"} for library in ("cdd", "highspy", "flint")},
-    **{"tqdm": {"support"}, "scipy": {"geometry", "montecarlo"}, "matplotlib": {"plotting"}},
-    **{"sympy": {"arithmetic", "formulas"}, "z3": {"formulas"}, "networkx": {"networks"}},
+    **{"tqdm": {"support"}, "scipy": {"geometry", "chains", "montecarlo", "networks"}, "matplotlib": {"plotting"}},
+    **{"sympy": {"arithmetic", "formulas"}, "z3": {"formulas"}, "networkx": {"geometry", "chains", "networks"}},
 }
 
 
@@ -52,9 +52,9 @@ def package(module):
     return module if module in PACKAGES else module.rpartition(".")[0]
 
 
-def imports(module):
-    """Wherever they stand: at the top, in a function, or under TYPE_CHECKING."""
-    for node in ast.walk(TREES[module]):
+def imports(module, at_the_top=False):
+    """Wherever they stand: at the top, or else also in a function or under TYPE_CHECKING."""
+    for node in TREES[module].body if at_the_top else ast.walk(TREES[module]):
         if isinstance(node, ast.Import):
             yield from ((alias.name, None) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -62,17 +62,19 @@ def imports(module):
 
 
 def own_imports(module):
-    targets = {f"{source}.{name}" if f"{source}.{name}" in TREES else source for source, name in imports(module)}
-    # The top level only promises these to a type checker, and serves them on first use.
-    return (targets & TREES.keys()) - ({"imprecise.textbook"} if module == "imprecise" else set())
+    pairs = imports(module, at_the_top=True)
+    return {f"{source}.{name}" if f"{source}.{name}" in TREES else source for source, name in pairs} & TREES.keys()
+
+
+def is_within(inner, outer):
+    return f"{inner}.".startswith(f"{outer}.")
 
 
 def test_imports_go_up_only_and_form_no_cycle():
     modules, packages = {module: own_imports(module) for module in TREES}, defaultdict(set)
     for module, targets in modules.items():
         assert all(DEPTH[layer(target)] <= DEPTH[layer(module)] for target in targets), module
-        packages[package(module)] |= set(map(package, targets)) - {package(module), "imprecise"}
-    del packages["imprecise"]
+        packages[package(module)] |= {each for each in map(package, targets) if not is_within(package(module), each)}
     for graph in (modules, packages):
         graphlib.TopologicalSorter(graph).prepare()
 
@@ -82,7 +84,7 @@ def test_another_package_is_used_through_its_declared_interface(module):
     for source, name in imports(module):
         if name == "stats":  # scipy's, which the textbook's families need, from its sole importer
             continue
-        if source in TREES and package(source) not in (package(module), "imprecise"):
+        if source in TREES and not is_within(package(module), package(source)):
             assert source in PACKAGES and name in importlib.import_module(source).__all__, (source, name)
 
 
@@ -99,13 +101,13 @@ def test_no_package_reaches_for_the_underscore_names_of_another():
     """A subclass may use what it inherits, through `self`, `cls` or `super()`."""
     defined = defaultdict(lambda: {"_replace", "_fields", "_ppf", "_exit"})  # documented by namedtuple, scipy, os
     for module, tree in TREES.items():
-        defined[package(module)].update(underscore_names(tree))
+        defined[layer(module)].update(underscore_names(tree))
     reaches = [
         (module, ast.unparse(node))
         for module, tree in TREES.items()
         for node in ast.walk(tree)
         if isinstance(node, ast.Attribute) and node.attr.startswith("_") and not node.attr.endswith("_")
-        if ast.unparse(node.value) not in ("self", "cls", "super()") and node.attr not in defined[package(module)]
+        if ast.unparse(node.value) not in ("self", "cls", "super()") and node.attr not in defined[layer(module)]
     ]
     assert reaches == []
 

@@ -1,5 +1,7 @@
 """The type of exact answers, and the readers of single numbers."""
 
+from __future__ import annotations
+
 import math
 import operator
 from collections.abc import Callable
@@ -18,7 +20,7 @@ from imprecise.errors import InputError
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Any:
-    def method(self: "Rational", other: Any) -> Any:
+    def method(self: Rational, other: Any) -> Any:
         if isinstance(other, FLOATS):
             typed = short_reading(other) if math.isfinite(other) else None
             other = other if typed is None else Fraction(*typed)
@@ -36,7 +38,7 @@ def _arithmetic(operation: Callable[[Any, Any], Any], reflected: bool = False) -
 def _comparison(name: str) -> Any:
     compare = getattr(Fraction, name)
 
-    def method(self: "Rational", other: Any) -> Any:
+    def method(self: Rational, other: Any) -> Any:
         if isinstance(other, np.integer) or (isinstance(other, FLOATS) and math.isfinite(other)):
             other = exact(other)
         return compare(self, other)
@@ -72,7 +74,7 @@ class Rational(Fraction):
 
     __slots__ = ()
 
-    def __new__(cls, numerator: Any = 0, denominator: Any = None) -> "Rational":
+    def __new__(cls, numerator: Any = 0, denominator: Any = None) -> Rational:
         if denominator is None:
             numerator, denominator = ratio(numerator)
         return Fraction.__new__(cls, numerator, denominator)
@@ -87,13 +89,13 @@ class Rational(Fraction):
     __eq__, __lt__, __le__, __gt__, __ge__ = map(_comparison, ("__eq__", "__lt__", "__le__", "__gt__", "__ge__"))
     __hash__ = Fraction.__hash__
 
-    def __neg__(self) -> "Rational":
+    def __neg__(self) -> Rational:
         return Rational(-self.numerator, self.denominator)
 
-    def __pos__(self) -> "Rational":
+    def __pos__(self) -> Rational:
         return self
 
-    def __abs__(self) -> "Rational":
+    def __abs__(self) -> Rational:
         return -self if self.numerator < 0 else self
 
     def __round__(self, ndigits: Any = None) -> Any:

@@ -1,5 +1,7 @@
 """Sets of acceptable gambles."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 from imprecise.arithmetic import precision_of
@@ -19,20 +21,10 @@ from imprecise.credal import CredalSet
 from imprecise.display import Block, Sentence, Table, markup
 from imprecise.errors import SureLossError
 from imprecise.geometry.enumeration import always_zero, conversion
-from imprecise.spaces import (
-    Event,
-    EventLike,
-    GambleLike,
-    accepted,
-    extent,
-    has_formulas,
-    names_of,
-    payoff_of,
-    read_condition,
-    read_each,
-    read_gamble,
-    read_table,
-)
+from imprecise.inputs import read_each, read_table
+from imprecise.spaces import Event, EventLike, GambleLike, extent, names_of, read_condition, read_gamble
+from imprecise.spaces.logic import has_formulas
+from imprecise.spaces.statements import accepted, payoff_of
 from imprecise.support import explains_keywords
 
 
@@ -80,7 +72,7 @@ class AcceptableGambles(Assessed):
         self.statements = tuple(accepted(gamble) for gamble in self.gambles)
 
     @classmethod
-    def of(cls, model: PolytopeModel) -> "AcceptableGambles":
+    def of(cls, model: PolytopeModel) -> AcceptableGambles:
         """The marginal gambles of any model: those of its statements, or of its credal set's facets.
 
         The marginal gamble of `P(f) >= c` is f - c, and that of `P(f) <= c` is c - f.
@@ -162,7 +154,7 @@ class AcceptableGambles(Assessed):
         )
 
     @explains_keywords
-    def restrict(self, event: EventLike) -> "AcceptableGambles":
+    def restrict(self, event: EventLike) -> AcceptableGambles:
         """The acceptable gambles that are zero outside an event, as a model on that event.
 
         This is regular extension, and incurs sure loss if the event has upper probability zero.

@@ -1,5 +1,7 @@
 """Simpler lower probabilities around a model or within it, and the extreme ones of each kind."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from itertools import accumulate
 from typing import Literal
@@ -15,7 +17,8 @@ from imprecise.geometry.approximation import families
 from imprecise.geometry.linear import Matrix, integers, matrix, times
 from imprecise.geometry.polytopes import IntervalCore
 from imprecise.geometry.set_functions import subsets
-from imprecise.spaces import event_from_mask, read_choice
+from imprecise.inputs import read_choice
+from imprecise.spaces import event_from_mask
 from imprecise.support import check_program
 
 OuterKind = Literal["belief", "2-monotone", "intervals", "pbox", "possibility"]
@@ -57,7 +60,7 @@ class Approximation(LowerProbability):
     _title: str
 
     @classmethod
-    def _near(cls, model: PolytopeModel, original: Matrix, table: Matrix, title: str) -> "Approximation":
+    def _near(cls, model: PolytopeModel, original: Matrix, table: Matrix, title: str) -> Approximation:
         made = cls._of_table(model.space, integers(table), int(table[-1]), precision_of(model))
         gaps = abs(times(table, original[-1:], 2 * len(table)) - times(original, table[-1:], 2 * len(table)))
         scale = int(table[-1]) * int(original[-1])

@@ -26,7 +26,7 @@ from imprecise.core import (
     typed_only,
 )
 from imprecise.display import Block, Reported, Sentence, Table
-from imprecise.spaces import Statement, price_of
+from imprecise.spaces.statements import Statement, price_of
 
 
 @dataclass(frozen=True, repr=False)

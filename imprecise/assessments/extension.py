@@ -1,5 +1,7 @@
 """A model on some variables, as one on more that says nothing about the rest."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import TypeVar, cast, overload
@@ -9,23 +11,9 @@ from imprecise.assessments.lower_prevision import LowerPrevision
 from imprecise.core import JointSpace, Model, Space, read_polytope_model
 from imprecise.credal import statements_of
 from imprecise.errors import InputError
-from imprecise.spaces import (
-    ONE,
-    Coordinates,
-    Event,
-    Gamble,
-    Outcomes,
-    Proposition,
-    Statement,
-    Subject,
-    VariableLike,
-    constraint_of,
-    event_bound,
-    has_formulas,
-    read_variables,
-    restated,
-    with_precision,
-)
+from imprecise.spaces import Event, Gamble, Outcomes, Subject
+from imprecise.spaces.logic import Coordinates, Proposition, VariableLike, constraint_of, has_formulas, read_variables
+from imprecise.spaces.statements import ONE, Statement, event_bound, restated, with_precision
 
 
 class SymbolicModel(Model):
@@ -35,7 +23,7 @@ class SymbolicModel(Model):
     statements: tuple[Statement, ...]
 
     @abstractmethod
-    def _restated(self, space: Space, statements: Sequence[Statement]) -> "SymbolicModel":
+    def _restated(self, space: Space, statements: Sequence[Statement]) -> SymbolicModel:
         """Other statements, under the same assumptions."""
 
 

@@ -1,5 +1,7 @@
 """Lower previsions: prices for gambles, conditional or not."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import cast
@@ -25,7 +27,8 @@ from imprecise.core import (
 from imprecise.credal import HasMarginals, statements_of, statements_table
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Event, Statement, extent, is_large, read_statements, same_space, with_bounds
+from imprecise.spaces import Event, extent, is_large, same_space
+from imprecise.spaces.statements import Statement, read_statements, with_bounds
 from imprecise.support import lazy
 
 
@@ -173,7 +176,7 @@ class LowerPrevision(Assessed):
         self.statements = read_statements(space, statements)
 
     @classmethod
-    def of(cls, model: PolytopeModel) -> "LowerPrevision":
+    def of(cls, model: PolytopeModel) -> LowerPrevision:
         """The statements of any model, or those that describe its credal set.
 
         Parameters
@@ -218,7 +221,7 @@ class LowerPrevision(Assessed):
         witness = Layers(sample.bets, tuple(pmf_from_point(cast(Space, sample.space), point) for point in points))
         return Verdict(True, witness, "it avoids partial loss, since these pmfs agree with every assessment.")
 
-    def corrected(self) -> "LowerPrevision":
+    def corrected(self) -> LowerPrevision:
         """The same statements, with every bound moved to its natural extension; that is coherent.
 
         Returns
@@ -245,7 +248,7 @@ class LowerPrevision(Assessed):
             statements.append(with_bounds(statement, lower, upper))
         return LowerPrevision(self.space, statements)
 
-    def __and__(self, other: "LowerPrevision") -> "LowerPrevision":
+    def __and__(self, other: LowerPrevision) -> LowerPrevision:
         """The statements of both."""
         if not isinstance(other, LowerPrevision):
             return NotImplemented

@@ -1,5 +1,7 @@
 """Lower probabilities: a price for each event."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Hashable, Iterable, Sequence, Set
 from fractions import Fraction
@@ -46,8 +48,6 @@ from imprecise.spaces import (
     GambleLike,
     Masses,
     Pairs,
-    Statement,
-    event_bound,
     event_from_mask,
     events_in_order,
     extent,
@@ -60,7 +60,10 @@ from imprecise.spaces import (
     read_pairs_on,
     read_queried_mask,
 )
-from imprecise.support import check_table, explains_keywords, lazy, thresholds
+from imprecise.spaces.statements import Statement, event_bound
+from imprecise.support import check_table, explains_keywords, lazy
+
+STATED_OUTCOMES = 6  # up to here even a 2-monotone table is treated as its statements, which gives stakes
 
 
 class LowerProbability(Assessed):
@@ -132,7 +135,7 @@ class LowerProbability(Assessed):
         return made
 
     @classmethod
-    def of(cls, model: PolytopeModel) -> "LowerProbability":
+    def of(cls, model: PolytopeModel) -> LowerProbability:
         """The lower probability that any model gives to each event.
 
         Bounds on events need not determine a model, so the result can have wider bounds on other gambles.
@@ -166,7 +169,7 @@ class LowerProbability(Assessed):
         return cls._of_table(model.space, table, scale, precision_of(model))
 
     @classmethod
-    def from_mobius(cls, space: Space, pairs: Pairs[NumberLike], *, normalise: bool = False) -> "LowerProbability":
+    def from_mobius(cls, space: Space, pairs: Pairs[NumberLike], *, normalise: bool = False) -> LowerProbability:
         """The zeta transform of (event, mass) pairs: L(A) is the sum of the masses of the subsets of A.
 
         Parameters
@@ -216,7 +219,7 @@ class LowerProbability(Assessed):
         return cls._of_table(space, table.clip(0, scale) if rounding else table, scale, precision)
 
     @classmethod
-    def from_vector(cls, space: Space, values: Iterable[NumberLike], order: EventOrder) -> "LowerProbability":
+    def from_vector(cls, space: Space, values: Iterable[NumberLike], order: EventOrder) -> LowerProbability:
         """From one value for each of the 2^n events, the empty one first, as other packages keep them.
 
         Parameters
@@ -285,7 +288,7 @@ class LowerProbability(Assessed):
     @property
     def _is_large(self) -> bool:
         """Whether it is a complete table, with so many statements that a linear program is best avoided."""
-        return self._is_complete and len(self.space) > thresholds.STATED_OUTCOMES
+        return self._is_complete and len(self.space) > STATED_OUTCOMES
 
     @lazy
     def _set_function(self) -> SetFunction:

@@ -1,5 +1,7 @@
 """Why a hitting probability or time is the bound."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,12 +9,13 @@ from fractions import Fraction
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 from imprecise.arithmetic import Rational
+from imprecise.chains.hitting import HittingProof, Question
 from imprecise.chains.summary import transition_table
+from imprecise.chains.transition import Move, SparseRow, Transition
 from imprecise.core import PolytopeModel, Side, Space, polytope_of
 from imprecise.display import Block, Reported, Sentence, Table
-from imprecise.geometry.hitting import HittingProof, Question
-from imprecise.geometry.polytopes import Move, SparseRow, Transition
-from imprecise.spaces import Event, describe, flags_of
+from imprecise.spaces import Event, flags_of
+from imprecise.spaces.statements import describe
 
 
 class HasRows(Protocol):

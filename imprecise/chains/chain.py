@@ -1,5 +1,7 @@
 """A Markov chain with a model in place of each row of its transition matrix."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
@@ -9,6 +11,7 @@ from typing import Any, cast
 from imprecise.arithmetic import NumberLike, Rational, Rounded, known_to, precision_of
 from imprecise.chains.certificate import HittingCertificate, as_answer, sparse_row
 from imprecise.chains.evolution import Trajectory, expectation_at_least, read_steps
+from imprecise.chains.hitting import Graph, Hitting, Question, solve_hitting
 from imprecise.chains.rounding import (
     DoubtfulTransition,
     doubtful_exits,
@@ -20,12 +23,12 @@ from imprecise.chains.rounding import (
 )
 from imprecise.chains.rows import StateModel, idm_rows, precise_row, read_chain_rows, read_state_model
 from imprecise.chains.summary import transition_table
+from imprecise.chains.transition import Move, Transition
 from imprecise.core import SIDES, ConditioningRule, Interval, PolytopeModel, Side, Space, Value, polytope_of, read_space
 from imprecise.credal import CredalSet, twin_of
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.errors import InputError
-from imprecise.geometry.hitting import Graph, Hitting, Question, solve_hitting
-from imprecise.geometry.polytopes import Move, Transition
+from imprecise.inputs import read_choice
 from imprecise.spaces import (
     ByOutcome,
     Event,
@@ -36,7 +39,6 @@ from imprecise.spaces import (
     event_from_flags,
     flags_of,
     numeric,
-    read_choice,
     read_event,
     read_gamble,
     row_of,
@@ -94,7 +96,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
     @classmethod
     def learn(
         cls, space: Space, sequences: Iterable[Label] | Iterable[Iterable[Label]], s: NumberLike = 2
-    ) -> "MarkovChain":
+    ) -> MarkovChain:
         """The chain whose rows are the imprecise Dirichlet models of the observed transitions.
 
         If a state was left N times, n of them for the state y, its row gives y the bounds n/(N + s) and (n + s)/(N +
@@ -363,7 +365,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
 
     def explain_hitting_probability(
         self, target: EventLike, *, start: StateModel, side: Side = "lower"
-    ) -> "HittingCertificate[MarkovChain]":
+    ) -> HittingCertificate[MarkovChain]:
         """The certificate of one end of `hitting_probability`: the precise chain that attains it.
 
         Parameters
@@ -391,7 +393,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
 
     def explain_hitting_time(
         self, target: EventLike, *, start: StateModel, side: Side = "lower"
-    ) -> "HittingCertificate[MarkovChain]":
+    ) -> HittingCertificate[MarkovChain]:
         """The certificate of one end of `hitting_time`: the precise chain that attains it.
 
         Parameters
@@ -460,7 +462,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
 
     def _certificate(
         self, target: EventLike, start: StateModel, is_time: bool, side: Side
-    ) -> "HittingCertificate[MarkovChain]":
+    ) -> HittingCertificate[MarkovChain]:
         event, first, is_lower = (
             self._read_target(target),
             self._start(start),

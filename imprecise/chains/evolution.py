@@ -1,5 +1,7 @@
 """The state of a chain as time passes, with or without noisy observations of it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Mapping, Sequence, Set
 from numbers import Integral, Number
@@ -8,27 +10,17 @@ from typing import overload
 import numpy as np
 
 from imprecise.arithmetic import EXACT, Precision, Rational, Rounded, known_to, precision_of
+from imprecise.chains.markov_step import evolved
+from imprecise.chains.transition import Transition
 from imprecise.core import Interval, PolytopeModel, Space, polytope_of
 from imprecise.credal import CredalSet, Derivation
 from imprecise.display import Block, Reported, Sentence, Table, markup
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry.linear import Row
-from imprecise.geometry.polytopes import Polytope, Transition, evolved
+from imprecise.geometry.polytopes import Polytope
+from imprecise.inputs import is_frame, named, read_list, read_table
 from imprecise.learning import Bayes, Likelihood, linear_map_of
-from imprecise.spaces import (
-    Event,
-    Gamble,
-    GambleLike,
-    is_frame,
-    named,
-    names_of,
-    numeric,
-    read_gamble,
-    read_list,
-    read_table,
-    row_of,
-    scale_of,
-)
+from imprecise.spaces import Event, Gamble, GambleLike, names_of, numeric, read_gamble, row_of, scale_of
 from imprecise.support import check_horizon, lazy, thresholds, track
 
 

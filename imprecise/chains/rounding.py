@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.arithmetic import precision_of
+from imprecise.chains.transition import Transition
 from imprecise.core import ConditioningRule, PolytopeModel, polytope_of
 from imprecise.credal import twin_of
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix
-from imprecise.geometry.polytopes import IntervalCore, Polytope, Transition, intersection
+from imprecise.geometry.polytopes import IntervalCore, Polytope, intersection
 from imprecise.spaces import Event, event_from_flags, flags_of
 
 

@@ -10,32 +10,29 @@ import numpy as np
 
 from imprecise import models
 from imprecise.arithmetic import NumberLike, precision_of
+from imprecise.chains.transition import Move
 from imprecise.core import Model, PolytopeModel, Space, pmf_from_point, read_consistent
 from imprecise.credal import CredalSet, Transformed
 from imprecise.errors import InputError, SureLossError
 from imprecise.geometry.linear import Transfer, coprime
-from imprecise.geometry.polytopes import Move
+from imprecise.inputs import entries, is_frame, named, read_each, read_list, read_rows
 from imprecise.spaces import (
     ByOutcome,
     Event,
     Label,
     RangeLike,
-    entries,
-    is_frame,
-    named,
     read_cells,
     read_condition,
-    read_each,
-    read_list,
-    read_rows,
     read_values,
     refusing_transposed,
     same_space,
 )
-from imprecise.support import thresholds, track
+from imprecise.support import track
 
 # A model, a state, a set of states, or a probability or a range of them for each state.
 StateModel = Model | Label | Set[Label] | Event | ByOutcome[RangeLike]
+
+DENSE_STATES = 32  # with more, a row that names only some next states is kept on those alone
 
 
 def _within(space: Space, model: PolytopeModel) -> PolytopeModel:
@@ -45,7 +42,7 @@ def _within(space: Space, model: PolytopeModel) -> PolytopeModel:
 
 
 def _is_sparse(space: Space, count: int) -> bool:
-    return count < len(space) > thresholds.DENSE_STATES
+    return count < len(space) > DENSE_STATES
 
 
 def _from_cells(space: Space, cells: object, normalise: bool) -> PolytopeModel:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from imprecise.chains.transition import SparseRow
 from imprecise.display import Notation, Sentence, Table, markup
-from imprecise.geometry.polytopes import SparseRow
 from imprecise.spaces import Outcomes, name_of, names_of
 
 MOST_COLUMNS = 8

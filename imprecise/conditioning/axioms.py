@@ -9,16 +9,9 @@ from imprecise.arithmetic import NumberLike, Precision, Rational, read_numbers, 
 from imprecise.core import Pmf, Space, Verdict, pmf_from_point
 from imprecise.display import Block, Reported, Sentence
 from imprecise.errors import InputError
-from imprecise.spaces import (
-    Event,
-    EventLike,
-    event_from_mask,
-    mask_of,
-    prevision,
-    read_condition,
-    read_mask,
-    read_pairs,
-)
+from imprecise.inputs import read_pairs
+from imprecise.spaces import Event, EventLike, event_from_mask, mask_of, read_condition, read_mask
+from imprecise.spaces.statements import prevision
 from imprecise.support import track
 
 # P(E | H) for each pair (E, H).

@@ -1,5 +1,7 @@
 """The rules of conditioning side by side, and whether a rule's results are coherent."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
@@ -9,20 +11,9 @@ from imprecise.core import RULES, ConditioningRule, Interval, Model, Space, Verd
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.errors import TooLargeError
 from imprecise.evidence import MassConditioningRule
-from imprecise.spaces import (
-    Event,
-    EventLike,
-    P,
-    event_from_mask,
-    mask_of,
-    prevision,
-    read_choice,
-    read_condition,
-    read_event,
-    read_list,
-    read_queried_mask,
-    with_precision,
-)
+from imprecise.inputs import read_choice, read_list
+from imprecise.spaces import Event, EventLike, event_from_mask, mask_of, read_condition, read_event, read_queried_mask
+from imprecise.spaces.statements import P, prevision, with_precision
 from imprecise.support import explains_keywords, track
 
 AnyRule = ConditioningRule | MassConditioningRule

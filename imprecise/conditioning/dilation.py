@@ -1,5 +1,7 @@
 """Dilation: learning which cell of a partition occurred widens the bounds, whichever it is."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
@@ -9,7 +11,8 @@ from imprecise.arithmetic import Rational
 from imprecise.core import ConditioningRule, Interval, Model, Verdict, read_model, rounding_of
 from imprecise.display import Block, Reported, Table
 from imprecise.formulas import Claim, ParametricModel
-from imprecise.spaces import Event, EventLike, GambleLike, numeric, read_gamble, read_list, read_partition
+from imprecise.inputs import read_list
+from imprecise.spaces import Event, EventLike, GambleLike, numeric, read_gamble, read_partition
 from imprecise.support import explains_keywords
 
 

@@ -7,19 +7,9 @@ from imprecise.conditioning.layered import ConditionalEnvelope
 from imprecise.core import Pmf, Space, read_space
 from imprecise.errors import InputError
 from imprecise.evidence import MassFunction
-from imprecise.spaces import (
-    ByOutcome,
-    Event,
-    EventLike,
-    Label,
-    P,
-    Statement,
-    event_from_mask,
-    mask_of,
-    named,
-    read_values,
-    with_precision,
-)
+from imprecise.inputs import named
+from imprecise.spaces import ByOutcome, Event, EventLike, Label, event_from_mask, mask_of, read_values
+from imprecise.spaces.statements import P, Statement, with_precision
 
 
 class PmfLayers(ConditionalEnvelope):

@@ -5,6 +5,8 @@ Petturiti and Vantaggi (2016), "Conditional belief functions as lower envelopes 
 setting".
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import partial, reduce
 from itertools import accumulate, pairwise
@@ -18,6 +20,7 @@ from imprecise.conditioning.layered import ConditionalEnvelope
 from imprecise.core import Model, PolytopeModel, Space, Verdict, members_of, read_polytope_model, read_space
 from imprecise.errors import InputError
 from imprecise.evidence import MassFunction, focal_masks
+from imprecise.inputs import read_each, read_list, read_table
 from imprecise.spaces import (
     ByOutcome,
     Event,
@@ -26,9 +29,6 @@ from imprecise.spaces import (
     PmfLike,
     event_from_mask,
     mask_of,
-    read_each,
-    read_list,
-    read_table,
     refusing_transposed,
     same_space,
 )
@@ -113,7 +113,7 @@ class ConditionalBelief(ConditionalEnvelope):
                     return False
         return True
 
-    def to_full_conditional(self) -> tuple["FullConditionalProbability", dict[tuple[int, int], Event]]:
+    def to_full_conditional(self) -> tuple[FullConditionalProbability, dict[tuple[int, int], Event]]:
         """A full conditional probability, and which outcomes its atoms allow, whose extensions have this envelope.
 
         Returns
@@ -230,7 +230,7 @@ class FullConditionalProbability(PmfLayers):
         return axioms.check(read_space(space), table)
 
     @classmethod
-    def from_table(cls, space: Space, table: ConditionalTable) -> "FullConditionalProbability":
+    def from_table(cls, space: Space, table: ConditionalTable) -> FullConditionalProbability:
         """From a table of conditional probabilities: the inverse of `to_table`.
 
         Parameters

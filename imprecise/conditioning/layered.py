@@ -8,6 +8,8 @@ Coletti, Petturiti and Vantaggi (2016), "Conditional belief functions as lower e
 a finite setting".
 """
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -32,7 +34,7 @@ from imprecise.credal import HasMarginals
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.evidence import MassFunction, core_of
 from imprecise.geometry.linear import Transfer, masked
-from imprecise.geometry.polytopes import Image, IntervalCore, Polytope, union
+from imprecise.geometry.polytopes import Image, IntervalCore, Polytope, pooled
 from imprecise.spaces import (
     Event,
     EventLike,
@@ -159,7 +161,7 @@ class ConditionalEnvelope(HasMarginals, Reported, Value):
             return IntervalCore.vacuous(flags_of(event))
         core = core_of(self._layers[depth])
         free = event & event_from_mask(self.space, self._free[depth])
-        return core if free.is_empty else union([core, IntervalCore.vacuous(flags_of(free))])
+        return core if free.is_empty else pooled([core, IntervalCore.vacuous(flags_of(free))])
 
     @lazy
     def _polytope(self) -> Polytope:

@@ -1,5 +1,7 @@
 """Conditional probabilities that are given only some conditioning events."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import combinations
@@ -9,7 +11,8 @@ from imprecise.conditioning.extension import PmfLayers
 from imprecise.conditioning.layered import ConditionalEnvelope
 from imprecise.core import Pmf, Space, read_space
 from imprecise.errors import InputError
-from imprecise.spaces import ByOutcome, Event, EventLike, Pairs, PmfLike, mask_of, named, read_condition, read_pairs
+from imprecise.inputs import named, read_pairs
+from imprecise.spaces import ByOutcome, Event, EventLike, Pairs, PmfLike, mask_of, read_condition
 
 
 class ConditionalProbability(PmfLayers):

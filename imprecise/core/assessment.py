@@ -31,16 +31,14 @@ from imprecise.spaces import (
     Event,
     Gamble,
     Outcomes,
-    Statement,
-    bets_of,
     event_from_flags,
     flags_of,
     gamble_from_row,
-    payoff_of,
     row_of,
     scale_of,
     stack,
 )
+from imprecise.spaces.statements import Statement, bets_of, payoff_of
 from imprecise.support import Cached, check_table, lazy, track
 
 Refutation = tuple[Sequence[Rational], Event]

@@ -1,5 +1,7 @@
 """Why a bound holds, in a form that can be rechecked by hand."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
@@ -10,20 +12,9 @@ from imprecise.core.model import ConditioningRule
 from imprecise.core.tables import describe_pmf, layers_table, pmf_table, stakes_table
 from imprecise.display import Block, Notation, Reported, Sentence, markup
 from imprecise.geometry.linear import Row, dot, masked
-from imprecise.spaces import (
-    ONE,
-    Event,
-    Gamble,
-    Outcomes,
-    Statement,
-    Term,
-    describe,
-    event_from_flags,
-    has_formulas,
-    prevision,
-    row_of,
-    scale_of,
-)
+from imprecise.spaces import Event, Gamble, Outcomes, event_from_flags, row_of, scale_of
+from imprecise.spaces.logic import has_formulas
+from imprecise.spaces.statements import ONE, Statement, Term, describe, prevision
 
 Side = Literal["lower", "upper"]
 SIDES: tuple[Side, ...] = ("lower", "upper")

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from imprecise.spaces import Event, Gamble, Outcomes, Statement, price_of
+from imprecise.spaces import Event, Gamble, Outcomes
+from imprecise.spaces.statements import Statement, price_of
 
 Vector = list[Fraction]
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from imprecise.arithmetic import Rational
 from imprecise.display import Sentence, markup
-from imprecise.spaces import Event, Statement, event_bounded_by
+from imprecise.spaces import Event
+from imprecise.spaces.statements import Statement, event_bounded_by
 
 MOST_NAMED = 6  # statements
 

@@ -1,5 +1,7 @@
 """An irrational answer, known to lie between two fractions."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from fractions import Fraction
@@ -27,8 +29,8 @@ def _ends(value: object) -> Ends | None:
 
 def _arithmetic(
     operation: Callable[[Fraction, Fraction], Fraction], divides_by: int | None = None
-) -> Callable[["Enclosure", object], "Enclosure"]:
-    def method(self: "Enclosure", other: object) -> "Enclosure":
+) -> Callable[[Enclosure, object], Enclosure]:
+    def method(self: Enclosure, other: object) -> Enclosure:
         own, theirs = (self.lower, self.upper), _ends(other)
         if theirs is None:
             return NotImplemented
@@ -40,8 +42,8 @@ def _arithmetic(
     return method
 
 
-def _comparison(*signs: int) -> Callable[["Enclosure", object], bool]:
-    def method(self: "Enclosure", other: object) -> bool:
+def _comparison(*signs: int) -> Callable[[Enclosure, object], bool]:
+    def method(self: Enclosure, other: object) -> bool:
         if isinstance(other, float) and not math.isfinite(other):
             return (other < 0) - (other > 0) in signs and not math.isnan(other)
         theirs = _ends(other)
@@ -101,10 +103,10 @@ class Enclosure(Inline):
         """Since this is no number, sympy leaves arithmetic and order to the enclosure, instead of rounding it."""
         return symbolic.interval(self.lower, self.upper)
 
-    def __neg__(self) -> "Enclosure":
+    def __neg__(self) -> Enclosure:
         return Enclosure(-self.upper, -self.lower)
 
-    def __abs__(self) -> "Enclosure":
+    def __abs__(self) -> Enclosure:
         return Enclosure(max(self.lower, -self.upper, Rational(0)), max(self.upper, -self.lower))
 
     __add__ = __radd__ = _arithmetic(lambda x, y: x + y)

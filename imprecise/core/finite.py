@@ -3,6 +3,8 @@
 These three stand together since each needs the next: a space makes pmfs, a pmf is a model, and a model has a space.
 """
 
+from __future__ import annotations
+
 import itertools
 import math
 from collections.abc import Iterable, Sequence
@@ -23,39 +25,41 @@ from imprecise.core.unlisted import Unlisted
 from imprecise.core.verdict import Interval
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry.linear import Row, Transfer, coprime, integers, matrix, scatter
-from imprecise.geometry.polytopes import Hull, Image, IntervalCore, Polytope, image, lower_variance, upper_variance
+from imprecise.geometry.polytopes import Hull, Image, IntervalCore, Polytope, lower_variance, upper_variance
+from imprecise.inputs import read_choice
 from imprecise.spaces import (
-    Assignments,
-    Coordinates,
     Event,
     EventLike,
     Gamble,
     GambleLike,
     Outcomes,
     PmfLike,
-    Statement,
     Subject,
-    VariableLike,
-    as_formula,
     check_outcomes,
     event_from_flags,
     flags_of,
     gamble_of,
-    has_formulas,
     has_symbols,
     mask_of,
     numeric,
-    product_of,
-    read_choice,
     read_condition,
     read_event,
     read_gamble,
     read_point,
-    read_variables,
     row_of,
     scale_of,
+)
+from imprecise.spaces.logic import (
+    Assignments,
+    Coordinates,
+    VariableLike,
+    as_formula,
+    has_formulas,
+    product_of,
+    read_variables,
     variable_on,
 )
+from imprecise.spaces.statements import Statement
 from imprecise.support import Memo, explains_keywords, lazy, thresholds
 
 T = TypeVar("T")
@@ -99,7 +103,7 @@ class Space(Outcomes):
     """
 
     @classmethod
-    def product(cls, *spaces: Outcomes, names: str | Iterable[str] | None = None) -> "Space":
+    def product(cls, *spaces: Outcomes, names: str | Iterable[str] | None = None) -> Space:
         """The space of tuples with one outcome of each space.
 
         Parameters
@@ -190,7 +194,7 @@ class Space(Outcomes):
             return gamble_of(self, values)
         return Gamble(self, values)
 
-    def pmf(self, values: PmfLike, *, normalise: bool = False) -> "Pmf":
+    def pmf(self, values: PmfLike, *, normalise: bool = False) -> Pmf:
         """A pmf, from probabilities in order or by label, or from a function of the outcome.
 
         Parameters
@@ -278,7 +282,7 @@ class PolytopeModel(Measured["Pmf"]):
                 f"{type(self).__name__!r} object has no attribute {name!r}{advice}", name=name, obj=self
             )
 
-    def _pmf(self, point: Row, precision: Precision = EXACT) -> "Pmf":
+    def _pmf(self, point: Row, precision: Precision = EXACT) -> Pmf:
         return pmf_from_point(self.space, point, max(precision, self._precision))
 
     @property
@@ -287,7 +291,7 @@ class PolytopeModel(Measured["Pmf"]):
         return None
 
     @property
-    def _unlisted(self) -> "Unlisted[Pmf] | None":
+    def _unlisted(self) -> Unlisted[Pmf] | None:
         """What answers in place of the polytope, if the space is too large to list."""
         return None
 
@@ -305,7 +309,7 @@ class PolytopeModel(Measured["Pmf"]):
 
     _is_given_by_bounds = False  # so that the rounding of a large probability may fall on the small ones
 
-    def _loosened(self, further: Fraction) -> "PolytopeModel":
+    def _loosened(self, further: Fraction) -> PolytopeModel:
         return self
 
     def _loss(self) -> Loss | None:
@@ -369,7 +373,7 @@ class PolytopeModel(Measured["Pmf"]):
         if self._unlisted:
             return self._unlisted.image(coordinates, condition)
         moves = dict.fromkeys(enumerate(coordinates.places()), 1)
-        return image(self._given(condition), Transfer(moves, len(self.space), coordinates.size))
+        return Image(self._given(condition), Transfer(moves, len(self.space), coordinates.size))
 
     def _on_a_list(self, gamble: Gamble, condition: Condition) -> tuple[Gamble, Polytope]:
         """A gamble and the pmfs that a query ranges over; for a model that is not listed, on the gamble's variables."""
@@ -450,7 +454,7 @@ class PolytopeModel(Measured["Pmf"]):
         given: EventLike | None = None,
         rule: ConditioningRule | None = None,
         side: Side = "lower",
-    ) -> "Certificate[Pmf]":
+    ) -> Certificate[Pmf]:
         """Why a bound holds: the certificate of `lower`, or with `side="upper"` that of `upper`.
 
         It shows a pmf that attains the bound, and why no pmf of the model goes beyond it.
@@ -495,7 +499,7 @@ class PolytopeModel(Measured["Pmf"]):
             return conjugate(self._certificate(-gamble, condition))
         return self._certificate(gamble, condition)
 
-    def _certificate(self, gamble: Gamble, condition: Condition) -> "Certificate[Pmf]":
+    def _certificate(self, gamble: Gamble, condition: Condition) -> Certificate[Pmf]:
         if self._unlisted:
             return self._unlisted.certificate(gamble, condition)
         to_pmf = partial(pmf_from_point, self.space, precision=self._precision)
@@ -536,7 +540,7 @@ class Pmf(Gamble, PolytopeModel):
         self._row, self._scale, self._precision = read_point(space, values, normalise)
 
     @classmethod
-    def _proportional_to(cls, space: Space, point: Row, precision: Precision) -> "Pmf":
+    def _proportional_to(cls, space: Space, point: Row, precision: Precision) -> Pmf:
         return cls._of(space, point, sum(point), precision)
 
     @lazy
@@ -548,7 +552,7 @@ class Pmf(Gamble, PolytopeModel):
         """The outcomes with positive probability."""
         return event_from_flags(self.space, self._row)
 
-    def marginal(self, *variables: VariableLike) -> "Pmf":
+    def marginal(self, *variables: VariableLike) -> Pmf:
         """The pmf of some variables or formulas: on their values, or on tuples for several.
 
         Parameters

@@ -23,29 +23,24 @@ from imprecise.core.pricing import Pricing, UnlistedCertificate
 from imprecise.core.unlisted import Unlisted
 from imprecise.geometry.linear import Matrix, Row, integers, matrix, scatter
 from imprecise.geometry.polytopes import Hull, Polytope, Probed
-from imprecise.spaces import (
+from imprecise.spaces import Event, Gamble, Outcomes, is_large, numeric, row_of
+from imprecise.spaces.logic import (
     Coordinates,
-    Event,
     FormulaGamble,
-    Gamble,
-    Outcomes,
     Proposition,
-    Statement,
     circuit_on,
     function_of,
     has_formulas,
-    is_large,
     moved,
-    numeric,
-    parts_of,
     positions_of,
-    price_of,
-    restated,
-    row_of,
     sample_of,
     scattered_outcomes,
 )
+from imprecise.spaces.statements import Statement, parts_of, price_of, restated
 from imprecise.support import lazy, thresholds, track
+
+FIRST_OUTCOMES_PER_BET = 3  # drawn at random to start from; with so many, most consistent bets are so at once
+KEPT_OUTCOMES_PER_BET = 4  # of the latest ones, when a bound improves; older ones mostly just lengthen the program
 
 
 def assessment_on(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
@@ -85,7 +80,7 @@ class GeneratedAssessment(Assessment, Unlisted[Pmf]):
     def _consistency(self) -> tuple[SampledAssessment, Loss | None]:
         """A sample on which the bets avoid partial loss, or else a loss that holds in all outcomes."""
         pricing = Pricing(self.space, self.bets)
-        start = scattered_outcomes(self.space, thresholds.FIRST_OUTCOMES_PER_BET * len(self.bets))
+        start = scattered_outcomes(self.space, FIRST_OUTCOMES_PER_BET * len(self.bets))
         sample = SampledAssessment(self, start)
         pairs = zip(self.statements, sample.statements, strict=True)
         if unmet := [cast(Event, own.given) for own, seen in pairs if seen.given is not None and seen.given.is_empty]:
@@ -140,7 +135,7 @@ class GeneratedAssessment(Assessment, Unlisted[Pmf]):
                 break
             kept = sample.positions
             if best is None or why.value < best:  # to forget outcomes at any other time could make it cycle
-                best, recent = why.value, thresholds.KEPT_OUTCOMES_PER_BET * len(self.bets) + thresholds.NEW_OUTCOMES
+                best, recent = why.value, KEPT_OUTCOMES_PER_BET * len(self.bets) + thresholds.NEW_OUTCOMES
                 kept = np.vstack([self._essential, kept[support_of(why)], kept[-recent:]])
             sample = SampledAssessment(self, np.vstack([kept, objections]))
         return why

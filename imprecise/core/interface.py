@@ -10,7 +10,9 @@ from imprecise.core.model import Condition, ConditioningRule, read_model
 from imprecise.errors import InputError
 from imprecise.geometry.linear import matrix
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Coordinates, Event, Statement, flags_of, row_of, scale_of
+from imprecise.spaces import Event, flags_of, row_of, scale_of
+from imprecise.spaces.logic import Coordinates
+from imprecise.spaces.statements import Statement
 
 
 def read_polytope_model(model: object, what: str = "The model") -> PolytopeModel:

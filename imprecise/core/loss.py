@@ -1,5 +1,7 @@
 """Bets that lose: the witness that a model is inconsistent."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -9,7 +11,8 @@ from imprecise.core.clash import clash_in_words, exclusion_in_words
 from imprecise.core.tables import stakes_table
 from imprecise.display import Block, Reported, Sentence
 from imprecise.errors import SureLossError
-from imprecise.spaces import Event, Gamble, Outcomes, Statement, price_of, range_of, size_at
+from imprecise.spaces import Event, Gamble, Outcomes, range_of, size_at
+from imprecise.spaces.statements import Statement, price_of
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,5 +1,7 @@
 """How large and how uncertain a model's credal set is, and members that stand for it."""
 
+from __future__ import annotations
+
 import random
 from abc import abstractmethod
 from collections.abc import Iterable

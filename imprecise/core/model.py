@@ -1,5 +1,7 @@
 """The queries that every model answers, written once over its lower expectation."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -9,6 +11,7 @@ from typing import Literal, NamedTuple, cast
 from imprecise.arithmetic import Rational, Rounded, known_to, precision_of, symbolic
 from imprecise.core.verdict import Interval
 from imprecise.errors import InputError
+from imprecise.inputs import read_choice
 from imprecise.spaces import (
     Event,
     EventLike,
@@ -16,7 +19,6 @@ from imprecise.spaces import (
     GambleLike,
     Outcomes,
     range_of,
-    read_choice,
     read_condition,
     read_gamble,
     read_gambles,
@@ -80,7 +82,7 @@ class Model(Cached, Rounded, ABC):
         """The same for many gambles, which a subclass may know a quicker way to."""
         return [self._lower_expectation(gamble, condition) for gamble in track(gambles, "Bounds")]
 
-    def _loosened(self, further: Fraction) -> "Model":
+    def _loosened(self, further: Fraction) -> Model:
         """The model with each bound moved outwards by its precision and a `further` error; itself if it has none."""
         return self
 

@@ -17,24 +17,20 @@ from imprecise.arithmetic import Rational
 from imprecise.core.certificate import AnyPmf, StakesCertificate
 from imprecise.core.loss import Loss
 from imprecise.geometry.linear import Matrix
-from imprecise.spaces import (
+from imprecise.spaces import Event, Gamble, range_of
+from imprecise.spaces.logic import (
     TRUE,
     Assignments,
     Combination,
-    Event,
     Function,
-    Gamble,
     Proposition,
-    Statement,
     circuit_on,
     combination_of,
     function_of,
     joined,
     moved,
-    payoff_of,
-    range_of,
-    restated,
 )
+from imprecise.spaces.statements import Statement, payoff_of, restated
 from imprecise.support import thresholds
 
 Stakes = Sequence[Fraction | int]

@@ -18,20 +18,8 @@ from imprecise.core.assessment import Assessment
 from imprecise.core.generation import assessment_on
 from imprecise.geometry.linear import Row, dot, matrix
 from imprecise.geometry.programs import Program
-from imprecise.spaces import (
-    Event,
-    Gamble,
-    Outcomes,
-    Statement,
-    bets_of,
-    event_bounded_by,
-    loosened,
-    payoff_of,
-    price_of,
-    row_of,
-    scale_of,
-    with_bounds,
-)
+from imprecise.spaces import Event, Gamble, Outcomes, row_of, scale_of
+from imprecise.spaces.statements import Statement, bets_of, event_bounded_by, loosened, payoff_of, price_of, with_bounds
 
 Expectations = Callable[[Gamble], tuple[Row, int]]  # of a gamble under each of some pmfs, over one denominator
 

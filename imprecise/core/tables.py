@@ -7,24 +7,9 @@ from typing import cast
 
 from imprecise.arithmetic import Rational
 from imprecise.display import MOST_ROWS, Notation, Table, markup
-from imprecise.spaces import (
-    Assignments,
-    Gamble,
-    Label,
-    Outcomes,
-    Statement,
-    is_large,
-    moved,
-    name_of,
-    names_in,
-    names_of,
-    parts_of,
-    payoff_of,
-    restated,
-    row_of,
-    seen_through,
-    size_of_values,
-)
+from imprecise.spaces import Gamble, Label, Outcomes, is_large, name_of, names_of, row_of
+from imprecise.spaces.logic import Assignments, moved, names_in, seen_through, size_of_values
+from imprecise.spaces.statements import Statement, parts_of, payoff_of, restated
 from imprecise.support import thresholds
 
 MOST_CONJOINED = 5  # variables; more get a column each, as in a truth table

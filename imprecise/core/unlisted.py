@@ -8,7 +8,8 @@ from imprecise.core.certificate import AnyPmf, Certificate
 from imprecise.core.loss import Loss
 from imprecise.core.model import Condition
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Coordinates, Gamble
+from imprecise.spaces import Gamble
+from imprecise.spaces.logic import Coordinates
 
 
 class Unlisted(ABC, Generic[AnyPmf]):

@@ -1,26 +1,16 @@
 """The two ways to make a space of named variables."""
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import cast
 
 from imprecise.core.finite import JointSpace
 from imprecise.errors import InputError
-from imprecise.spaces import (
-    Alone,
-    Coordinate,
-    Event,
-    Label,
-    Outcomes,
-    Proposition,
-    Variable,
-    function_of,
-    joined,
-    named,
-    read_event,
-    read_list,
-    read_names,
-)
+from imprecise.inputs import named, read_list
+from imprecise.spaces import Alone, Event, Label, Outcomes, read_event
+from imprecise.spaces.logic import Coordinate, Proposition, Variable, function_of, joined, read_names
 
 Constraint = Callable[..., Event | Iterable[Event]]
 

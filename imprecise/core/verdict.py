@@ -1,5 +1,7 @@
 """The two kinds of answer besides a number: a verdict and an interval."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -70,7 +72,7 @@ class Interval(Inline, Rounded, tuple[Rational, Rational]):
     ([~1.00000, ~1.00000], '[1853020188851841/1853020188851842')
     """
 
-    _loose: "Callable[[], Interval] | None" = None  # gives the same bounds in the widened twin of their model
+    _loose: Callable[[], Interval] | None = None  # gives the same bounds in the widened twin of their model
 
     @property
     def lower(self) -> Rational:

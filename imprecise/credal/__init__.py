@@ -9,7 +9,7 @@ from imprecise.credal.credal_set import (
     sources_of,
     twin_of,
 )
-from imprecise.credal.derivations import Averaged, Conditioned, Derivation, Intersected, Members, Pooled, Transformed
+from imprecise.credal.derivations import Averaged, Conditioned, Derivation, Intersected, Members, Pool, Transformed
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
 from imprecise.credal.distance import distance
 from imprecise.credal.exchangeable import Exchangeable, ExchangeableCounts
@@ -42,7 +42,7 @@ __all__ = [
     "Opinions",
     "Parameter",
     "Points",
-    "Pooled",
+    "Pool",
     "Recipe",
     "Stated",
     "Statements",

@@ -1,7 +1,9 @@
 """Credal sets: closed convex sets of pmfs with finitely many extreme points."""
 
+from __future__ import annotations
+
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NoReturn, SupportsIndex, cast
@@ -41,27 +43,22 @@ from imprecise.errors import InputError
 from imprecise.geometry.linear import Row, Transfer, coprime, matrix
 from imprecise.geometry.measures import edges, random_point
 from imprecise.geometry.polytopes import Polytope, intersection, point_outside
+from imprecise.inputs import read_each, read_table
 from imprecise.spaces import (
     ByOutcome,
-    Coordinates,
     Event,
     EventLike,
     Label,
     PmfLike,
-    Statement,
-    VariableLike,
     read_condition,
-    read_each,
     read_map,
     read_point,
-    read_statements,
-    read_table,
-    read_variables,
     refusing_transposed,
     same_space,
-    with_precision,
 )
-from imprecise.support import explains_keywords, lazy, numbered, thresholds, track
+from imprecise.spaces.logic import Coordinates, VariableLike, read_variables
+from imprecise.spaces.statements import Statement, read_statements, with_precision
+from imprecise.support import explains_keywords, flat_pickle, lazy, numbered, thresholds, track
 
 
 class HasMarginals(PolytopeModel):
@@ -83,7 +80,7 @@ class HasMarginals(PolytopeModel):
             self._twin.check_condition(condition.event, condition.rule)
         return condition
 
-    def marginal(self, *variables: VariableLike) -> "CredalSet":
+    def marginal(self, *variables: VariableLike) -> CredalSet:
         """The model of some variables or formulas: on their values, or on tuples for several.
 
         Its members are the distributions that the model's pmfs give to those variables.
@@ -162,7 +159,7 @@ class CredalSet(HasMarginals, Reported):
             _ = description.polytope  # left for later, a long chain of sets would have to be built by recursion
 
     @classmethod
-    def from_statements(cls, space: Space, statements: Statement | Iterable[Statement]) -> "CredalSet":
+    def from_statements(cls, space: Space, statements: Statement | Iterable[Statement]) -> CredalSet:
         """The pmfs that satisfy all the statements.
 
         Parameters
@@ -203,7 +200,7 @@ class CredalSet(HasMarginals, Reported):
         return CredalSet(Stated(space, read))
 
     @classmethod
-    def from_points(cls, space: Space, points: Iterable[PmfLike], *, normalise: bool = False) -> "CredalSet":
+    def from_points(cls, space: Space, points: Iterable[PmfLike], *, normalise: bool = False) -> CredalSet:
         """The convex hull of pmfs: all their mixtures.
 
         Parameters
@@ -242,7 +239,7 @@ class CredalSet(HasMarginals, Reported):
         return CredalSet(Points(space, matrix([point.row for point in read], len(space)), precision))
 
     @classmethod
-    def vacuous(cls, space: Space) -> "CredalSet":
+    def vacuous(cls, space: Space) -> CredalSet:
         """All pmfs on the space: the model of knowing nothing. Its bounds are a gamble's least and greatest payoff.
 
         Parameters
@@ -263,7 +260,7 @@ class CredalSet(HasMarginals, Reported):
         return CredalSet(Stated(read_space(space), ()))
 
     @classmethod
-    def random(cls, space: Space, points: int, *, seed: Seed = None, denominator: int | None = None) -> "CredalSet":
+    def random(cls, space: Space, points: int, *, seed: Seed = None, denominator: int | None = None) -> CredalSet:
         """The convex hull of some random pmfs, to test a conjecture on.
 
         Parameters
@@ -294,7 +291,7 @@ class CredalSet(HasMarginals, Reported):
         return CredalSet(Points(space, matrix(drawn, size), EXACT))
 
     @classmethod
-    def of(cls, model: Model) -> "CredalSet":
+    def of(cls, model: Model) -> CredalSet:
         """The unconditional pmfs that any model allows; none if it incurs sure loss.
 
         Parameters
@@ -431,7 +428,7 @@ class CredalSet(HasMarginals, Reported):
         point, _, precision = read_point(self.space, pmf)
         return self._polytope.contains(point) or self._twin.contains(point, precision)
 
-    def _other(self, other: Model) -> "CredalSet":
+    def _other(self, other: Model) -> CredalSet:
         same_space(self.space, read_model(other, "The other side"))
         return CredalSet.of(other)
 
@@ -460,7 +457,7 @@ class CredalSet(HasMarginals, Reported):
         optimum = self._polytope.minimum(range(len(self.space)))
         return hash((self.space, optimum and optimum.value))
 
-    def __and__(self, other: Model | Statement | Iterable[Statement]) -> "CredalSet":
+    def __and__(self, other: Model | Statement | Iterable[Statement]) -> CredalSet:
         if isinstance(other, Statement | list | tuple):
             further = read_statements(self.space, other)
             common = self._description.restricted(further)
@@ -493,7 +490,7 @@ class CredalSet(HasMarginals, Reported):
         return self._description.operands() or [self]
 
     @explains_keywords
-    def condition(self, event: EventLike, *, rule: ConditioningRule = "natural") -> "CredalSet":
+    def condition(self, event: EventLike, *, rule: ConditioningRule = "natural") -> CredalSet:
         """The conditional pmfs given an event, on the same space, by natural or regular extension.
 
         Each member p becomes p(w) / p(B) on the event B, and 0 outside it.
@@ -531,7 +528,7 @@ class CredalSet(HasMarginals, Reported):
         condition = self._read_condition(read_condition(self.space, event), rule)
         return self if self.is_empty else CredalSet(Conditioned(self, condition))
 
-    def map(self, function: ByOutcome[Label], space: Space) -> "CredalSet":
+    def map(self, function: ByOutcome[Label], space: Space) -> CredalSet:
         """The distributions of a function of the outcome, with values in `space`: a marginal or a coarsening.
 
         Under each member, a new outcome gets the total probability of the outcomes that are sent to it.
@@ -569,22 +566,16 @@ class CredalSet(HasMarginals, Reported):
         return summary(self, self._description)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
-        """A derived set as a flat list of steps, since pickle would recurse along the chain."""
+        def maker(model: PolytopeModel) -> Callable[..., PolytopeModel]:
+            return partial(_restored, description_of(model).with_sources(()) if sources_of(model) else model)
+
         if not self._description.sources:
             return super().__reduce_ex__(protocol)
-        steps = [
-            (description_of(model).with_sources(()), positions) if positions else (model, positions)
-            for model, positions in numbered(cast(PolytopeModel, self), sources_of)
-        ]
-        return _replay, (steps,)
+        return flat_pickle(cast(PolytopeModel, self), sources_of, maker)
 
 
-def _replay(steps: Sequence[tuple[PolytopeModel | Description, list[int]]]) -> PolytopeModel:
-    built: list[PolytopeModel] = []
-    for step, positions in steps:
-        sources = [built[position] for position in positions]
-        built.append(CredalSet(step.with_sources(sources)) if isinstance(step, Description) else step)
-    return built[-1]
+def _restored(step: PolytopeModel | Description, *sources: PolytopeModel) -> PolytopeModel:
+    return CredalSet(step.with_sources(sources)) if isinstance(step, Description) else step
 
 
 def _as_written(model: PolytopeModel) -> Statements | None:

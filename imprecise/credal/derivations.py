@@ -7,7 +7,7 @@ from imprecise.arithmetic import EXACT, Precision, precision_of
 from imprecise.core import Condition, PolytopeModel, Space, members_given, polytope_of
 from imprecise.credal.descriptions import Description, Statements, statements_of
 from imprecise.geometry.linear import Row, Transfer
-from imprecise.geometry.polytopes import Polytope, average, image, intersection, union
+from imprecise.geometry.polytopes import Image, Polytope, average, intersection, pooled
 
 
 class Derivation(Description):
@@ -36,7 +36,7 @@ class Transformed(Derivation):
         self.space, self.transfer = space, transfer
 
     def _build(self) -> Polytope:
-        return image(polytope_of(self.sources[0]), self.transfer)
+        return Image(polytope_of(self.sources[0]), self.transfer)
 
 
 class Conditioned(Derivation):
@@ -50,11 +50,11 @@ class Conditioned(Derivation):
         return members_given(self.sources[0], self.condition)
 
 
-class Pooled(Derivation):
+class Pool(Derivation):
     """The convex hull of consistent models."""
 
     def _build(self) -> Polytope:
-        return union(self._parts())
+        return pooled(self._parts())
 
 
 class Averaged(Derivation):

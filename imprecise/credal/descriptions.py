@@ -23,7 +23,8 @@ from imprecise.core import (
 from imprecise.credal import readable
 from imprecise.geometry.linear import Matrix
 from imprecise.geometry.polytopes import Hull, IntervalCore, Polytope
-from imprecise.spaces import Event, Statement, accepted, bets_of, flags_of, is_large, on_space, payoff_of
+from imprecise.spaces import Event, flags_of, is_large
+from imprecise.spaces.statements import Statement, accepted, bets_of, on_space, payoff_of
 from imprecise.support import Cached, lazy
 
 Statements = tuple[Statement, ...]

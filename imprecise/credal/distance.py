@@ -1,5 +1,7 @@
 """The distance between two credal sets."""
 
+from __future__ import annotations
+
 from imprecise.arithmetic import Rational
 from imprecise.core import PolytopeModel, members_of, read_polytope_model
 from imprecise.geometry.measures import excess

@@ -20,7 +20,9 @@ from imprecise.core import (
 from imprecise.credal.descriptions import Description, Statements, unconditional
 from imprecise.credal.urns import Urns
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import ONE, ZERO, Assignments, Coordinates, Event, Statement, Term, accepted, is_large
+from imprecise.spaces import Event, is_large
+from imprecise.spaces.logic import Assignments, Coordinates
+from imprecise.spaces.statements import ONE, ZERO, Statement, Term, accepted
 from imprecise.support import check_table, lazy
 
 

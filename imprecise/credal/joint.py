@@ -29,24 +29,22 @@ from imprecise.geometry.polytopes import (
     Image,
     Polytope,
     embedded,
+    pooled,
     strong_product,
-    union,
     without_blowup,
 )
 from imprecise.spaces import (
     Event,
     Gamble,
     GambleLike,
-    Statement,
-    Term,
     check_outcomes,
     event_from_flags,
     flags_of,
     gamble_from_row,
     row_of,
     scale_of,
-    terms_of,
 )
+from imprecise.spaces.statements import Statement, Term, terms_of
 from imprecise.support import check_table, lazy
 
 Names = str | Iterable[str] | None
@@ -193,7 +191,7 @@ class MarginalExtension(Derivation):
         ]
         if shares is not None:
             parts.append(Image(BlockMixture(shares, self._parts()[1:]), Transfer.scaling(flags_of(event))))
-        return union(parts)
+        return pooled(parts)
 
     def _tied_cells(self, sections: Mapping[int, Event]) -> tuple[set[int], Polytope | None]:
         """The cells that are not free, given the event's section in each, and the marginal's pmfs given those."""

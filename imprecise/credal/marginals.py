@@ -12,7 +12,8 @@ from imprecise.core import (
 )
 from imprecise.credal.derivations import Derivation
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Coordinates, Event
+from imprecise.spaces import Event
+from imprecise.spaces.logic import Coordinates
 from imprecise.support import lazy
 
 

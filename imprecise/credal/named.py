@@ -10,9 +10,11 @@ from imprecise.core import Assessment, Pmf, Space
 from imprecise.credal.descriptions import Description, Statements
 from imprecise.geometry.linear import Matrix
 from imprecise.geometry.polytopes import ClosedForm, Polytope
-from imprecise.support import lazy, thresholds
+from imprecise.support import lazy
 
 Parameter = Rational | Pmf | tuple[Rational, ...]
+
+SHORT_TABLE = 200_000  # up to here a named model's statements are worth writing out for a program
 
 
 class Recipe(NamedTuple):
@@ -42,7 +44,7 @@ class Named(Description):
         self.space, self.recipe, self._precision = space, recipe, recipe.precision
         self._closed_form, self._write, self._widen = polytope, write, widen
         self.is_given_by_bounds = widen is not None
-        self._is_short = write is not None and count * len(space) <= thresholds.SHORT_TABLE
+        self._is_short = write is not None and count * len(space) <= SHORT_TABLE
         if write and self._is_short:
             polytope.describe = partial(_rows, space, write)
 

@@ -6,7 +6,8 @@ from typing import Any, TypeVar, cast
 from imprecise.core import Model
 from imprecise.display import Inline
 from imprecise.errors import InputError
-from imprecise.spaces import OnSpace, Outcomes, is_series, read_pairs, same_space
+from imprecise.inputs import is_series, read_pairs
+from imprecise.spaces import OnSpace, Outcomes, same_space
 
 Opinions = Model | Iterable[Model] | Mapping[Any, Model]
 

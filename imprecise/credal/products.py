@@ -1,5 +1,7 @@
 """Joint models on product spaces."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from imprecise.core import Model, PolytopeModel, read_consistent

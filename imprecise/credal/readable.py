@@ -14,7 +14,7 @@ from imprecise.arithmetic import Rational, read_row
 from imprecise.core import Space
 from imprecise.geometry.linear import Matrix, Row, algebra, dot, primitive, totals
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Statement, Term, event_bound
+from imprecise.spaces.statements import Statement, Term, event_bound
 
 
 class Form(NamedTuple):

@@ -7,8 +7,12 @@ from imprecise.core import Model, PolytopeModel, polytope_of
 from imprecise.credal.descriptions import Description
 from imprecise.credal.vertices import Vertices
 from imprecise.display import Block, Sentence, Table, blocks_of, markup, text_of, thumbnail
-from imprecise.spaces import Statement, extent, name_of, names_of
+from imprecise.spaces import extent, name_of, names_of
+from imprecise.spaces.statements import Statement
 from imprecise.support import thresholds
+
+SHOWN_COORDINATES = 3000  # vertices times outcomes, that a display may list
+SHOWN_PLANE_VERTICES = 9000  # on up to three outcomes, where extreme points are cheap
 
 
 def summary(model: PolytopeModel, description: Description) -> list[Block]:
@@ -19,7 +23,7 @@ def summary(model: PolytopeModel, description: Description) -> list[Block]:
         table = [statements_table(stated)] if stated else []
         return [Sentence(f"{title}, with {markup.count(len(stated), 'statement')}"), *table]
     polytope = polytope_of(model)
-    most_vertices = thresholds.SHOWN_PLANE_VERTICES if size <= 3 else thresholds.SHOWN_COORDINATES // size
+    most_vertices = SHOWN_PLANE_VERTICES if size <= 3 else SHOWN_COORDINATES // size
     is_listed = polytope.vertex_bound <= most_vertices
     if stated is not None and not is_listed:
         return [Sentence(f"{title}, given by {markup.count(len(stated), 'statement')}"), statements_table(stated)]

@@ -32,24 +32,22 @@ from imprecise.display import Block, Sentence
 from imprecise.geometry.factors import tally_table, urn_count, urns, ways_to_draw
 from imprecise.geometry.linear import Matrix, Row, Transfer, integers, matrix, product
 from imprecise.geometry.polytopes import Hull, Image, IntervalCore, Layered, Polytope
-from imprecise.spaces import (
+from imprecise.spaces import Event, Gamble, numeric
+from imprecise.spaces.logic import (
     TRUE,
     Coordinate,
     Coordinates,
-    Event,
     Function,
-    Gamble,
     Proposition,
-    Statement,
     Value,
-    bets_of,
     circuit_on,
     function_of,
-    numeric,
-    payoff_of,
     variables_of,
 )
-from imprecise.support import Cached, check_urns, lazy, thresholds
+from imprecise.spaces.statements import Statement, bets_of, payoff_of
+from imprecise.support import Cached, check_urns, lazy
+
+TALLIED_CELLS = 4096  # up to here a formula's sequences are counted one by one, and not by generating functions
 
 
 class Urns(Cached, Unlisted[Pmf]):
@@ -72,7 +70,7 @@ class Urns(Cached, Unlisted[Pmf]):
 
     def _distribution(self, function: Function) -> tuple[Sequence[Value], Matrix]:
         """A function's values, and their weights under each urn."""
-        if function.cells <= thresholds.TALLIED_CELLS or all(isinstance(x, Coordinate) for x in function.operands):
+        if function.cells <= TALLIED_CELLS or all(isinstance(x, Coordinate) for x in function.operands):
             values, tally = function.table.distinct, tally_table(function.table.codes, self.colours)
         else:
             circuit = circuit_on(self.space, result=function)

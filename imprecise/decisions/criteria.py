@@ -13,7 +13,7 @@ from imprecise.decisions.maximality import Dominance, dominance_from_bounds, dom
 from imprecise.decisions.pointwise import admissible
 from imprecise.decisions.problem import Problem
 from imprecise.geometry.polytopes import Polytope
-from imprecise.support import Cached, lazy, thresholds, track
+from imprecise.support import Cached, lazy, track
 
 Criterion = Literal[
     "maximin", "maximax", "hurwicz", "interval_dominance", "maximality", "e_admissibility", "admissibility"
@@ -30,6 +30,8 @@ PRUNED_BY: dict[Criterion, Criterion] = {
     "e_admissibility": "e_admissibility",
     "admissibility": "admissibility",
 }
+
+UNSORTED_RIVALS = 400  # up to here, that program is quicker than first dropping those that are not maximal
 
 
 class Criteria(Cached):
@@ -76,7 +78,7 @@ class Criteria(Cached):
     def _e_admissible(self) -> list[int]:
         members_of(self.polytope_model)  # a model with bounds alone is refused before any work
         count = len(self.problem)
-        rivals = np.arange(count) if count <= thresholds.UNSORTED_RIVALS else self.dominance.maximal
+        rivals = np.arange(count) if count <= UNSORTED_RIVALS else self.dominance.maximal
         if together := admissible_together(self.problem, self.members, rivals):
             return together
         return [option for option in track(self.maximal, "E-admissibility") if self.pmf_favouring(option) is not None]

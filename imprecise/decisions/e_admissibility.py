@@ -7,7 +7,11 @@ from imprecise.decisions.problem import Problem
 from imprecise.geometry.linear import Matrix, Row, integers, signs, unit
 from imprecise.geometry.polytopes import Polytope
 from imprecise.geometry.programs import Program
-from imprecise.support import thresholds, track
+from imprecise.support import track
+
+RIVALS_AT_ONCE = 300  # up to here one program over all the maximal options beats generating its constraints
+RIVALS_IN_ONE_PROGRAM = 4000  # up to here, one program with a cost for each option beats a program for each
+RIVALS_PER_OUTCOME = 3  # constraints generated in a round; a solution rests on at most one for each outcome
 
 
 def member_favouring(option: int, problem: Problem, members: Polytope, dominance: Dominance) -> Row | None:
@@ -23,7 +27,7 @@ def member_favouring(option: int, problem: Problem, members: Polytope, dominance
     advantages, _ = problem.payoffs.advantages(dominance.maximal, option)
     leads = integers(-advantages)
     nothing, everything = [0] * members.size, [1] * members.size
-    if len(leads) <= thresholds.RIVALS_AT_ONCE:
+    if len(leads) <= RIVALS_AT_ONCE:
         optimum = members.restricted_minimum(leads, nothing, everything)
         return optimum and optimum.point
 
@@ -36,7 +40,7 @@ def member_favouring(option: int, problem: Problem, members: Polytope, dominance
         if not len(broken):
             return point
         shortfalls = float_leads[broken] @ unit(weights[None])[0]
-        worst = broken[np.argsort(shortfalls)[: thresholds.RIVALS_PER_OUTCOME * members.size]]
+        worst = broken[np.argsort(shortfalls)[: RIVALS_PER_OUTCOME * members.size]]
         constraints = np.vstack([constraints, leads[worst]])
         optimum = members.restricted_minimum(constraints, nothing, everything)
         if optimum is None:
@@ -50,7 +54,7 @@ def admissible_together(problem: Problem, members: Polytope, rivals: Matrix) -> 
     One further column t is at least every option's expectation. An option is best under some member just if t less its
     expectation can be zero. So all share one program, and each solution settles every option that is best there.
     """
-    if not members.has_rows or problem.payoffs.has_rounding or len(rivals) > thresholds.RIVALS_IN_ONE_PROGRAM:
+    if not members.has_rows or problem.payoffs.has_rounding or len(rivals) > RIVALS_IN_ONE_PROGRAM:
         return None
     shortfalls = problem.payoffs.shortfalls(rivals)
     own = np.hstack([members.rows, np.zeros((len(members.rows), 1), dtype=np.int64)])

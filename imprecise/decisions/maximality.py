@@ -11,7 +11,11 @@ import numpy as np
 from imprecise.decisions.problem import Problem, ranks_of
 from imprecise.geometry.linear import Matrix, Row, integers, product, rounding_error, unit
 from imprecise.geometry.polytopes import Polytope
-from imprecise.support import thresholds, track
+from imprecise.support import track
+
+RANKS_KEPT = 2**24  # options times pmfs met, whose ranks spare comparisons; they take 64 MB
+FEW_RIVALS = 64  # up to here a call to numpy costs more than the ranks that it compares
+PAIRED_CELLS = 20_000  # pairs of options, times outcomes and points, that one float product compares at once
 
 
 class Dominance(NamedTuple):
@@ -24,7 +28,7 @@ class Rankings:
     """Rankings of the options, in each of which an option stands below all that dominate it."""
 
     def __init__(self, count: int) -> None:
-        self._room = max(2, thresholds.RANKS_KEPT // count)
+        self._room = max(2, RANKS_KEPT // count)
         self._ranks = np.empty((min(self._room, 8), count), dtype=np.int32)
         self._used = 0
 
@@ -43,7 +47,7 @@ class Rankings:
 
     def always_above(self, option: int, rivals: Matrix) -> Matrix:
         """The rivals that stand above the option in every ranking: only they can dominate it."""
-        start, first = 0, 2 if len(rivals) > thresholds.FEW_RIVALS else 32
+        start, first = 0, 2 if len(rivals) > FEW_RIVALS else 32
         while start < self._used and len(rivals):
             # The first few rankings rule out most rivals, so that the later ones can be taken many at a time.
             stop = min(4 * start + first, self._used)
@@ -74,7 +78,7 @@ def dominance_from_bounds(problem: Problem) -> Dominance:
 def maximal_among_few(problem: Problem, members: Polytope) -> list[int] | None:
     """For a few options and the hull of a few points, as of an ensemble, all pairs at once; otherwise None."""
     points, count = members.given_points(), len(problem)
-    if not len(points) or count**2 * (len(points) + members.size) > thresholds.PAIRED_CELLS:
+    if not len(points) or count**2 * (len(points) + members.size) > PAIRED_CELLS:
         return None
     options, rivals = np.nonzero(~np.eye(count, dtype=bool))
     advantages, _ = problem.payoffs.advantages(rivals, options)

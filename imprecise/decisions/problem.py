@@ -11,22 +11,9 @@ from imprecise.core import UNCONDITIONAL, Condition, JointSpace, Model, Polytope
 from imprecise.credal import ConditionalMarginal, CredalSet
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, Row, integers, magnitude, matrix, product, times, with_headroom
-from imprecise.spaces import (
-    Coordinates,
-    Gamble,
-    GambleLike,
-    Outcomes,
-    gamble_from_row,
-    moved,
-    named,
-    names_in,
-    read_gamble,
-    read_table,
-    row_labels,
-    row_of,
-    scale_of,
-    size_of_values,
-)
+from imprecise.inputs import named, read_table, row_labels
+from imprecise.spaces import Gamble, GambleLike, Outcomes, gamble_from_row, read_gamble, row_of, scale_of
+from imprecise.spaces.logic import Coordinates, moved, names_in, size_of_values
 from imprecise.support import Cached, lazy, thresholds, track
 
 Options = Mapping[Any, GambleLike] | Iterable[GambleLike]

@@ -6,6 +6,8 @@ no strategy that is maximal, or E-admissible. This needs no assumption on probab
 just leaves no plan dominated. Comparing the plans by their own lower previsions would not be valid.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Sequence
 from numbers import Number
 from typing import NamedTuple
@@ -14,6 +16,7 @@ from imprecise.arithmetic import precision_of, symbolic
 from imprecise.decisions.tree import Route, Tree, caption_of, diagram_of_tree, leaves_of
 from imprecise.display import Inline, Notation, TreeDiagram, markup
 from imprecise.errors import InputError, TooLargeError
+from imprecise.inputs import named
 from imprecise.spaces import (
     Event,
     Gamble,
@@ -21,7 +24,6 @@ from imprecise.spaces import (
     Outcomes,
     gamble_from_row,
     is_large,
-    named,
     read_event,
     read_gamble,
     row_of,
@@ -44,7 +46,7 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return "After " + ", ".join(self.captions) if self.route else "At the root"
 
-    def then(self, position: int, caption: str, step: Hashable, event: Event | None = None) -> "Place":
+    def then(self, position: int, caption: str, step: Hashable, event: Event | None = None) -> Place:
         conditions, known = (self.conditions, self.known) if event is None else ((*self.conditions, caption), event)
         return Place((*self.route, position), (*self.path, step), (*self.captions, caption), conditions, known)
 
@@ -54,7 +56,7 @@ class Plan(NamedTuple):
 
     gamble: Gamble  # what it pays where the subtree is reached
     chosen: Place | None = None
-    parts: tuple["Plan", ...] = ()
+    parts: tuple[Plan, ...] = ()
     code: int = 0  # a hash of all its choices
 
 

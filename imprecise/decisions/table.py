@@ -1,5 +1,7 @@
 """Choosing among options, or among the strategies of a tree; and the criteria side by side."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain, compress
 from typing import Any, overload
@@ -25,7 +27,9 @@ from imprecise.decisions.strategies import Strategy, strategies
 from imprecise.decisions.tree import Tree
 from imprecise.display import Block, Reported, Sentence, Table, markup
 from imprecise.errors import InputError
-from imprecise.spaces import EventLike, Gamble, describe, flags_of, read_choice
+from imprecise.inputs import read_choice
+from imprecise.spaces import EventLike, Gamble, flags_of
+from imprecise.spaces.statements import describe
 from imprecise.support import explains_keywords
 
 MOST_OPTIONS = 24  # on screen

@@ -1,5 +1,7 @@
 """Decision trees as they are written down. They meet a space only when a model is given."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from numbers import Number
@@ -11,27 +13,15 @@ from imprecise.arithmetic import Rational, exact, read_number
 from imprecise.core import Value
 from imprecise.display import Block, Branch, Inline, Picture, Reported, Sentence, TreeDiagram, markup, text_of
 from imprecise.errors import InputError, TooLargeError
-from imprecise.spaces import (
-    Event,
-    EventLike,
-    GambleLike,
-    Label,
-    Pairs,
-    Subject,
-    describe,
-    gamble_of,
-    is_frame,
-    is_series,
-    level_names,
-    named,
-    read_pairs,
-    read_table,
-    row_labels,
-    snapshot,
-)
-from imprecise.support import post_order, thresholds
+from imprecise.inputs import is_frame, is_series, level_names, named, read_pairs, read_table, row_labels
+from imprecise.spaces import Event, EventLike, GambleLike, Label, Pairs, Subject, gamble_of, snapshot
+from imprecise.spaces.statements import describe
+from imprecise.support import post_order
 
 Route = tuple[int, ...]  # from the root, the position of each branch that is taken
+
+SHOWN_LEAVES = 40  # of a tree that is drawn unasked
+DRAWN_LEAVES = 300  # past it, the picture would be metres high
 
 
 class Tree(Reported, Value, ABC):
@@ -60,7 +50,7 @@ class Tree(Reported, Value, ABC):
     def _report(self) -> list[Block]:
         kind = "Decision" if self.is_decision else "Chance"
         title = Sentence(f"{kind} tree with {markup.count(self._leaves, 'leaf', 'leaves')}")
-        if self._leaves > thresholds.SHOWN_LEAVES:
+        if self._leaves > SHOWN_LEAVES:
             return [title]
         drawn = diagram_of_tree(self)
         return [title, Picture(drawn.svg, drawn.outline)]
@@ -99,7 +89,7 @@ class Decision(Tree):
 
     is_decision = True
 
-    def __init__(self, branches: Mapping[Any, "Tree | GambleLike"]) -> None:
+    def __init__(self, branches: Mapping[Any, Tree | GambleLike]) -> None:
         if is_frame(branches):  # its rows are the options, as in `choose`
             rows = read_table(branches, "options")
             pairs = list(zip(row_labels(branches, len(rows)), rows, strict=True))
@@ -148,7 +138,7 @@ class Chance(Tree):
 
     is_decision = False
 
-    def __init__(self, branches: Pairs["Tree | GambleLike"]) -> None:
+    def __init__(self, branches: Pairs[Tree | GambleLike]) -> None:
         pairs = read_pairs(branches, "(event, subtree)")
         for event, _ in pairs:
             if isinstance(event, float):
@@ -160,7 +150,7 @@ class Chance(Tree):
         super().__init__([(snapshot(event), then) for event, then in pairs])
 
     @classmethod
-    def _restored(cls, pairs: Sequence[tuple[Any, Any]]) -> "Chance":
+    def _restored(cls, pairs: Sequence[tuple[Any, Any]]) -> Chance:
         """A node that was saved, whose leaves are known to be gambles."""
         node = cls.__new__(cls)
         Tree.__init__(node, pairs)
@@ -290,10 +280,8 @@ def _payoff(leaf: Any) -> str:
 
 def diagram_of_tree(tree: Tree, taken: Set[Route] | None = None) -> TreeDiagram:
     """Its picture. The actions at the end of the routes `taken` are marked, and the events that can follow them."""
-    if tree._leaves > thresholds.DRAWN_LEAVES:
-        raise TooLargeError(
-            f"A tree is drawn with up to {thresholds.DRAWN_LEAVES} leaves, and this has {tree._leaves:,}."
-        )
+    if tree._leaves > DRAWN_LEAVES:
+        raise TooLargeError(f"A tree is drawn with up to {DRAWN_LEAVES} leaves, and this has {tree._leaves:,}.")
     branches: list[Branch] = []
     waiting: list[tuple[Route, str, object, bool]] = [((), "", tree, taken is not None)]
     while waiting:

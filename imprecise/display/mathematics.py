@@ -1,5 +1,7 @@
 """Labels that are marked as mathematics. They take a small part of LaTeX, in which nothing can be run or read in."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -62,7 +64,7 @@ class _Piece(NamedTuple):
     latex: str  # with every argument in braces, and no spaces that LaTeX would ignore
 
     @classmethod
-    def joined(cls, pieces: Sequence["_Piece"]) -> "_Piece":
+    def joined(cls, pieces: Sequence[_Piece]) -> _Piece:
         return cls(*("".join(piece[part] for piece in pieces) for part in range(3)))
 
 
@@ -153,7 +155,7 @@ class Math(str):
     _html: str
     _latex: str
 
-    def __new__(cls, latex: str) -> "Math":
+    def __new__(cls, latex: str) -> Math:
         if isinstance(latex, Math):
             return latex
         try:

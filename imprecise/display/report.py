@@ -3,6 +3,8 @@
 A part of a sentence, or a cell, is a string of words, a number, a `Notation`, an `Inline` value or another sentence.
 """
 
+from __future__ import annotations
+
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -24,7 +26,7 @@ MOST_COLUMNS = 12
 class Sentence(tuple[object, ...]):
     """Words, numbers and formulas in a row."""
 
-    def __new__(cls, *parts: object) -> "Sentence":
+    def __new__(cls, *parts: object) -> Sentence:
         return super().__new__(cls, parts)
 
     def __getnewargs__(self) -> tuple[object, ...]:
@@ -54,7 +56,7 @@ class Table(NamedTuple):
     key_columns: Callable[[], Iterable[int]] = tuple
 
     @classmethod
-    def of(cls, header: Sequence[object], rows: Sequence[Sequence[object]], most_rows: int = MOST_ROWS) -> "Table":
+    def of(cls, header: Sequence[object], rows: Sequence[Sequence[object]], most_rows: int = MOST_ROWS) -> Table:
         return cls(header, len(rows), rows.__getitem__, most_rows)
 
     def shortened(self) -> tuple[list[list[object]], str]:

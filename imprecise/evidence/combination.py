@@ -1,5 +1,7 @@
 """Combining mass functions from several sources. Each rule takes all the sources at once."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
@@ -12,7 +14,7 @@ from imprecise.evidence.cautious import cautious
 from imprecise.evidence.convolution import conjoin
 from imprecise.evidence.focal_sets import Weighted
 from imprecise.evidence.mass import MassFunction
-from imprecise.spaces import read_choice
+from imprecise.inputs import read_choice
 
 Sources = MassFunction | Iterable[MassFunction] | Mapping[Any, MassFunction]
 CombinationRule = Literal[

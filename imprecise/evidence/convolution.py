@@ -7,7 +7,10 @@ import numpy as np
 from imprecise.evidence.focal_sets import Weighted, WeightedLists
 from imprecise.geometry.linear import Matrix, blocks, integers, with_headroom
 from imprecise.geometry.set_functions import subsets
-from imprecise.support import check_focal_sets, limits, thresholds, track
+from imprecise.support import check_focal_sets, limits, track
+
+LOOP_PAIRS = 200  # up to here a plain loop beats numpy
+TRANSFORM_STEPS_PER_PAIR = 8  # so many steps of the Möbius transform cost about as much as sorting one pair
 
 
 def conjoin(sources: Sequence[Weighted], size: int) -> WeightedLists:
@@ -16,7 +19,7 @@ def conjoin(sources: Sequence[Weighted], size: int) -> WeightedLists:
     frame = (1 << size) - 1
     sums = {frame: 1}  # the vacuous mass function, which changes nothing
     for done, (masks, weights) in enumerate(sources):
-        if len(sums) * len(masks) > thresholds.LOOP_PAIRS:
+        if len(sums) * len(masks) > LOOP_PAIRS:
             combined = (list(sums), list(sums.values())) if done else (list(masks), list(weights))
             for source in track(sources[max(done, 1) :], "Sources"):
                 combined = _conjoin_arrays(combined, source, size)
@@ -43,7 +46,7 @@ def conjoin(sources: Sequence[Weighted], size: int) -> WeightedLists:
 def _conjoin_arrays(first: Weighted, second: Weighted, size: int) -> WeightedLists:
     total = sum(first[1]) * sum(second[1])  # no weight on the way exceeds it
     pairs, transform_steps = len(first[0]) * len(second[0]), size << size
-    if transform_steps < thresholds.TRANSFORM_STEPS_PER_PAIR * pairs and 1 << size <= limits.subsets:
+    if transform_steps < TRANSFORM_STEPS_PER_PAIR * pairs and 1 << size <= limits.subsets:
         return _by_commonalities(first, second, size, total)
     return _by_pairs(first, second, size, total)
 

@@ -1,5 +1,7 @@
 """Mass functions: belief committed to sets of outcomes."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -18,22 +20,19 @@ from imprecise.evidence.focal_sets import Weighted, collect, without_empty_set
 from imprecise.geometry.linear import Row, coprime, integers, product
 from imprecise.geometry.polytopes import BeliefCore
 from imprecise.geometry.set_functions import subsets
+from imprecise.inputs import named, read_choice
 from imprecise.spaces import (
     ByOutcome,
-    Coordinates,
     Event,
     EventLike,
     EventOrder,
     Label,
     Masses,
     Pairs,
-    VariableLike,
     event_from_mask,
     events_in_order,
     extent,
     mask_of,
-    named,
-    read_choice,
     read_condition,
     read_event_vector,
     read_map,
@@ -41,10 +40,10 @@ from imprecise.spaces import (
     read_pairs_on,
     read_queried_mask,
     read_values,
-    read_variables,
     row_of,
     weights_by_mask,
 )
+from imprecise.spaces.logic import Coordinates, VariableLike, read_variables
 from imprecise.support import explains_keywords, lazy
 
 
@@ -120,7 +119,7 @@ class MassFunction(PolytopeModel, Reported):
             self._total = sum(self._weights)
 
     @staticmethod
-    def _of(space: Space, masses: Weighted, precision: Precision) -> "MassFunction":
+    def _of(space: Space, masses: Weighted, precision: Precision) -> MassFunction:
         masks, weights = masses
         divisor = math.gcd(*weights[:64])  # a few weights mostly settle it
         if divisor > 1:
@@ -132,7 +131,7 @@ class MassFunction(PolytopeModel, Reported):
         return made
 
     @classmethod
-    def vacuous(cls, space: Space) -> "MassFunction":
+    def vacuous(cls, space: Space) -> MassFunction:
         """All mass on the whole frame: no evidence.
 
         Parameters
@@ -152,7 +151,7 @@ class MassFunction(PolytopeModel, Reported):
         return cls(space, [(space, 1)])
 
     @classmethod
-    def simple_support(cls, space: Space, event: EventLike, support: NumberLike) -> "MassFunction":
+    def simple_support(cls, space: Space, event: EventLike, support: NumberLike) -> MassFunction:
         """Evidence that points to one event with the given strength, and otherwise says nothing.
 
         The event gets the mass `support`, and the whole frame gets the rest.
@@ -189,7 +188,7 @@ class MassFunction(PolytopeModel, Reported):
         return cls._of(space, masses._weighted, precision)
 
     @classmethod
-    def from_multivalued(cls, pmf: Pmf, mapping: ByOutcome[EventLike], space: Space) -> "MassFunction":
+    def from_multivalued(cls, pmf: Pmf, mapping: ByOutcome[EventLike], space: Space) -> MassFunction:
         """Carry each outcome's probability to the event of `space` that it implies.
 
         So m(A) is the probability of the outcomes whose image is A. Those with an empty image are conditioned away.
@@ -232,7 +231,7 @@ class MassFunction(PolytopeModel, Reported):
         return cls._of(space, collect(masks, row_of(pmf)), precision_of(pmf)).normalised()
 
     @classmethod
-    def of(cls, model: PolytopeModel) -> "MassFunction":
+    def of(cls, model: PolytopeModel) -> MassFunction:
         """The masses of a model whose lower probability is a belief function.
 
         They are the Möbius transform of that lower probability L: m(A) is the sum of `(-1)^|A - B| L(B)` over the
@@ -276,7 +275,7 @@ class MassFunction(PolytopeModel, Reported):
     @classmethod
     def from_vector(
         cls, space: Space, values: Iterable[NumberLike], order: EventOrder, *, normalise: bool = False
-    ) -> "MassFunction":
+    ) -> MassFunction:
         """From one mass for each of the 2^n events, as other packages keep them.
 
         Parameters
@@ -462,7 +461,7 @@ class MassFunction(PolytopeModel, Reported):
                 weight_around += weight
         return Rational(weight_around, self._total)
 
-    def normalised(self) -> "MassFunction":
+    def normalised(self) -> MassFunction:
         """The masses without that of the empty set, rescaled: m(A) / (1 - m({})).
 
         Returns
@@ -539,7 +538,7 @@ class MassFunction(PolytopeModel, Reported):
         """
         return self._spread(*without_empty_set(self._weighted))
 
-    def discount(self, rate: NumberLike) -> "MassFunction":
+    def discount(self, rate: NumberLike) -> MassFunction:
         """Weaken the evidence: move the share `rate` of every mass to the whole frame.
 
         Each mass becomes (1 - rate) m(A), and the frame gets `rate` on top.
@@ -570,7 +569,7 @@ class MassFunction(PolytopeModel, Reported):
         discounted = collect([*self._masks, frame], [*kept, lost * self._total])
         return self._of(self.space, discounted, max(precision, self._precision))
 
-    def map(self, function: ByOutcome[Label], space: Space) -> "MassFunction":
+    def map(self, function: ByOutcome[Label], space: Space) -> MassFunction:
         """Move each mass to the image of its focal set under a function into `space`: a marginal or a coarsening.
 
         Parameters
@@ -597,7 +596,7 @@ class MassFunction(PolytopeModel, Reported):
         """
         return self._mapped(read_map(self.space, function, read_space(space)), space)
 
-    def marginal(self, *variables: VariableLike) -> "MassFunction":
+    def marginal(self, *variables: VariableLike) -> MassFunction:
         """Move each mass to the projection of its focal set on some variables or formulas.
 
         Parameters
@@ -625,13 +624,13 @@ class MassFunction(PolytopeModel, Reported):
         space = coordinates.own_space(JointSpace)
         return self._mapped(coordinates.places(), space)
 
-    def _mapped(self, targets: Sequence[int], space: Space) -> "MassFunction":
+    def _mapped(self, targets: Sequence[int], space: Space) -> MassFunction:
         focal, outcomes = np.nonzero(subsets.members(self._masks, len(self.space)))
         images = np.zeros((len(self), len(space)), dtype=bool)
         images[focal, np.array(targets)[outcomes]] = True
         return self._of(space, collect(subsets.masks_of(images), self._weights), self._precision)
 
-    def extend(self, function: ByOutcome[Label], space: Space) -> "MassFunction":
+    def extend(self, function: ByOutcome[Label], space: Space) -> MassFunction:
         """The vacuous extension to a finer `space`: each mass moves to the preimage of its focal set.
 
         Parameters
@@ -668,7 +667,7 @@ class MassFunction(PolytopeModel, Reported):
         return self._of(space, collect(masks, self._weights), self._precision)
 
     @explains_keywords
-    def condition(self, event: EventLike, *, rule: MassConditioningRule | None = None) -> "MassFunction":
+    def condition(self, event: EventLike, *, rule: MassConditioningRule | None = None) -> MassFunction:
         """Condition on an event B by Dempster's, the geometric or the Bayesian rule.
 
         - `"dempster"` cuts each focal set down to B: `Pl(A | B) = Pl(A & B) / Pl(B)`.

@@ -1,5 +1,7 @@
 """The table by which a combination is worked out by hand."""
 
+from __future__ import annotations
+
 import math
 from functools import partial, reduce
 from operator import and_

@@ -8,7 +8,7 @@ from imprecise.arithmetic import Expression, exact, symbolic
 from imprecise.core import Verdict
 from imprecise.errors import InputError
 from imprecise.geometry.parametric import sign_bit
-from imprecise.spaces import read_list
+from imprecise.inputs import read_list
 
 Assumptions = Expression | Iterable[Expression]
 

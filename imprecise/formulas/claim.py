@@ -1,5 +1,7 @@
 """Claims about all the values of some symbols."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 from imprecise.arithmetic import Expression
@@ -64,19 +66,19 @@ class Claim(Verdict):
         """Where in the domain it holds: a sympy `Set` for one symbol, and a condition for several."""
         return self._domain.part(self._where)
 
-    def __and__(self, other: "Claim") -> "Claim":
+    def __and__(self, other: Claim) -> Claim:
         if not isinstance(other, Claim):
             return NotImplemented
         return Claim(
             self._domain.shared_with(other._domain), self._where & other._where, self._failure | other._failure
         )
 
-    def __or__(self, other: "Claim") -> "Claim":
+    def __or__(self, other: Claim) -> Claim:
         if not isinstance(other, Claim):
             return NotImplemented
         return Claim(
             self._domain.shared_with(other._domain), self._where | other._where, self._failure & other._failure
         )
 
-    def __invert__(self) -> "Claim":
+    def __invert__(self) -> Claim:
         return Claim(self._domain, self._failure, self._where)

@@ -27,7 +27,7 @@ from imprecise.geometry.parametric import (
     sign_of,
     sign_region,
 )
-from imprecise.spaces import named, read_pairs
+from imprecise.inputs import named, read_pairs
 from imprecise.support import Cached, lazy
 
 Values = Mapping[Any, Any] | Iterable[tuple[Any, Any]]

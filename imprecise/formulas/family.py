@@ -8,7 +8,7 @@ from imprecise.assessments import LowerPrevision
 from imprecise.core import Model, Space
 from imprecise.errors import InputError
 from imprecise.formulas.model import ParametricModel
-from imprecise.spaces import Statement
+from imprecise.spaces.statements import Statement
 
 
 class ParametricFamily(ParametricModel):

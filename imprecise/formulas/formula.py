@@ -1,5 +1,7 @@
 """Formulas: exact functions of symbols, on a domain."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from numbers import Number
 from typing import Any, NoReturn, cast
@@ -14,8 +16,10 @@ from imprecise.formulas.layout import Layout, Piece
 from imprecise.formulas.reading import SIGNS, Reader, symbols_in
 from imprecise.formulas.shapes import Cases, Shape, added, comparison, extreme_of, multiplied, raised
 from imprecise.geometry.parametric import ALWAYS, ANY_SIGN, Point, Region
-from imprecise.spaces import read_pairs
-from imprecise.support import Cached, lazy, thresholds
+from imprecise.inputs import read_pairs
+from imprecise.support import Cached, lazy
+
+UNCHECKED_CASES = 6  # in the result of arithmetic; with more, those that cannot occur are dropped at once
 
 
 class Formula(Cached, Inline):
@@ -143,7 +147,7 @@ class Formula(Cached, Inline):
         domain = Domain(reader.symbols, self._domain.region & assumed) if is_wider else self._domain
         return shape, domain, ALWAYS if reader.defined == assumed else reader.defined
 
-    def _combined(self, other: object, operation: Callable[[Shape, Shape], tuple[Shape, Region]]) -> "Formula":
+    def _combined(self, other: object, operation: Callable[[Shape, Shape], tuple[Shape, Region]]) -> Formula:
         beside = self._beside(other)
         if beside is None:
             return NotImplemented
@@ -152,27 +156,27 @@ class Formula(Cached, Inline):
         domain = domain.meeting(Domain(domain.symbols, defined & also))
         if domain is not self._domain and domain.example() is None:
             raise InputError("The result is defined for no values: it divides by zero.")
-        if isinstance(shape, Cases) and len(shape.cases) > thresholds.UNCHECKED_CASES:
+        if isinstance(shape, Cases) and len(shape.cases) > UNCHECKED_CASES:
             search = domain.search()
             shape = Cases(case for case in shape.cases if not search.is_empty(domain.region & case[1]))
         return Formula(shape, domain)
 
-    def __neg__(self) -> "Formula":
+    def __neg__(self) -> Formula:
         return Formula(-self._shape, self._domain, self._is_short)
 
-    def __pos__(self) -> "Formula":
+    def __pos__(self) -> Formula:
         return self
 
-    def __abs__(self) -> "Formula":
+    def __abs__(self) -> Formula:
         return Formula(extreme_of(self._shape, -self._shape, 1), self._domain)
 
-    def _extreme(self, other: object, sign: int) -> "Formula":
+    def _extreme(self, other: object, sign: int) -> Formula:
         combined = self._combined(other, lambda own, theirs: (extreme_of(own, theirs, sign), ALWAYS))
         if combined is NotImplemented:
             raise InputError(f"{other!r:.60} is no formula, number or sympy expression.")
         return combined
 
-    def max(self, other: "Formula | NumberLike") -> "Formula":
+    def max(self, other: Formula | NumberLike) -> Formula:
         """The greater of the two at each value. Python's own `max` would pick one of them for all values.
 
         Parameters
@@ -200,7 +204,7 @@ class Formula(Cached, Inline):
         """
         return self._extreme(other, 1)
 
-    def min(self, other: "Formula | NumberLike") -> "Formula":
+    def min(self, other: Formula | NumberLike) -> Formula:
         """The lesser of the two at each value. Python's own `min` would pick one of them for all values.
 
         Parameters
@@ -228,27 +232,27 @@ class Formula(Cached, Inline):
         """
         return self._extreme(other, -1)
 
-    def __add__(self, other: "Formula | NumberLike") -> "Formula":
+    def __add__(self, other: Formula | NumberLike) -> Formula:
         return self._combined(other, lambda own, theirs: (added(own, theirs), ALWAYS))
 
-    def __sub__(self, other: "Formula | NumberLike") -> "Formula":
+    def __sub__(self, other: Formula | NumberLike) -> Formula:
         return self._combined(other, lambda own, theirs: (added(own, -theirs), ALWAYS))
 
-    def __rsub__(self, other: NumberLike) -> "Formula":
+    def __rsub__(self, other: NumberLike) -> Formula:
         return (-self).__add__(other)
 
-    def __mul__(self, other: "Formula | NumberLike") -> "Formula":
+    def __mul__(self, other: Formula | NumberLike) -> Formula:
         return self._combined(other, lambda own, theirs: (multiplied(own, theirs), ALWAYS))
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __truediv__(self, other: "Formula | NumberLike") -> "Formula":
+    def __truediv__(self, other: Formula | NumberLike) -> Formula:
         return self._combined(other, _divided)
 
-    def __rtruediv__(self, other: NumberLike) -> "Formula":
+    def __rtruediv__(self, other: NumberLike) -> Formula:
         return self._combined(other, lambda own, theirs: _divided(theirs, own))
 
-    def __pow__(self, exponent: NumberLike) -> "Formula":
+    def __pow__(self, exponent: NumberLike) -> Formula:
         power = exact(exponent)
         if power.denominator != 1:
             raise InputError(f"The power {power} of a formula need not be rational; use a whole exponent.")
@@ -281,16 +285,16 @@ class Formula(Cached, Inline):
         """Whether it differs somewhere. For the claim that it differs everywhere, write `~(f == g)`."""
         return not self == other
 
-    def __lt__(self, other: "Formula | NumberLike") -> Claim:
+    def __lt__(self, other: Formula | NumberLike) -> Claim:
         return self._claim("<", other)
 
-    def __le__(self, other: "Formula | NumberLike") -> Claim:
+    def __le__(self, other: Formula | NumberLike) -> Claim:
         return self._claim("<=", other)
 
-    def __gt__(self, other: "Formula | NumberLike") -> Claim:
+    def __gt__(self, other: Formula | NumberLike) -> Claim:
         return self._claim(">", other)
 
-    def __ge__(self, other: "Formula | NumberLike") -> Claim:
+    def __ge__(self, other: Formula | NumberLike) -> Claim:
         return self._claim(">=", other)
 
 

@@ -25,7 +25,9 @@ from imprecise.geometry.parametric import (
     sign_of,
     sign_region,
 )
-from imprecise.support import lazy, thresholds, track
+from imprecise.support import lazy, track
+
+COMPARED_TERMS = 6  # of a Max; with more, a piece's region is written as where it reaches that Max
 
 
 class Piece(NamedTuple):
@@ -150,7 +152,7 @@ class Layout:
 
         if len(self.domain.names) == 1:
             return tuple(Piece(self._written_on(span), span.as_set()) for span in self.spans)
-        if isinstance(self.shape, Extremum) and len(self.values) > thresholds.COMPARED_TERMS:
+        if isinstance(self.shape, Extremum) and len(self.values) > COMPARED_TERMS:
             relation = ">=" if self.shape.sign > 0 else "<="
             return tuple(
                 Piece(x, sympy.Rel(x, self.expression, relation, evaluate=False)) for x in self.expression.args

@@ -1,5 +1,7 @@
 """Statements with symbols, as one model for all their values."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn, cast
 
@@ -16,22 +18,9 @@ from imprecise.formulas.formula import Band, Formula
 from imprecise.formulas.reading import Reader, symbols_in
 from imprecise.formulas.routes import ByCovering, ByProjection
 from imprecise.geometry.parametric import ALWAYS, NEVER, Point, Region, all_of, any_of
-from imprecise.spaces import (
-    EventLike,
-    Gamble,
-    GambleLike,
-    P,
-    Statement,
-    bets_of,
-    expressions_in,
-    extent,
-    has_symbols,
-    named,
-    price_of,
-    read_statements,
-    same_space,
-    substituted,
-)
+from imprecise.inputs import named
+from imprecise.spaces import EventLike, Gamble, GambleLike, extent, has_symbols, same_space
+from imprecise.spaces.statements import P, Statement, bets_of, expressions_in, price_of, read_statements, substituted
 from imprecise.support import explains_keywords, lazy, track
 
 
@@ -108,10 +97,10 @@ class ParametricModel(SymbolicModel, Reported):
         """Any whose symbols belong to the model, though they may cancel in its statements."""
         return []
 
-    def _restated(self, space: Space, statements: Sequence[Statement]) -> "ParametricModel":
+    def _restated(self, space: Space, statements: Sequence[Statement]) -> ParametricModel:
         return ParametricModel(space, statements, self._assumptions)
 
-    def assuming(self, *conditions: Assumptions) -> "ParametricModel":
+    def assuming(self, *conditions: Assumptions) -> ParametricModel:
         """The same model, for just the values that also meet some conditions.
 
         Parameters
@@ -141,7 +130,7 @@ class ParametricModel(SymbolicModel, Reported):
         further = [condition for each in conditions for condition in listed(each)]
         return ParametricModel(self.space, self.statements, [*self._assumptions, *further])
 
-    def __and__(self, other: "ParametricModel | LowerPrevision") -> "ParametricModel":
+    def __and__(self, other: ParametricModel | LowerPrevision) -> ParametricModel:
         if not isinstance(other, ParametricModel | LowerPrevision):
             return NotImplemented
         same_space(self.space, other)
@@ -207,7 +196,7 @@ class ParametricModel(SymbolicModel, Reported):
     # Equality.
 
     @lazy
-    def _unconditional(self) -> "ParametricModel":
+    def _unconditional(self) -> ParametricModel:
         """The same credal sets, by statements with no condition. Its domain is where those sets are not empty."""
         if all(statement.given is None for statement in self.statements):
             return self
@@ -219,7 +208,7 @@ class ParametricModel(SymbolicModel, Reported):
         """Where it avoids partial loss, which may be nowhere."""
         return (self._projection or self._covering).domain.region
 
-    def _breaches(self, other: "ParametricModel", domain: Domain) -> list[tuple[Statement, Region]]:
+    def _breaches(self, other: ParametricModel, domain: Domain) -> list[tuple[Statement, Region]]:
         """Each bound of another model, with where in a domain some pmf of this model breaks it."""
         own = self._unconditional
         if domain.example(own._consistent) is None:
@@ -314,7 +303,7 @@ class ParametricModel(SymbolicModel, Reported):
             )
         return self._numeric(model, self._numbers(point), precision)
 
-    def fixing(self, values: Values | None = None, /, **by_name: object) -> "ParametricModel":
+    def fixing(self, values: Values | None = None, /, **by_name: object) -> ParametricModel:
         """The same model with numbers for some of its symbols. The others stay, as a picture of a formula needs.
 
         Parameters

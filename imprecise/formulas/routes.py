@@ -34,25 +34,16 @@ from imprecise.geometry.parametric import (
     shadow,
     sign_of,
 )
-from imprecise.spaces import (
-    Event,
-    Gamble,
-    Outcomes,
-    Statement,
-    Subject,
-    bets_of,
-    flags_of,
-    gamble_of,
-    has_symbols,
-    row_of,
-    scale_of,
-    terms_of,
-)
-from imprecise.support import Cached, Memo, check_pieces, check_table, lazy, thresholds, track
+from imprecise.spaces import Event, Gamble, Outcomes, Subject, flags_of, gamble_of, has_symbols, row_of, scale_of
+from imprecise.spaces.statements import Statement, bets_of, terms_of
+from imprecise.support import Cached, Memo, check_pieces, check_table, lazy, track
 
 T = TypeVar("T")
 
 MOST_ENTRIES = 200_000  # polynomials in a program
+
+SPARE_BOUNDS = 4  # beyond two for each symbol, up to which a projection is the quicker route
+SIMPLIFIED_CONDITIONS = 30  # of a projection's domain; with more, the assumptions just stand beside them
 
 
 def _bounds_of(statements: Sequence[Statement]) -> list[Statement]:
@@ -167,7 +158,7 @@ class ByProjection(Cached):
     @staticmethod
     def suits(statements: Sequence[Statement], assumed: Domain) -> bool:
         """With many more bounds than symbols, the hull would describe mostly bounds that cannot occur."""
-        if len(_bounds_of(statements)) > 2 * len(assumed.names) + thresholds.SPARE_BOUNDS:
+        if len(_bounds_of(statements)) > 2 * len(assumed.names) + SPARE_BOUNDS:
             return False
         return all(each.given is None and not has_symbols(each.gamble) for each in statements)
 
@@ -210,7 +201,7 @@ class ByProjection(Cached):
         is_whole = self._reaches_every_bound(hull.equations)
         if is_whole and assumed != ALWAYS:
             is_whole = self.assumed.search().is_empty(region & ~assumed.relaxed())
-        is_short = is_whole and (assumed == ALWAYS or len(conditions) > thresholds.SIMPLIFIED_CONDITIONS)
+        is_short = is_whole and (assumed == ALWAYS or len(conditions) > SIMPLIFIED_CONDITIONS)
         return Domain(self.assumed.symbols, assumed & region, is_short), is_whole
 
     @lazy

@@ -24,7 +24,6 @@ from imprecise.geometry.parametric import (
     Some,
     all_of,
 )
-from imprecise.support import thresholds
 
 _RELATIONS = {NEGATIVE: "<", NEGATIVE | ZERO: "<=", ZERO: "=", ZERO | POSITIVE: ">=", POSITIVE: ">"}
 _RELATIONS[NEGATIVE | POSITIVE] = "distinct"
@@ -32,6 +31,8 @@ _RELATIONS[NEGATIVE | POSITIVE] = "distinct"
 # Values that make a counterexample easy to read, and values that are unlikely to lie on any boundary.
 SIMPLE = [Fraction(x) for x in ("1/2", "1/4", "3/4", "1/2", "1/3", "2/3", "1/10", "9/10", "1/5", "2", "3")]
 SCATTERED = [Fraction(k, 97) for k in range(1, 97)] + [Fraction(k, 7) for k in (-9, -3, 10, 17, 38, 75)]
+
+GUESSED_VALUES = 24  # points that are tried before z3 is asked; they find most pieces, and most counterexamples
 
 
 def _number(value: Fraction | int) -> str:
@@ -74,7 +75,7 @@ class Search:
     def __init__(self, names: Sequence[str], candidates: Sequence[Fraction] = SCATTERED) -> None:
         self.names = {name: f"x{place}" for place, name in enumerate(names)}  # users' names never reach z3
         draw = random.Random(0).choice
-        self._known = [Point({name: draw(candidates) for name in names}) for _ in range(thresholds.GUESSED_VALUES)]
+        self._known = [Point({name: draw(candidates) for name in names}) for _ in range(GUESSED_VALUES)]
         self._texts: dict[Polynomial, str] = {}
 
     def _polynomial(self, polynomial: Polynomial) -> str:

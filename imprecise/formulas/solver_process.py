@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from imprecise.errors import ImpreciseError, TooLargeError
-from imprecise.support import limits, thresholds, track
+from imprecise.support import limits, track
 
 SERVER = Path(__file__).with_name("z3_server.py")
 START_SECONDS = 120  # for a new process to load z3, which takes a fraction of one on an idle machine
@@ -32,6 +32,9 @@ WAKE_SECONDS = 0.1  # on Windows, a Ctrl-C is noticed only between waits
 
 Reply = Mapping[str, Any]
 _UNKNOWN: Reply = {"result": "unknown"}
+
+FIRST_ATTEMPT_SECONDS = 0.3  # z3 answers nearly all questions far sooner, or is lost and should start again
+MOST_ATTEMPTS = 40  # for when it gives up at once each time
 
 
 class Root(NamedTuple):
@@ -179,12 +182,10 @@ def solve(script: str, is_general: bool = False) -> dict[str, Fraction | Root] |
     {'x': Fraction(1, 2)}
     """
     left = limits.proof_seconds
-    for attempt in range(thresholds.MOST_ATTEMPTS + 1):
+    for attempt in range(MOST_ATTEMPTS + 1):
         if left <= 0:
             break
-        reply, seconds = _attempt(
-            script, is_general, attempt, min(thresholds.FIRST_ATTEMPT_SECONDS * 1.5**attempt, left)
-        )
+        reply, seconds = _attempt(script, is_general, attempt, min(FIRST_ATTEMPT_SECONDS * 1.5**attempt, left))
         if reply["result"] == "unsat":
             return None
         if reply["result"] == "sat":

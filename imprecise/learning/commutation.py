@@ -1,5 +1,7 @@
 """Does it matter whether a group pools first or learns first?"""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial

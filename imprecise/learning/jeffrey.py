@@ -1,5 +1,7 @@
 """What Jeffrey's rule makes of a credal set. It bends straight lines, so the result need not be convex."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import NoReturn

@@ -1,16 +1,19 @@
 """Ways to pool several opinions into one."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, overload
 
 from imprecise.arithmetic import NumberLike, Numbers, precision_of, read_masses, surds
 from imprecise.core import Pmf, pmf_from_point, read_consistent
-from imprecise.credal import Averaged, CredalSet, LabelledName, Opinions, Pooled, as_pmf, read_opinions
+from imprecise.credal import Averaged, CredalSet, LabelledName, Opinions, Pool, as_pmf, read_opinions
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry.linear import coprime, integers, product
+from imprecise.inputs import is_series, read_list, read_pairs
 from imprecise.learning.radical import RadicalPmf, normalised
-from imprecise.spaces import is_series, read_list, read_pairs, row_of, stack
+from imprecise.spaces import row_of, stack
 
 Weights = Iterable[NumberLike] | Mapping[Any, NumberLike]
 
@@ -65,7 +68,7 @@ def pool(*opinions: Opinions) -> CredalSet:
     >>> pool(X.pmf([0.2, 0.8]), X.pmf([0.5, 0.5]), X.pmf([0.3, 0.7])).vertices
     ((1/5, 4/5), (1/2, 1/2))
     """
-    return CredalSet(Pooled(list(read_opinions(opinions, read_consistent).values())))
+    return CredalSet(Pool(list(read_opinions(opinions, read_consistent).values())))
 
 
 @overload

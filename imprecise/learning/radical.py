@@ -1,5 +1,7 @@
 """Pmfs with radicals in them, which geometric pooling can give."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 

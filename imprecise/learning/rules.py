@@ -1,5 +1,7 @@
 """The ways to learn from evidence."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -9,6 +11,7 @@ from imprecise.core import Pmf, PolytopeModel, Space, pmf_from_point
 from imprecise.credal import CredalSet
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry.linear import Transfer
+from imprecise.inputs import is_series, named, read_list, read_pairs, read_rows
 from imprecise.learning.jeffrey import Cells, JeffreyImage, jeffrey_point
 from imprecise.learning.radical import RadicalPmf, normalised, radical_masses
 from imprecise.learning.rule import LinearMap, LinearRule, Rule, impossible
@@ -20,15 +23,10 @@ from imprecise.spaces import (
     Pairs,
     PmfLike,
     flags_of,
-    is_series,
-    named,
     read_condition,
-    read_list,
-    read_pairs,
     read_pairs_on,
     read_partition,
     read_point,
-    read_rows,
     read_values,
     refusing_transposed,
     row_of,
@@ -162,7 +160,7 @@ class BayesFactors(LinearRule):
         self._evidence = list(zip(self._cells, self.factors, strict=True))
 
     @classmethod
-    def from_posterior(cls, prior: Pmf, posterior: PmfLike, partition: Iterable[EventLike]) -> "BayesFactors":
+    def from_posterior(cls, prior: Pmf, posterior: PmfLike, partition: Iterable[EventLike]) -> BayesFactors:
         """The factors by which the odds of each cell, against the first, went from `prior` to `posterior`.
 
         With the prior p and the posterior q, the cell E gets (q(E) / q(E1)) / (p(E) / p(E1)). Here E1 is the first cell
@@ -253,7 +251,7 @@ class Imaging(LinearRule):
             self._evidence = type(rows)(map(snapshot, rows))
 
     @classmethod
-    def nearest(cls, worlds: Mapping[Any, Label]) -> "Imaging":
+    def nearest(cls, worlds: Mapping[Any, Label]) -> Imaging:
         """Lewis's imaging: all of each world's probability moves to its nearest world.
 
         Parameters

@@ -1,5 +1,7 @@
 """Learning: one rule applied to a pmf, or to every member of a credal set."""
 
+from __future__ import annotations
+
 from typing import overload
 
 from imprecise.core import Model, Pmf, read_consistent

@@ -25,3 +25,7 @@ __all__ = [
     "random_intervals",
     "total_variation",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,5 +1,7 @@
 """Models given by a bound for each outcome: on its probability, its density, or the distribution function."""
 
+from __future__ import annotations
+
 import math
 from bisect import bisect_left
 from collections.abc import Sequence, Set
@@ -25,7 +27,8 @@ from imprecise.geometry.polytopes import RandomIntervalCore
 from imprecise.models.named import NamedModel
 from imprecise.models.outcome_bounds import Bounds, box, event_bounds, ratio, single, up_to
 from imprecise.models.parametric import takes_symbols
-from imprecise.spaces import ByOutcome, PmfLike, RangeLike, event_bound, event_from_mask, read_bounds, read_ranges
+from imprecise.spaces import ByOutcome, PmfLike, RangeLike, event_from_mask, read_bounds, read_ranges
+from imprecise.spaces.statements import event_bound
 
 
 @takes_symbols

@@ -3,6 +3,8 @@
 With `normalise`, the centre is divided by its total.
 """
 
+from __future__ import annotations
+
 from fractions import Fraction
 from functools import partial
 
@@ -11,10 +13,11 @@ from imprecise.core import Pmf, Space, read_space
 from imprecise.credal import Named, Recipe
 from imprecise.errors import InputError
 from imprecise.geometry.polytopes import IntervalCore
+from imprecise.inputs import named
 from imprecise.models.named import NamedModel
 from imprecise.models.outcome_bounds import Bounds, above, box, ratio
 from imprecise.models.parametric import takes_symbols
-from imprecise.spaces import PmfLike, named, row_of, scale_of
+from imprecise.spaces import PmfLike, row_of, scale_of
 
 
 def _read(

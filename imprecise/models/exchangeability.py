@@ -1,11 +1,13 @@
 """Exchangeability: the order of the observations does not matter."""
 
+from __future__ import annotations
+
 from typing import cast
 
 from imprecise.core import JointSpace
 from imprecise.credal import CredalSet, Exchangeable, ExchangeableCounts
 from imprecise.errors import InputError
-from imprecise.spaces import Coordinates, VariableLike, read_variables
+from imprecise.spaces.logic import Coordinates, VariableLike, read_variables
 
 
 def exchangeable(*variables: VariableLike) -> CredalSet:

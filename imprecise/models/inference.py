@@ -1,5 +1,7 @@
 """Predictive models learnt from data."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -10,21 +12,12 @@ from imprecise.core import Space, read_space
 from imprecise.credal import Named, Recipe, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.polytopes import RandomIntervalCore
+from imprecise.inputs import is_series, read_each, read_list
 from imprecise.models.named import NamedModel
 from imprecise.models.outcome_bounds import above
 from imprecise.models.parametric import takes_symbols
-from imprecise.spaces import (
-    ByOutcome,
-    Label,
-    event_bound,
-    event_from_mask,
-    gamble_from_row,
-    is_series,
-    read_each,
-    read_list,
-    read_values,
-    tally,
-)
+from imprecise.spaces import ByOutcome, Label, event_from_mask, gamble_from_row, read_values, tally
+from imprecise.spaces.statements import event_bound
 
 
 @takes_symbols

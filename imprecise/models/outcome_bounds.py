@@ -13,18 +13,8 @@ from imprecise.core import Loss, Space, loss_error, shared_out
 from imprecise.credal import Named, Parameter, Recipe, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.polytopes import DensityRatio, IntervalCore
-from imprecise.spaces import (
-    ONE,
-    ZERO,
-    Gamble,
-    Statement,
-    Term,
-    event_bound,
-    event_from_mask,
-    gamble_from_row,
-    row_of,
-    scale_of,
-)
+from imprecise.spaces import Gamble, event_from_mask, gamble_from_row, row_of, scale_of
+from imprecise.spaces.statements import ONE, ZERO, Statement, Term, event_bound
 from imprecise.support import check_enumeration
 
 Sides = Literal["lower", "upper", "both"]

@@ -10,8 +10,10 @@ from imprecise.arithmetic import read_coefficient, symbolic
 from imprecise.core import Space, read_space
 from imprecise.errors import InputError, TooLargeError
 from imprecise.formulas import ParametricFamily, check_rational, implies, in_lowest_terms
+from imprecise.inputs import named
 from imprecise.models.named import NamedModel
-from imprecise.spaces import P, named, read_ranges, read_values, tally
+from imprecise.spaces import read_ranges, read_values, tally
+from imprecise.spaces.statements import P
 
 Arguments = ParamSpec("Arguments")
 Vector = Sequence[Any]  # of sympy expressions

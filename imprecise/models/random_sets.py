@@ -1,5 +1,7 @@
 """Evidence about a real quantity, as masses on intervals."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -9,7 +11,8 @@ from imprecise.arithmetic import NumberLike, Rational, exact
 from imprecise.core import Space
 from imprecise.errors import InputError
 from imprecise.evidence import MassFunction
-from imprecise.spaces import event_from_mask, is_frame, read_each, read_list, read_pairs, read_table
+from imprecise.inputs import is_frame, read_each, read_list, read_pairs, read_table
+from imprecise.spaces import event_from_mask
 
 End = Rational | float
 

@@ -6,3 +6,7 @@ from imprecise.montecarlo.family import Family
 from imprecise.montecarlo.studies import BiasStudy, bias_study, sample_means
 
 __all__ = ["BiasStudy", "Estimate", "Family", "bias_study", "lower_expectation", "sample_means", "upper_expectation"]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,5 +1,7 @@
 """The result of a Monte Carlo run."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field

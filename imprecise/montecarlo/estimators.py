@@ -1,5 +1,7 @@
 """Lower and upper expectations: the entry points, and the reading of their arguments."""
 
+from __future__ import annotations
+
 import math
 from concurrent.futures import Executor
 from typing import get_args
@@ -8,6 +10,7 @@ import numpy as np
 
 from imprecise.arithmetic import exact
 from imprecise.errors import InputError
+from imprecise.inputs import read_choice
 from imprecise.montecarlo.arguments import Integrand, read_count, read_function, read_seed
 from imprecise.montecarlo.confidence import confidence_limits
 from imprecise.montecarlo.distributions import read_distribution
@@ -16,7 +19,6 @@ from imprecise.montecarlo.family import Family, members_of
 from imprecise.montecarlo.minimisation import Method, Minimisation
 from imprecise.montecarlo.protocols import Number, Seed
 from imprecise.montecarlo.sampling import REPLICATIONS, Problem
-from imprecise.spaces import read_choice
 
 
 def lower_expectation(

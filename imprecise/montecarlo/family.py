@@ -1,5 +1,7 @@
 """Families of distributions."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from functools import partial
 
@@ -70,7 +72,7 @@ class Family:
         source: object,
         /,
         bounds: Iterable[Iterable[Number]] | Bounded | None = None,
-        constraints: "Constraint | Sequence[Constraint]" = (),
+        constraints: Constraint | Sequence[Constraint] = (),
         **arguments: object,
     ) -> None:
         is_scipy = is_univariate(source) or hasattr(source, "rvs")
@@ -105,7 +107,7 @@ class Family:
         raise InputError(f"{source!r:.80} is no family; give a scipy distribution, a function, a list or a model.")
 
     @classmethod
-    def independent(cls, *families: object) -> "Family":
+    def independent(cls, *families: object) -> Family:
         """Independent inputs, one from each family or fixed distribution. A sample has them as its columns.
 
         Parameters

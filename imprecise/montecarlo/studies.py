@@ -1,5 +1,7 @@
 """How the estimator behaves, on plain independent draws as in the theory."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -10,13 +12,13 @@ from numpy.typing import ArrayLike
 
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.errors import InputError
+from imprecise.inputs import read_list
 from imprecise.montecarlo.arguments import Integrand, read_count, read_function, read_seed
 from imprecise.montecarlo.distributions import Distribution, interior
 from imprecise.montecarlo.evaluation import Function, evaluate, replicate
 from imprecise.montecarlo.family import Family, members_of
 from imprecise.montecarlo.members import Members
 from imprecise.montecarlo.protocols import Array, Seed, Vector
-from imprecise.spaces import read_list
 from imprecise.support import track
 
 

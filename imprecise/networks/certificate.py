@@ -10,7 +10,9 @@ from imprecise.display import Block, Sentence, Table, markup
 from imprecise.networks.inference import Inference
 from imprecise.networks.node import Entry, Node
 from imprecise.networks.tables import Tables
-from imprecise.spaces import Coordinates, describe, flags_of, function_of, row_of
+from imprecise.spaces import flags_of, row_of
+from imprecise.spaces.logic import Coordinates, function_of
+from imprecise.spaces.statements import describe
 
 
 class HasNodes(Protocol):

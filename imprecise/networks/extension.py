@@ -8,7 +8,8 @@ from imprecise.core import UNCONDITIONAL, Certificate, Condition, Pmf, Unlisted
 from imprecise.geometry.linear import Matrix, Row
 from imprecise.geometry.polytopes import Polytope, Probed
 from imprecise.networks.inference import Inference
-from imprecise.spaces import Coordinates, Gamble, function_of, positions_of
+from imprecise.spaces import Gamble
+from imprecise.spaces.logic import Coordinates, function_of, positions_of
 from imprecise.support import check_enumeration
 
 

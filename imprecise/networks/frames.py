@@ -4,7 +4,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from imprecise.errors import InputError
-from imprecise.spaces import Label, is_frame, level_names
+from imprecise.inputs import is_frame, level_names
+from imprecise.spaces import Label
 
 
 def values_axis(table: Any) -> Any:

@@ -13,9 +13,10 @@ from imprecise.core import Condition, Interval, JointSpace
 from imprecise.errors import Interrupted, TooLargeError
 from imprecise.geometry.factors import Factor
 from imprecise.geometry.linear import Matrix, Row, coprime, scatter
-from imprecise.geometry.multilinear import Choices, Gap, Potential, Problem, Unfinished
+from imprecise.networks.engine import Choices, Gap, Potential, Problem, Unfinished
 from imprecise.networks.tables import Tables
-from imprecise.spaces import TRUE, Coordinates, Event, Function, circuit_on, combination_of, function_of
+from imprecise.spaces import Event
+from imprecise.spaces.logic import TRUE, Coordinates, Function, circuit_on, combination_of, function_of
 from imprecise.support import Memo, limits
 
 

@@ -1,5 +1,7 @@
 """The credal network, as users meet it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from numbers import Integral
@@ -24,28 +26,16 @@ from imprecise.credal import CredalSet, HasMarginals
 from imprecise.display import Block, Diagram, Reported
 from imprecise.errors import InputError
 from imprecise.geometry.linear import coprime
-from imprecise.geometry.multilinear import Choices
 from imprecise.geometry.polytopes import Polytope
 from imprecise.networks import summary
 from imprecise.networks.certificate import NetworkCertificate
+from imprecise.networks.engine import Choices
 from imprecise.networks.extension import StrongExtension
 from imprecise.networks.inference import Inference
 from imprecise.networks.node import Entry, Name, Node, variable_name
 from imprecise.networks.tables import Tables, read_nodes
-from imprecise.spaces import (
-    TRUE,
-    Coordinate,
-    Coordinates,
-    Event,
-    EventLike,
-    Gamble,
-    GambleLike,
-    Variable,
-    VariableLike,
-    function_of,
-    is_large,
-    row_of,
-)
+from imprecise.spaces import Event, EventLike, Gamble, GambleLike, is_large, row_of
+from imprecise.spaces.logic import TRUE, Coordinate, Coordinates, Variable, VariableLike, function_of
 from imprecise.support import lazy
 
 
@@ -147,7 +137,7 @@ class CredalNetwork(HasMarginals, Reported, Value):
         """The credal set on all the variables, for a network that is small enough to list its outcomes."""
         return CredalSet.of(self)
 
-    def map_models(self, function: Callable[[Any], Model]) -> "CredalNetwork":
+    def map_models(self, function: Callable[[Any], Model]) -> CredalNetwork:
         """The network with `function(model)` in place of each local model. The rows of a gate stay as they are.
 
         Use it to widen a Bayesian network, and see how far its answers can move.
@@ -192,7 +182,7 @@ class CredalNetwork(HasMarginals, Reported, Value):
         given: EventLike | None = None,
         rule: ConditioningRule | None = None,
         side: Side = "lower",
-    ) -> NetworkCertificate["CredalNetwork"]:
+    ) -> NetworkCertificate[CredalNetwork]:
         """The Bayesian network that attains `lower`, or with `side="upper"` that attains `upper`.
 
         Parameters
@@ -249,7 +239,7 @@ class CredalNetwork(HasMarginals, Reported, Value):
     def _is_possible(self, event: Event, rule: ConditioningRule) -> bool:
         return self._inference.least(TRUE, Condition(event, rule)).choices is not None
 
-    def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate["CredalNetwork"]:
+    def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate[CredalNetwork]:
         inference, given = self._inference, condition.event
         value, choose = inference.least(function_of(self.space, gamble), condition)
         is_vacuous = choose is None
@@ -274,7 +264,7 @@ class CredalNetwork(HasMarginals, Reported, Value):
             gamble, given, condition.rule, value, pmf, member, zero_layers, network=network, _nodes=self.nodes
         )
 
-    def _precise(self, choices: Choices) -> "CredalNetwork":
+    def _precise(self, choices: Choices) -> CredalNetwork:
         def chosen(node: Node, entry: Entry, vertex: Sequence[int]) -> Entry:
             if isinstance(entry, Pmf) or not isinstance(entry, PolytopeModel):
                 return entry

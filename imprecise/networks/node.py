@@ -1,5 +1,7 @@
 """A variable of a network, with its local models."""
 
+from __future__ import annotations
+
 import inspect
 import itertools
 import math
@@ -14,27 +16,26 @@ from imprecise import models
 from imprecise.core import Model, PolytopeModel, Space, Value, read_consistent
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
-from imprecise.networks import frames
-from imprecise.spaces import (
-    Label,
+from imprecise.inputs import (
     has_row_labels,
     is_frame,
     level_names,
     level_order,
     named,
-    read_cells,
     read_list,
     read_pairs,
     read_table,
-    refusing_transposed,
 )
-from imprecise.support import thresholds
+from imprecise.networks import frames
+from imprecise.spaces import Label, read_cells, refusing_transposed
 
 Name = str | int
 Key = tuple[Label, ...]  # a value for each parent
 Entry = PolytopeModel | Label  # a local model, or the value that the variable is then sure to have
 
 REDUCTIONS: tuple[object, ...] = (any, all, sum, min, max, np.any, np.all, np.sum, np.min, np.max)
+
+GATE_ROWS = 2**16  # in the table of a node that is given by a function
 
 
 def read_name(name: object) -> Name:
@@ -211,7 +212,7 @@ class Node(Value):
             return self._function or self._rows[()]
         return MappingProxyType({key if len(key) > 1 else key[0]: entry for key, entry in self._rows.items()})
 
-    def _with_rows(self, rows: Iterable[tuple[Key, object]]) -> "Node":
+    def _with_rows(self, rows: Iterable[tuple[Key, object]]) -> Node:
         table = dict(rows)
         return Node(
             self.name,
@@ -221,12 +222,12 @@ class Node(Value):
             normalise=self._normalise,
         )
 
-    def _completed(self, domains: Sequence[Space]) -> "Node":
+    def _completed(self, domains: Sequence[Space]) -> Node:
         """With just one row for each value of its parents, the last parent's changing fastest."""
         count = math.prod(map(len, domains))
-        if self._function and count > thresholds.GATE_ROWS:
+        if self._function and count > GATE_ROWS:
             raise TooLargeError(
-                f"Node {self.name!r} has {count:,} rows, and the limit for a function is {thresholds.GATE_ROWS:,}. "
+                f"Node {self.name!r} has {count:,} rows, and the limit for a function is {GATE_ROWS:,}. "
                 "Split it into gates with fewer inputs."
             )
         if self._function:

@@ -6,10 +6,14 @@ from imprecise.errors import TooLargeError
 from imprecise.networks.inference import Inference
 from imprecise.networks.layout import layered
 from imprecise.networks.node import variable_name
-from imprecise.spaces import Label, Operation, literal, variables_of
-from imprecise.support import thresholds, track
+from imprecise.spaces import Label
+from imprecise.spaces.logic import Operation, literal, variables_of
+from imprecise.support import track
 
 MOST_BARS = 8  # values of one variable in a picture
+
+SHOWN_NODES = 40  # of a network that is drawn unasked
+DRAWN_NODES = 150  # past it, no box could be read
 
 
 def _bounds(inference: Inference, place: int, value: Label, condition: Condition, is_hurried: bool) -> Interval | None:
@@ -28,8 +32,8 @@ def _bounds(inference: Inference, place: int, value: Label, condition: Condition
 
 def diagram(inference: Inference, condition: Condition, is_hurried: bool) -> Diagram:
     nodes = inference.tables.nodes
-    if len(nodes) > thresholds.DRAWN_NODES:
-        raise TooLargeError(f"A picture holds up to {thresholds.DRAWN_NODES} nodes, and there are {len(nodes):,}.")
+    if len(nodes) > DRAWN_NODES:
+        raise TooLargeError(f"A picture holds up to {DRAWN_NODES} nodes, and there are {len(nodes):,}.")
     places, arcs = layered(inference.tables.parents)
     observed = inference.observed(condition.event)
     boxes = []
@@ -56,6 +60,6 @@ def report(inference: Inference) -> list[Block]:
         return [variable_name(nodes[place].name), parents, markup.name(value), *(bounds or ["not yet known"] * 2)]
 
     table = Table(["variable", "parents", "value", "lower", "upper"], len(cells), row)
-    if len(nodes) > thresholds.SHOWN_NODES:
+    if len(nodes) > SHOWN_NODES:
         return [title, table]
     return [title, Picture(lambda: diagram(inference, UNCONDITIONAL, is_hurried=True).svg()), table]

@@ -12,9 +12,10 @@ from imprecise.display import markup
 from imprecise.errors import InputError
 from imprecise.geometry.factors import Factor, aligned, plan_for
 from imprecise.geometry.linear import Matrix, integers
-from imprecise.geometry.multilinear import Choices, Potential
+from imprecise.inputs import read_list
+from imprecise.networks.engine import Choices, Potential
 from imprecise.networks.node import Name, Node, spellings
-from imprecise.spaces import Outcomes, read_list
+from imprecise.spaces import Outcomes
 from imprecise.support import check_assignments
 
 

@@ -25,3 +25,7 @@ __all__ = [
     "style",
     "to_tikz",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

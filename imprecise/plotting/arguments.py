@@ -7,8 +7,10 @@ from imprecise.core import Model, PolytopeModel, members_of, read_model
 from imprecise.credal import read_opinions
 from imprecise.display import markup
 from imprecise.errors import InputError
+from imprecise.inputs import read_list
 from imprecise.learning import JeffreyImage, RadicalPmf
-from imprecise.spaces import Event, EventLike, Label, Outcomes, describe, read_event, read_list
+from imprecise.spaces import Event, EventLike, Label, Outcomes, read_event
+from imprecise.spaces.statements import describe
 
 Drawable = Model | JeffreyImage | RadicalPmf
 # The key type of a Mapping is invariant, so only Any admits dicts with keys of every kind.

@@ -3,6 +3,8 @@
 They need only lower and upper probabilities, so they take any model.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import pairwise
 from numbers import Real

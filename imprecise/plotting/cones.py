@@ -1,5 +1,7 @@
 """The plane of gambles on two outcomes, with the cone of those that a model accepts."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np

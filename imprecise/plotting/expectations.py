@@ -14,7 +14,8 @@ from imprecise.plotting.looks import Look, restyled
 from imprecise.plotting.marks import Mark
 from imprecise.plotting.projection import Point
 from imprecise.plotting.scene import LEFT, UP, Scene
-from imprecise.spaces import Gamble, P, Statement, bets_of, payoff_of
+from imprecise.spaces import Gamble
+from imprecise.spaces.statements import P, Statement, bets_of, payoff_of
 
 GRAPH_HEIGHT = Fraction(1, 2)  # over a segment of length one
 

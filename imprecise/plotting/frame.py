@@ -8,7 +8,8 @@ from imprecise.plotting import solid, style
 from imprecise.plotting.marks import Mark
 from imprecise.plotting.projection import Point, between
 from imprecise.plotting.scene import DOWN, Scene
-from imprecise.spaces import P, names_of
+from imprecise.spaces import names_of
+from imprecise.spaces.statements import P
 
 TICK_HEIGHT = Fraction(1, 60)  # on the segment
 

@@ -8,9 +8,9 @@ from matplotlib.colors import is_color_like, to_hex, to_rgba
 from matplotlib.typing import ColorType
 
 from imprecise.errors import InputError
+from imprecise.inputs import read_choice
 from imprecise.plotting import style
 from imprecise.plotting.marks import Dash, Mark
-from imprecise.spaces import read_choice
 
 _SHORT_WORDS = {"c": "color", "fc": "facecolor", "ec": "edgecolor", "lw": "linewidth", "ls": "linestyle"}
 _DASHES: dict[str, Dash] = {"solid": "-", "dashed": "--", "dashdot": "-.", "dotted": ":"}

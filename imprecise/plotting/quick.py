@@ -1,5 +1,7 @@
 """One call for the usual picture."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 

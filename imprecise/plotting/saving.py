@@ -1,5 +1,7 @@
 """Writing a figure to files, reproducibly."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import cast
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from imprecise.credal import CredalSet
 from imprecise.errors import InputError
+from imprecise.inputs import read_list
 from imprecise.plotting import solid
 from imprecise.plotting.looks import Look, restyled
 from imprecise.plotting.projection import Point
 from imprecise.plotting.scene import UP, Scene
-from imprecise.spaces import Label, read_list
+from imprecise.spaces import Label
 
 VertexLabels = Iterable[Label] | Mapping[Any, Label]
 

@@ -1,5 +1,7 @@
 """A canvas on the probability simplex of two, three or four outcomes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
@@ -13,6 +15,7 @@ from imprecise.core import RULES, ConditioningRule, PolytopeModel, Space, read_c
 from imprecise.credal import CredalSet
 from imprecise.decisions import read_options
 from imprecise.errors import InputError
+from imprecise.inputs import read_choice, read_table
 from imprecise.learning import JeffreyImage, RadicalPmf
 from imprecise.plotting import marks, style
 from imprecise.plotting.expectations import draw_boundary, draw_graph, draw_regions
@@ -29,18 +32,14 @@ from imprecise.spaces import (
     EventLike,
     GambleLike,
     Label,
-    P,
     PmfLike,
-    bets_of,
     numeric,
-    on_space,
-    read_choice,
     read_condition,
     read_gamble,
-    read_table,
     refusing_transposed,
     same_space,
 )
+from imprecise.spaces.statements import P, bets_of, on_space
 from imprecise.support import explains_keywords
 
 INSET_SIDE = 0.36  # as a share of the axes
@@ -116,7 +115,7 @@ class Simplex:
         *,
         vertex_labels: VertexLabels | None = None,
         **look: Unpack[Look],
-    ) -> "Simplex":
+    ) -> Simplex:
         """Draw a model's credal set.
 
         Parameters
@@ -163,7 +162,7 @@ class Simplex:
             draw_set(scene, self._credal_set(model), label, coordinates, vertex_labels, look)
         return self
 
-    def points(self, pmfs: Iterable[PmfLike], label: Label = None, **look: Unpack[Look]) -> "Simplex":
+    def points(self, pmfs: Iterable[PmfLike], label: Label = None, **look: Unpack[Look]) -> Simplex:
         """Mark several pmfs, as one entry of the legend.
 
         Parameters
@@ -192,7 +191,7 @@ class Simplex:
             self._scene.draw(*restyled([Mark("dots", points, self._scene.next_series(), width=5.5)], look), label=label)
         return self
 
-    def arrow(self, start: PmfLike, end: PmfLike) -> "Simplex":
+    def arrow(self, start: PmfLike, end: PmfLike) -> Simplex:
         """Draw an arrow from one pmf to another.
 
         Parameters
@@ -212,7 +211,7 @@ class Simplex:
         draw_arrow(self._scene, start, end)
         return self
 
-    def annotate(self, pmf: PmfLike, text: Label, *, color: ColorType | None = None) -> "Simplex":
+    def annotate(self, pmf: PmfLike, text: Label, *, color: ColorType | None = None) -> Simplex:
         """Write at a pmf, or as near to it as there is room.
 
         Parameters
@@ -236,7 +235,7 @@ class Simplex:
         self._scene.write(self.space.pmf(pmf).values(), text, None, read_colour(color))
         return self
 
-    def level(self, x: GambleLike, value: NumberLike, label: Label = None, **look: Unpack[Look]) -> "Simplex":
+    def level(self, x: GambleLike, value: NumberLike, label: Label = None, **look: Unpack[Look]) -> Simplex:
         """Draw the pmfs under which a gamble or an event has this expectation.
 
         They form a line in a triangle, a point on a segment, and a plane in a tetrahedron.
@@ -271,7 +270,7 @@ class Simplex:
             raise InputError(f"{statement} holds for no pmf or for all, so there is no line to draw.")
         return self
 
-    def constraints(self, model: PolytopeModel) -> "Simplex":
+    def constraints(self, model: PolytopeModel) -> Simplex:
         """Draw and label the boundary of each of a model's statements.
 
         Parameters
@@ -301,7 +300,7 @@ class Simplex:
         return self
 
     @explains_keywords
-    def rays(self, model: PolytopeModel, event: EventLike, *, rule: ConditioningRule = "regular") -> "Simplex":
+    def rays(self, model: PolytopeModel, event: EventLike, *, rule: ConditioningRule = "regular") -> Simplex:
         """Draw the ray along which conditioning on an event moves each vertex.
 
         A pmf p is a mixture of `p(. | B)` and `p(. | not B)`, so the ray runs from the latter through p to the former.
@@ -340,7 +339,7 @@ class Simplex:
         draw_rays(self._scene, self._credal_set(model), given, rule)
         return self
 
-    def graph(self, x: GambleLike) -> "Simplex":
+    def graph(self, x: GambleLike) -> Simplex:
         """Draw a gamble's expectation over the segment of two outcomes, with its bounds on the sets drawn so far.
 
         Parameters
@@ -372,7 +371,7 @@ class Simplex:
         draw_graph(self._scene, numeric(read_gamble(self.space, x)))
         return self
 
-    def regions(self, options: Iterable[GambleLike] | Mapping[Any, GambleLike]) -> "Simplex":
+    def regions(self, options: Iterable[GambleLike] | Mapping[Any, GambleLike]) -> Simplex:
         """Outline and name the region in which each option has the highest expectation.
 
         An option is E-admissible if its region meets the credal set. One that is best only on a boundary is not drawn.
@@ -394,7 +393,7 @@ class Simplex:
         draw_regions(self._scene, read_options(self.space, options))
         return self
 
-    def grid(self, divisions: int = 4) -> "Simplex":
+    def grid(self, divisions: int = 4) -> Simplex:
         """Add a grid with ticks in fractions. Each side's ticks give the probability of the corner they rise to.
 
         Parameters
@@ -421,7 +420,7 @@ class Simplex:
         draw_grid(self._scene, divisions)
         return self
 
-    def zoom(self, pmf: PmfLike, factor: float = 10, corner: tuple[float, float] = (0.68, 0.56)) -> "Simplex":
+    def zoom(self, pmf: PmfLike, factor: float = 10, corner: tuple[float, float] = (0.68, 0.56)) -> Simplex:
         """Add an inset that magnifies what has been drawn so far around a pmf.
 
         Parameters

@@ -1,5 +1,7 @@
 """The look of the figures. It is set on each artist, so matplotlib's global settings stay as they are."""
 
+from __future__ import annotations
+
 import math
 import textwrap
 from collections.abc import Sequence

@@ -1,5 +1,7 @@
 """A simplex picture as TikZ, with each point written as its exact pmf."""
 
+from __future__ import annotations
+
 from fractions import Fraction
 from typing import cast
 

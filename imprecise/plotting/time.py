@@ -1,5 +1,7 @@
 """A Markov chain through time: bands of bounds, and the credal set of each step in one simplex."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
@@ -13,9 +15,11 @@ from matplotlib.ticker import MaxNLocator
 from imprecise.chains import Trajectory
 from imprecise.display import markup, text_of
 from imprecise.errors import InputError
+from imprecise.inputs import read_list
 from imprecise.plotting import style
 from imprecise.plotting.simplex import Simplex
-from imprecise.spaces import Event, Gamble, GambleLike, describe, name_of, read_list, read_subject
+from imprecise.spaces import Event, Gamble, GambleLike, name_of, read_subject
+from imprecise.spaces.statements import describe
 
 MOST_BANDS = len(style.COLOURS)  # that are drawn unasked
 MOST_SETS = 40  # in one simplex

@@ -1,5 +1,7 @@
 """Sliders for the bounds of a model, which redraw its credal set and its verdict."""
 
+from __future__ import annotations
+
 import base64
 import io
 from collections.abc import Callable, Sequence
@@ -16,7 +18,7 @@ from imprecise.errors import ImpreciseError, InputError, TooLargeError
 from imprecise.plotting import style
 from imprecise.plotting.quick import plot
 from imprecise.plotting.simplex import Simplex
-from imprecise.spaces import P, Statement, with_bounds
+from imprecise.spaces.statements import P, Statement, with_bounds
 
 MOST_SLIDERS = 40
 STILL, CONTROLS = "imprecise-still", "imprecise-controls"  # classes in HTML

@@ -1,5 +1,7 @@
 """Events: sets of outcomes."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -10,11 +12,12 @@ from typing import Any, NoReturn, cast
 from imprecise.arithmetic import symbolic
 from imprecise.display import Notation
 from imprecise.errors import InputError
+from imprecise.inputs import read_each
 from imprecise.spaces.gamble import Gamble, Operand, gamble_from_row, read_gamble
-from imprecise.spaces.inputs import EventLike, GambleLike, Subject
 from imprecise.spaces.labels import Label
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.reading import flags_from_mask, mask_from_flags, mask_if_event, read_each, read_mask
+from imprecise.spaces.reading import flags_from_mask, mask_from_flags, mask_if_event, read_mask
+from imprecise.spaces.subject import EventLike, GambleLike, Subject
 
 _CONNECTIVES: dict[str, Callable[[int, int], int]] = {
     "and": operator.and_,
@@ -75,7 +78,7 @@ class Event(Subject):
     def _as_gamble(self) -> Gamble:
         return self.indicator
 
-    def _as_event(self) -> "Event":
+    def _as_event(self) -> Event:
         """The same event, with no memory of its spelling."""
         return event_from_mask(self.space, self._mask) if self._sign else self
 
@@ -117,38 +120,38 @@ class Event(Subject):
     def __hash__(self) -> int:
         return hash(frozenset(self))
 
-    def _joined(self, connective: str, other: EventLike, is_reflected: bool = False) -> "Event":
+    def _joined(self, connective: str, other: EventLike, is_reflected: bool = False) -> Event:
         own, theirs = self._mask, read_mask(self.space, other)
         if is_reflected:
             own, theirs = theirs, own
         return event_from_mask(self.space, _CONNECTIVES[connective](own, theirs) & ((1 << len(self.space)) - 1))
 
-    def _spelt_with(self, sign: str) -> "Event":
+    def _spelt_with(self, sign: str) -> Event:
         self._sign = sign
         return self
 
-    def __and__(self, other: EventLike) -> "Event":
+    def __and__(self, other: EventLike) -> Event:
         return self._joined("and", other)
 
-    def __rand__(self, other: EventLike) -> "Event":
+    def __rand__(self, other: EventLike) -> Event:
         return self._joined("and", other, is_reflected=True)
 
-    def __or__(self, other: EventLike) -> "Event":
+    def __or__(self, other: EventLike) -> Event:
         return self._joined("or", other)._spelt_with("|")
 
-    def __ror__(self, other: EventLike) -> "Event":
+    def __ror__(self, other: EventLike) -> Event:
         return self._joined("or", other, is_reflected=True)._spelt_with("|")
 
-    def __xor__(self, other: EventLike) -> "Event":
+    def __xor__(self, other: EventLike) -> Event:
         return self._joined("xor", other)
 
-    def __rxor__(self, other: EventLike) -> "Event":
+    def __rxor__(self, other: EventLike) -> Event:
         return self._joined("xor", other, is_reflected=True)
 
-    def __invert__(self) -> "Event":
+    def __invert__(self) -> Event:
         return event_from_mask(self.space, self._mask ^ ((1 << len(self.space)) - 1))
 
-    def union(self, *others: EventLike) -> "Event":
+    def union(self, *others: EventLike) -> Event:
         """The event that this one or any of the others occurs.
 
         Unlike `A | B`, it may be the subject of `P` or of a query.
@@ -172,7 +175,7 @@ class Event(Subject):
             whole = whole._joined("or", other)
         return whole
 
-    def implies(self, other: EventLike) -> "Event":
+    def implies(self, other: EventLike) -> Event:
         """The material conditional: the event that this one fails or the other occurs.
 
         To ask whether this event lies in the other, write `A <= B`. For a conditional probability, pass `given=A`.
@@ -193,7 +196,7 @@ class Event(Subject):
         """
         return self._joined("implies", other)
 
-    def iff(self, other: EventLike) -> "Event":
+    def iff(self, other: EventLike) -> Event:
         """The event that both occur or neither does.
 
         To ask whether the two events are equal, write `A == B`.

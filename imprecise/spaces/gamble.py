@@ -1,5 +1,7 @@
 """Gambles: a payoff for each outcome."""
 
+from __future__ import annotations
+
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,11 +17,11 @@ from imprecise.arithmetic import EXACT, Expression, NumberLike, Precision, Ratio
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, integers, masked, matrix, times
-from imprecise.spaces.inputs import GambleLike, Subject
+from imprecise.inputs import read_each, read_table
 from imprecise.spaces.labels import Label
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.reading import Generated, flags_from_mask, mask_if_event, read_each, read_generated, read_values
-from imprecise.spaces.tables import read_table
+from imprecise.spaces.reading import Generated, flags_from_mask, mask_if_event, read_generated, read_values
+from imprecise.spaces.subject import GambleLike, Subject
 
 Operand = NumberLike | GambleLike
 
@@ -79,7 +81,7 @@ class Gamble(Subject):
     def _as_mask(self) -> None:
         return None
 
-    def _as_gamble(self) -> "Gamble":
+    def _as_gamble(self) -> Gamble:
         return self
 
     def _as_values(self) -> tuple[Rational, ...]:
@@ -119,7 +121,7 @@ class Gamble(Subject):
         """Each outcome with its value."""
         return list(zip(self.space, self, strict=True))
 
-    def _operand(self, other: Operand) -> "Gamble":
+    def _operand(self, other: Operand) -> Gamble:
         if isinstance(other, str) and other in self.space:
             raise InputError(f"{other!r} is ambiguous in arithmetic; write {{{other!r}}} for the event, or a number.")
         if isinstance(other, Number | str) or symbolic.is_expression(other):
@@ -130,35 +132,35 @@ class Gamble(Subject):
             other._check_is_plain_operand()
         return Gamble(self.space, cast(GambleLike, other))
 
-    def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> "Gamble":
+    def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> Gamble:
         pair = (self._operand(other), self) if is_reflected else (self, self._operand(other))
         return _pointwise(_OPERATIONS[sign], *pair)
 
-    def __add__(self, other: Operand) -> "Gamble":
+    def __add__(self, other: Operand) -> Gamble:
         return self._combined("+", other)
 
-    def __radd__(self, other: Operand) -> "Gamble":
+    def __radd__(self, other: Operand) -> Gamble:
         return self._combined("+", other, is_reflected=True)
 
-    def __sub__(self, other: Operand) -> "Gamble":
+    def __sub__(self, other: Operand) -> Gamble:
         return self._combined("-", other)
 
-    def __rsub__(self, other: Operand) -> "Gamble":
+    def __rsub__(self, other: Operand) -> Gamble:
         return self._combined("-", other, is_reflected=True)
 
-    def __mul__(self, other: Operand) -> "Gamble":
+    def __mul__(self, other: Operand) -> Gamble:
         return self._combined("*", other)
 
-    def __rmul__(self, other: Operand) -> "Gamble":
+    def __rmul__(self, other: Operand) -> Gamble:
         return self._combined("*", other, is_reflected=True)
 
-    def __truediv__(self, other: Operand) -> "Gamble":
+    def __truediv__(self, other: Operand) -> Gamble:
         return self._combined("/", other)
 
-    def __rtruediv__(self, other: Operand) -> "Gamble":
+    def __rtruediv__(self, other: Operand) -> Gamble:
         return self._combined("/", other, is_reflected=True)
 
-    def _substituted(self, number: Callable[[Rational], Rational]) -> "Gamble":
+    def _substituted(self, number: Callable[[Rational], Rational]) -> Gamble:
         """With a number for each payoff that holds symbols."""
         return gamble_from_payoffs(self.space, list(map(number, self))) if self._has_symbols else self
 
@@ -166,7 +168,7 @@ class Gamble(Subject):
         row = row_of(self)
         return Fraction(min(row), self._scale), Fraction(max(row), self._scale)
 
-    def _bought(self, price: Rational, given: Subject | None) -> "Gamble":
+    def _bought(self, price: Rational, given: Subject | None) -> Gamble:
         """What it pays less the price, with the deal called off outside an event."""
         scale = math.lcm(self._scale, price.denominator)
         factor, cost = scale // self._scale, price.numerator * (scale // price.denominator)
@@ -175,18 +177,18 @@ class Gamble(Subject):
             row = masked(row, flags_from_mask(cast(int, given._as_mask()), len(row)))
         return Gamble._of(self.space, row, scale)
 
-    def _with_row(self, row: Sequence[int]) -> "Gamble":
+    def _with_row(self, row: Sequence[int]) -> Gamble:
         made = Gamble._of(self.space, row, self._scale, self._precision)
         made._has_symbols = self._has_symbols
         return made
 
-    def __neg__(self) -> "Gamble":
+    def __neg__(self) -> Gamble:
         return self._with_row([-x for x in self._row])
 
-    def __abs__(self) -> "Gamble":
+    def __abs__(self) -> Gamble:
         return self._with_row([abs(x) for x in self._row])
 
-    def __pow__(self, exponent: NumberLike) -> "Gamble":
+    def __pow__(self, exponent: NumberLike) -> Gamble:
         power = exact(exponent)
         if power.denominator != 1:
             raise InputError(f"The power {power} of a gamble need not be rational; use a whole exponent.")

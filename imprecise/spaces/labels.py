@@ -9,7 +9,7 @@ import numpy as np
 
 from imprecise.arithmetic import exact, floats
 from imprecise.errors import InputError
-from imprecise.spaces.tables import read_list
+from imprecise.inputs import read_list
 
 Label = Hashable
 

@@ -19,10 +19,10 @@ import numpy as np
 
 from imprecise.arithmetic import exact
 from imprecise.errors import InputError, SureLossError
-from imprecise.spaces.inputs import Subject
+from imprecise.inputs import Unlabelled, is_series, read_list, read_pairs
 from imprecise.spaces.outcomes import Outcomes
 from imprecise.spaces.ranges import read_ends
-from imprecise.spaces.tables import Unlabelled, is_series, read_list, read_pairs
+from imprecise.spaces.subject import Subject
 
 ROUGHLY = 0.025  # how far a pmf that is printed to two decimals may miss a total of 1
 FINE_ROUNDING = 1e-5  # how far one that is printed to six digits may miss it

@@ -1,5 +1,7 @@
 """The ordered outcomes of a finite space, and what lives on them."""
 
+from __future__ import annotations
+
 import difflib
 import math
 from collections import Counter, defaultdict
@@ -36,7 +38,7 @@ def _as_number(label: object) -> float | None:
 class Outcomes(Cached):
     """Ordered, distinct, hashable labels: the part of a `Space` that events and gambles need."""
 
-    _relatives: Sequence["Outcomes"] = ()
+    _relatives: Sequence[Outcomes] = ()
     _is_large = False  # whether questions about it are better answered from formulas than from a list
 
     def __init__(self, outcomes: Iterable[Label]) -> None:
@@ -152,7 +154,7 @@ class Outcomes(Cached):
         except TypeError:  # it is not hashable
             return None
 
-    def _is_sample_of(self, space: "Outcomes") -> bool:
+    def _is_sample_of(self, space: Outcomes) -> bool:
         return False
 
     def _as_formula(self, item: T) -> T:

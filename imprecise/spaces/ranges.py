@@ -6,9 +6,9 @@ from typing import Any
 
 from imprecise.arithmetic import NumberLike, exact
 from imprecise.errors import InputError
+from imprecise.inputs import is_frame, named, read_list, read_table
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.reading import named, read_values
-from imprecise.spaces.tables import is_frame, read_list, read_table
+from imprecise.spaces.reading import read_values
 
 RangeLike = NumberLike | Iterable[NumberLike]
 

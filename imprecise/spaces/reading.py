@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
 from numbers import Number
 from typing import Any, TypeVar, cast
 
@@ -10,56 +10,29 @@ import numpy as np
 
 from imprecise.arithmetic import Numbers, as_float, symbolic, vectors
 from imprecise.errors import InputError
-from imprecise.spaces.inputs import Alone, ByOutcome, EventLike, GambleLike, PmfLike, Subject
-from imprecise.spaces.labels import Label
-from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.tables import (
+from imprecise.inputs import (
     Unlabelled,
     is_default_index,
     is_frame,
     is_series,
     level_names,
     level_order,
+    named,
+    read_each,
     read_list,
     read_pairs,
 )
+from imprecise.spaces.labels import Label
+from imprecise.spaces.outcomes import Outcomes
+from imprecise.spaces.subject import Alone, ByOutcome, EventLike, GambleLike, PmfLike, Subject
 
 T = TypeVar("T")
-Item = TypeVar("Item")
-Choice = TypeVar("Choice", bound=str)
 
 _BOOLEANS = (bool, np.bool_)
 
 
 class Generated(list[object]):
     """What an iterator gave. Unlike a list, which is a gamble, it could be payoffs or outcomes."""
-
-
-def named(name: object, read: Callable[..., T], *arguments: object) -> T:
-    """Read one of several items, and say in an error which it was."""
-    try:
-        return read(*arguments)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
-def read_each(noun: str, read: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
-    """Read several items; an error counts to the culprit from one."""
-    results: list[T] = []
-    try:
-        for item in items:
-            results.append(read(item))
-    except InputError as error:
-        raise InputError(f"{noun} {len(results) + 1}: {error}") from None
-    return results
-
-
-def read_choice(value: object, options: Iterable[Choice], what: str) -> Choice:
-    if isinstance(value, str):
-        for option in options:
-            if value == option:
-                return option
-    raise InputError(f"Unknown {what} {value!r}; choose one of {', '.join(map(repr, options))}.")
 
 
 def snapshot(item: T) -> T:

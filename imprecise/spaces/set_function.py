@@ -8,11 +8,11 @@ from imprecise.arithmetic import Rational
 from imprecise.display import Block, Reported, Table
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Row
+from imprecise.inputs import read_choice, read_list
 from imprecise.spaces.event import Event, event_from_mask
-from imprecise.spaces.inputs import EventLike
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.reading import read_choice, read_mask
-from imprecise.spaces.tables import read_list
+from imprecise.spaces.reading import read_mask
+from imprecise.spaces.subject import EventLike
 from imprecise.support import Cached, check_subsets, lazy
 
 EventOrder = Literal["binary", "size"]

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from imprecise.arithmetic import Rational, exact
 from imprecise.errors import InputError
-from imprecise.spaces import read_each
+from imprecise.inputs import read_each
 
 # lrs prints its header before it has counted its rows, with stars for the count. They would pass for a comment.
 STARS = re.compile(r"^\*+(?=\s+\d+\s+rational)")

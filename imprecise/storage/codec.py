@@ -12,8 +12,11 @@ from imprecise.core import Model, PolytopeModel, Space
 from imprecise.decisions import Tree
 from imprecise.evidence import MassFunction
 from imprecise.formulas import Band, Formula
+from imprecise.inputs import read_each
 from imprecise.learning import JeffreyImage, RadicalPmf
-from imprecise.spaces import Event, Gamble, Statement, Variable, read_each
+from imprecise.spaces import Event, Gamble
+from imprecise.spaces.logic import Variable
+from imprecise.spaces.statements import Statement
 from imprecise.storage.labels import Json, listed
 from imprecise.storage.values import read_event, read_gamble, read_pairs, read_statement
 

@@ -20,7 +20,8 @@ from imprecise.credal import CredalSet, Exchangeable, Named, Points, Stated
 from imprecise.errors import InputError
 from imprecise.evidence import MassFunction
 from imprecise.learning import RadicalPmf, normalised, radical_masses
-from imprecise.spaces import Event, Gamble, Variable, function_of, mask_of
+from imprecise.spaces import Event, Gamble, mask_of
+from imprecise.spaces.logic import Variable, function_of
 from imprecise.storage.codec import Codec, Context, Savable
 from imprecise.storage.formulas import read_formula, read_variables, write_formula
 from imprecise.storage.labels import Json, listed

@@ -1,5 +1,7 @@
 """Reading and writing whole files."""
 
+from __future__ import annotations
+
 import os
 import re
 import secrets
@@ -9,7 +11,7 @@ from typing import Any, get_args
 
 from imprecise.core import Space
 from imprecise.errors import InputError
-from imprecise.spaces import read_choice
+from imprecise.inputs import read_choice
 from imprecise.storage import cdd_format, json_format, uai_format
 from imprecise.storage.codec import Savable
 from imprecise.storage.records import space_of

@@ -9,7 +9,9 @@ from imprecise.arithmetic import precision_of
 from imprecise.core import JointSpace, Space
 from imprecise.display import markup
 from imprecise.errors import InputError
-from imprecise.spaces import (
+from imprecise.inputs import read_each
+from imprecise.spaces import Outcomes
+from imprecise.spaces.logic import (
     OPERATORS,
     Assignments,
     Constant,
@@ -17,14 +19,12 @@ from imprecise.spaces import (
     Function,
     Lookup,
     Operation,
-    Outcomes,
     Proposition,
     Variable,
     checked,
     constraint_of,
     function_of,
     is_sample,
-    read_each,
     read_names,
     sample_of,
     variable_on,

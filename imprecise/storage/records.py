@@ -12,9 +12,11 @@ from imprecise.chains import MarkovChain
 from imprecise.core import JointSpace, Model, PolytopeModel, Space, read_model, read_polytope_model
 from imprecise.credal import CredalSet, description_of, sources_of
 from imprecise.errors import InputError
+from imprecise.inputs import named, read_each
 from imprecise.learning import Jeffrey, JeffreyImage, cells_of, update
 from imprecise.networks import CredalNetwork, Name, Node, rows_of
-from imprecise.spaces import Outcomes, named, read_each, variables_of
+from imprecise.spaces import Outcomes
+from imprecise.spaces.logic import variables_of
 from imprecise.storage import codecs, step_codecs, symbolic_codecs
 from imprecise.storage.codec import Codec, Context, Savable
 from imprecise.storage.formulas import has_space, pop_space, write_space

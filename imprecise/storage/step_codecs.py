@@ -15,7 +15,7 @@ from imprecise.credal import (
     Marginal,
     MarginalExtension,
     Members,
-    Pooled,
+    Pool,
     StrongProduct,
     Transformed,
     Widened,
@@ -26,8 +26,10 @@ from imprecise.credal import (
 )
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Transfer
+from imprecise.inputs import read_choice
 from imprecise.learning import pool
-from imprecise.spaces import Coordinates, read_choice, read_condition, same_space
+from imprecise.spaces import read_condition, same_space
+from imprecise.spaces.logic import Coordinates
 from imprecise.storage.codec import Codec, Context
 from imprecise.storage.formulas import read_variables, write_formula
 from imprecise.storage.labels import Json, listed, read_precision
@@ -68,7 +70,7 @@ class MembersCodec(SourcesCodec):
 
 
 class PoolCodec(SourcesCodec):
-    kind, saves = "pool", Pooled
+    kind, saves = "pool", Pool
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
         return pool(context.sources)

@@ -9,7 +9,8 @@ from imprecise.arithmetic import exact, known_to, precision_of, symbolic
 from imprecise.core import Space
 from imprecise.decisions import FlatNode, Tree, assembled, flattened
 from imprecise.errors import InputError
-from imprecise.spaces import Event, Subject, gamble_of, is_series, level_names, read_each, read_list, read_pairs
+from imprecise.inputs import is_series, level_names, read_each, read_list, read_pairs
+from imprecise.spaces import Event, Subject, gamble_of
 from imprecise.storage.codec import Codec, Context
 from imprecise.storage.formulas import pop_space, write_space
 from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label

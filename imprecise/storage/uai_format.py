@@ -14,8 +14,9 @@ from imprecise.arithmetic import known_to, precision_of
 from imprecise.core import Model, Pmf, Space
 from imprecise.credal import CredalSet
 from imprecise.errors import InputError
+from imprecise.inputs import named
 from imprecise.networks import CredalNetwork, Node, rows_of
-from imprecise.spaces import Label, Totals, named, refusing_transposed
+from imprecise.spaces import Label, Totals, refusing_transposed
 from imprecise.storage.codec import Savable
 
 T = TypeVar("T")

@@ -7,21 +7,9 @@ from typing import Any, cast
 from imprecise.arithmetic import MAX_DIGITS, Rational, exact, formatting, precision_of, read_coefficient, symbolic
 from imprecise.core import Space
 from imprecise.errors import InputError, TooLargeError
-from imprecise.spaces import (
-    ONE,
-    Assignments,
-    Event,
-    FormulaGamble,
-    Gamble,
-    GambleLike,
-    Label,
-    Statement,
-    Subject,
-    Term,
-    function_of,
-    has_formulas,
-    terms_of,
-)
+from imprecise.spaces import Event, Gamble, GambleLike, Label, Subject
+from imprecise.spaces.logic import Assignments, FormulaGamble, function_of, has_formulas
+from imprecise.spaces.statements import ONE, Statement, Term, terms_of
 from imprecise.storage.formulas import read_formula, read_truth, write_formula
 from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
 

@@ -2,7 +2,7 @@
 
 from imprecise.support import thresholds
 from imprecise.support.caching import Cached, Memo, lazy
-from imprecise.support.graphs import Task, numbered, post_order, run
+from imprecise.support.graphs import Task, flat_pickle, numbered, post_order, run
 from imprecise.support.keywords import explains_keywords
 from imprecise.support.progress import track
 from imprecise.support.size_limits import (
@@ -54,6 +54,7 @@ __all__ = [
     "check_urns",
     "check_visits",
     "explains_keywords",
+    "flat_pickle",
     "lazy",
     "limits",
     "numbered",

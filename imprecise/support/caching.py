@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
-from imprecise.support import thresholds
-
 T = TypeVar("T")
+
+MEMO_ENTRIES = 32  # results that one object remembers; each may hold a live solver
 
 
 class lazy(Generic[T]):
@@ -42,7 +42,7 @@ class Memo(dict[Hashable, T]):
         """The value at `key`, which is computed if it is not there."""
         value = self.get(key)
         if value is None:
-            if len(self) >= thresholds.MEMO_ENTRIES:
+            if len(self) >= MEMO_ENTRIES:
                 self.clear()
             value = compute()
             self[key] = value

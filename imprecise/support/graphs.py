@@ -50,3 +50,20 @@ def numbered(root: Node, sources: Callable[[Node], Iterable[Node]]) -> list[tupl
     order = post_order(root, sources)
     positions = {id(node): position for position, node in enumerate(order)}
     return [(node, [positions[id(source)] for source in sources(node)]) for node in order]
+
+
+def flat_pickle(
+    root: Node, sources: Callable[[Node], Iterable[Node]], maker: Callable[[Node], Callable[..., Node]]
+) -> tuple[object, ...]:
+    """What `__reduce__` returns for an object whose sources form a long chain, along which pickle would recurse.
+
+    `maker` gives for each object a function, itself picklable, that builds the object from its sources.
+    """
+    return _rebuilt, ([(maker(node), positions) for node, positions in numbered(root, sources)],)
+
+
+def _rebuilt(steps: Iterable[tuple[Callable[..., Node], list[int]]]) -> Node:
+    built: list[Node] = []
+    for make, positions in steps:
+        built.append(make(*(built[position] for position in positions)))
+    return built[-1]

@@ -3,6 +3,8 @@
 Each module has `RESULTS`, `FIGURES` and the `MISPRINTS` found in its source.
 """
 
+from __future__ import annotations
+
 from pathlib import Path
 
 from imprecise import plotting
@@ -72,3 +74,7 @@ def draw_figures(folder: str | Path, only: str = "") -> list[Path]:
             plotting.save_figure(draw(), *paths, close=True)
             written += paths
     return written
+
+
+def __dir__() -> list[str]:
+    return __all__

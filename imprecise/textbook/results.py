@@ -1,5 +1,7 @@
 """Claims with their expected values, and the check of one against the other."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +12,7 @@ from imprecise import Event, Formula, InputError, Verdict, exact
 from imprecise.arithmetic import NumberLike, symbolic
 from imprecise.display import Block, Notation, Reported, Sentence, Table, markup, text_of
 from imprecise.formulas import implies
-from imprecise.spaces import read_choice
+from imprecise.inputs import read_choice
 from imprecise.support import track
 
 Status = Literal["printed", "derived", "ours"]

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imprecise import CredalSet, InputError, LowerProbability, MassFunction, Space, SureLossError
-from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import cdd_vertices, dot, event_rows, plain, subsets
 
@@ -52,7 +51,7 @@ def test_transforms_and_monotonicity_follow_their_definitions(data, size):
 
 @given(st.data(), st.integers(1, 4), st.sampled_from([0, 6]))
 def test_coherence_and_natural_extension(monkeypatch, data, size, stated):
-    monkeypatch.setattr(thresholds, "STATED_OUTCOMES", stated)
+    monkeypatch.setattr("imprecise.assessments.lower_probability.STATED_OUTCOMES", stated)
     X, values, f = shapes.space(size), data.draw(set_functions(size)), data.draw(shapes.vectors(size))
     L, vertices = LowerProbability(X, values), cdd_vertices(event_rows(X, values.get), size)
     attained = vertices and all(min(dot(p, X.event(A).indicator) for p in vertices) == x for A, x in values.items())

@@ -31,7 +31,6 @@ from imprecise import (
     update,
 )
 from imprecise.geometry.linear import Multiplier
-from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import dot, normalised, plain
 
@@ -150,7 +149,7 @@ def test_hitting_bounds_are_the_extremes_over_all_precise_chains(guessed_states,
         return
     solved = [precise_hitting(matrix, set(np.flatnonzero(flags))) for matrix in itertools.product(*choices)]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(thresholds, "GUESSED_STATES", guessed_states)
+        patch.setattr("imprecise.chains.hitting.iteration.GUESSED_STATES", guessed_states)
         queries = [
             (chain.hitting_probability, chain.explain_hitting_probability),
             (chain.hitting_time, chain.explain_hitting_time),

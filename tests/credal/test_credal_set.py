@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from imprecise import CredalSet, P, Pmf, Space, SureLossError, pool
 from imprecise.geometry.enumeration import conversion
-from imprecise.spaces.statement import bets_of, payoff_of
+from imprecise.spaces.statements.statement import bets_of, payoff_of
 from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import brute_vertices, cdd_extreme, cdd_minimum, conditioned, dot, normalised, plain, units

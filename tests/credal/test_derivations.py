@@ -121,8 +121,8 @@ def derivation(seed, length=5):
 def scale(request, monkeypatch):
     if request.param != "small":
         monkeypatch.setattr(thresholds, "FEW_VERTICES", 0)
-        monkeypatch.setattr(thresholds, "EVENT_ROWS", 0)
-        monkeypatch.setattr(thresholds, "SHORT_TABLE", 0)
+        monkeypatch.setattr("imprecise.geometry.polytopes.greedy.EVENT_ROWS", 0)
+        monkeypatch.setattr("imprecise.credal.named.SHORT_TABLE", 0)
     if request.param == "as if deep":
         monkeypatch.setattr(thresholds, "SHALLOW", 0)
 

@@ -14,7 +14,7 @@ from imprecise import (
     models,
     strong_product,
 )
-from imprecise.spaces.statement import payoff_of
+from imprecise.spaces.statements.statement import payoff_of
 from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import cdd_extreme, dot, plain

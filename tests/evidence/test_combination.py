@@ -21,7 +21,6 @@ from imprecise import (
     limits,
 )
 from imprecise.evidence import convolution
-from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import normalised, subsets
 
@@ -51,7 +50,7 @@ def by_definition(sources, rule, frame):
 @pytest.mark.parametrize("rule", ["dempster", "conjunctive", "disjunctive", "yager", "dubois_prade", "pcr6", "murphy"])
 @given(data=st.data(), size=st.integers(1, 4))
 def test_rules_follow_their_definitions(monkeypatch, path, rule, data, size):
-    monkeypatch.setattr(thresholds, "LOOP_PAIRS", 200 if path == "loop" else 0)
+    monkeypatch.setattr("imprecise.evidence.convolution.LOOP_PAIRS", 200 if path == "loop" else 0)
     monkeypatch.setattr(convolution, "limits", type(limits)(subsets=0 if path == "sorted" else 2**22))
     X, sources = shapes.space(size), data.draw(st.lists(shapes.masses(size), min_size=1, max_size=3))
     if expected := by_definition(sources, rule, frozenset(X)):

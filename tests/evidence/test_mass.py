@@ -19,7 +19,6 @@ from imprecise import (
     TooLargeError,
     combine,
 )
-from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import belief, cdd_vertices, dot, event_rows, normalised, plain, plausibility, subsets
 
@@ -41,7 +40,7 @@ def test_set_functions_and_transforms_follow_their_definitions(data, size):
 
 @given(st.data(), shapes.sizes)
 def test_the_core_is_the_polytope_of_all_the_inequalities(monkeypatch, data, size):
-    monkeypatch.setattr(thresholds, "EVENT_ROWS", data.draw(st.sampled_from([0, 8])))
+    monkeypatch.setattr("imprecise.geometry.polytopes.greedy.EVENT_ROWS", data.draw(st.sampled_from([0, 8])))
     masses, X, f = data.draw(shapes.masses(size, 6)), shapes.space(size), data.draw(shapes.vectors(size))
     m, rows, p = MassFunction(X, masses), event_rows(X, partial(belief, masses)), data.draw(shapes.pmfs(size, 6))
     assert plain(CredalSet.of(m).vertices) == cdd_vertices(rows, size)

@@ -21,7 +21,6 @@ from imprecise import (
     propositions,
     vacuous_extension,
 )
-from imprecise.support import thresholds
 from imprecise.textbook import observables
 
 x, y, z = sympy.symbols("x y z")
@@ -107,7 +106,7 @@ def test_the_two_routes_agree(seed, monkeypatch):
     if ~projected.avoids_partial_loss():
         return
     first = projected.lower(rows[3])
-    monkeypatch.setattr(thresholds, "SPARE_BOUNDS", -99)
+    monkeypatch.setattr("imprecise.formulas.routes.SPARE_BOUNDS", -99)
     covered = ParametricModel(X, statements)
     assert first == covered.lower(rows[3]) == first.to_sympy() and covered._projection is None
     assert covered.assuming(projected.domain).avoids_partial_loss()

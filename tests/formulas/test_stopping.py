@@ -20,7 +20,6 @@ import imprecise
 from imprecise import ImpreciseError, P, ParametricModel, Space, TooLargeError, limits
 from imprecise.formulas import solver_process
 from imprecise.formulas.solver_process import solve
-from imprecise.support import thresholds
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(imprecise.__file__).parents[1])}
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, or POSIX signals")
@@ -48,7 +47,7 @@ def test_irrational_and_very_long_values_come_back_exactly():
 
 def test_an_interrupt_ends_the_process_and_the_next_question_is_answered(monkeypatch):
     process = next_process()
-    monkeypatch.setattr(thresholds, "FIRST_ATTEMPT_SECONDS", 60)
+    monkeypatch.setattr("imprecise.formulas.solver_process.FIRST_ATTEMPT_SECONDS", 60)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, _thread.interrupt_main).start()  # which, as on Windows, wakes no wait
         solve(CUBES, is_general=True)
@@ -94,10 +93,10 @@ def test_the_solver_ends_with_a_script_that_is_killed_in_mid_proof(tmp_path):
     reading, writing = os.pipe()
     (tmp_path / "script.py").write_text(
         "import functools, os, signal, subprocess, threading\n"
-        "from imprecise.formulas.solver_process import solve, thresholds\n"
+        "from imprecise.formulas import solver_process; solve = solver_process.solve\n"
         f"subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[{writing}])\n"
         "print(solve('(assert false)'), flush=True)\n"
-        "thresholds.FIRST_ATTEMPT_SECONDS = 60\n"
+        "solver_process.FIRST_ATTEMPT_SECONDS = 60\n"
         "threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGKILL]).start()\n"
         f"solve({CUBES!r}, is_general=True)\n"
     )

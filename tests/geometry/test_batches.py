@@ -10,7 +10,6 @@ from imprecise import CredalSet, DecisionTable, LowerPrevision, LowerProbability
 from imprecise.arithmetic import floats, read_masses
 from imprecise.geometry.linear import integers
 from imprecise.geometry.programs import Program, batch
-from imprecise.support import thresholds
 from tests.measures.instances import instance
 
 
@@ -34,7 +33,7 @@ KINDS = ["generic", "degenerate", "flat", "long"]
 @pytest.mark.parametrize("steps", [12, 0], ids=["walked", "given up"])
 def test_corrections_and_bounds_agree_with_single_programs(kind, steps, monkeypatch):
     monkeypatch.setattr(batch, "STEPS_PER_COLUMN", steps)
-    monkeypatch.setattr(thresholds, "SCREENED_CELLS", 0)
+    monkeypatch.setattr("imprecise.geometry.programs.pivoting.SCREENED_CELLS", 0)
     model = priced(random.Random(kind), 45, 10, kind)
     gambles = [statement.gamble for statement in model.statements]
     expected = [model.explain(f).value for f in gambles]
@@ -82,5 +81,5 @@ def test_the_short_route_reads_computed_masses_as_the_general_one_does(spread, m
 def test_bounds_on_all_events_give_the_same_vertices_whether_or_not_they_are_recognised(kind, further, monkeypatch):
     L = LowerProbability.of(instance(kind, 1, 6))
     found = CredalSet.from_statements(L.space, [*L.statements, *further]).vertices
-    monkeypatch.setattr(thresholds, "UNRECOGNISED_OUTCOMES", 99)
+    monkeypatch.setattr("imprecise.geometry.polytopes.tabulated_core.UNRECOGNISED_OUTCOMES", 99)
     assert found == CredalSet.from_statements(L.space, [*L.statements, *further]).vertices

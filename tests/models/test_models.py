@@ -11,7 +11,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from imprecise import CredalSet, InputError, LowerProbability, Space, SureLossError, TooLargeError, models
-from imprecise.support import thresholds
 from tests import shapes
 from tests.oracles import cdd_extreme, cdd_vertices, dot, event_rows, normalised, plain, subsets
 
@@ -68,8 +67,8 @@ def instance(data, name, X):
 @pytest.mark.parametrize("name", NAMES)
 @given(data=st.data(), size=shapes.sizes, large=st.booleans())
 def test_each_model_equals_its_plain_statements(monkeypatch, name, data, size, large):
-    monkeypatch.setattr(thresholds, "SHORT_TABLE", 0 if large else 10**6)
-    monkeypatch.setattr(thresholds, "EVENT_ROWS", 0 if large else 8)
+    monkeypatch.setattr("imprecise.credal.named.SHORT_TABLE", 0 if large else 10**6)
+    monkeypatch.setattr("imprecise.geometry.polytopes.greedy.EVENT_ROWS", 0 if large else 8)
     X = shapes.space(size)
     arguments, vertices = instance(data, name, X)
     M, listed = getattr(models, name)(X, *arguments), CredalSet.from_points(X, vertices)

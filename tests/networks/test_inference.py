@@ -11,8 +11,7 @@ import pytest
 import sympy
 
 from imprecise import CredalNetwork, CredalSet, DecisionTable, Node, P, Space, TooLargeError, choose, limits, models
-from imprecise.geometry.multilinear import search
-from imprecise.support import thresholds
+from imprecise.networks.engine import search
 from tests.networks.oracles import brute_bounds, joint_pmfs, network_of, random_pmf, random_tables
 
 TRUTH = Space([False, True])
@@ -37,11 +36,21 @@ def random_query(rng, net, tables):
     return gamble, payoff, given, lambda x: quantifier(x[k] == value for k, value in seen.items())
 
 
+WIDE = {"NARROW_CELLS": 1, "LISTED_OUTCOMES": 1, "SHOWN_CASES": 2}
 ROUTES = {
     "as it is": {},
-    "no messages": {"CHEAP_CANDIDATES": 0, "DEAR_CANDIDATES": 0, "BINARY_CANDIDATES": 0},
-    "dear messages": {"CHEAP_CANDIDATES": 0, "QUICK_BRANCHES": 0, "EXACT_HULL": 0, "BRANCHES_BEFORE_REORDERING": 0},
-    "wide formulas": {"NARROW_CELLS": 1, "LISTED_OUTCOMES": 1, "SHOWN_CASES": 2},
+    "no messages": {
+        "networks.engine.problem.CHEAP_CANDIDATES": 0,
+        "networks.engine.problem.DEAR_CANDIDATES": 0,
+        "networks.engine.messages.BINARY_CANDIDATES": 0,
+    },
+    "dear messages": {
+        "networks.engine.problem.CHEAP_CANDIDATES": 0,
+        "networks.engine.problem.QUICK_BRANCHES": 0,
+        "networks.engine.messages.EXACT_HULL": 0,
+        "networks.engine.search.BRANCHES_BEFORE_REORDERING": 0,
+    },
+    "wide formulas": {f"support.thresholds.{name}": size for name, size in WIDE.items()},
 }
 
 
@@ -49,7 +58,7 @@ ROUTES = {
 @pytest.mark.parametrize("seed", range(30))
 def test_bounds_agree_with_every_choice_of_vertices(seed, route, monkeypatch):
     for name, value in ROUTES[route].items():
-        monkeypatch.setattr(thresholds, name, value)
+        monkeypatch.setattr(f"imprecise.{name}", value)
     rng = random.Random(f"{seed} {route}")
     tables = random_tables(rng, rng.randint(2, 5), most_choices=200)
     net, pmfs = network_of(tables), list(joint_pmfs(tables))
@@ -228,7 +237,7 @@ def test_tables_past_the_limit_are_refused_at_once(monkeypatch):
 def test_the_enclosure_closes_as_the_search_goes_on(seed, monkeypatch):
     net, gaps = loopy(seed), []
     value = net.lower(net[0] == 0, given=net[3] == 0)
-    monkeypatch.setattr(thresholds, "FIRST_REVIEW", 1)
+    monkeypatch.setattr("imprecise.networks.engine.search.FIRST_REVIEW", 1)
     for branches in (1, 4, 16, 64):
         monkeypatch.setattr(limits, "branches", branches)
         try:

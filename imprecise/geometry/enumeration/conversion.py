@@ -7,7 +7,9 @@ import numpy as np
 from imprecise.geometry.enumeration.double_description import cut, cut_in_order
 from imprecise.geometry.linear import Matrix, algebra, primitive, product
 from imprecise.geometry.programs import cddlib
-from imprecise.support import check_enumeration, thresholds
+from imprecise.support import check_enumeration
+
+CDDLIB_RAYS = 40  # cddlib slows sharply with the size of the answer
 
 
 def most_vertices(facets: int, dimension: int) -> int:
@@ -28,7 +30,7 @@ def orthant(size: int) -> Matrix:
 
 
 def _suits_cddlib(rows: Matrix, count: int) -> bool:
-    return most_vertices(count, rows.shape[1] - 1) <= thresholds.CDDLIB_RAYS and cddlib.can_read(rows)
+    return most_vertices(count, rows.shape[1] - 1) <= CDDLIB_RAYS and cddlib.can_read(rows)
 
 
 def vertices(rows: Matrix) -> Matrix:

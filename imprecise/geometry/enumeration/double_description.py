@@ -14,6 +14,9 @@ from imprecise.geometry.enumeration import adjacency
 from imprecise.geometry.linear import Matrix, algebra, blocks, primitive, product, rounding_error, signs, times, unit
 from imprecise.support import check_enumeration, thresholds, track
 
+SAMPLED_RAYS = 256  # enough to tell which row cuts deepest, at a cost that does not grow with the cone
+CROSSING_CELLS = 2**17  # fewer for new rays, which take several arrays of integers that may be long
+
 
 def incidence(rays: Matrix, floats: Matrix, rows: Matrix) -> Matrix:
     """Which rows are tight at which rays; `floats` is `unit(rays)`."""
@@ -67,7 +70,7 @@ def cut_in_order(rays: Matrix, constraints: Matrix, rows: Matrix) -> Matrix:
 def _crossings(rays: Matrix, row: Matrix, inner: Matrix, outer: Matrix) -> list[Matrix]:
     """Where the edges meet the hyperplane, in blocks."""
     crossings = []
-    for block in blocks(len(inner), len(row), thresholds.CROSSING_CELLS):
+    for block in blocks(len(inner), len(row), CROSSING_CELLS):
         # Many edges share an end, whose height is worked out once.
         ends, places = np.unique(np.concatenate([inner[block], outer[block]]), return_inverse=True)
         corners = rays[ends]
@@ -97,7 +100,7 @@ class _Cone:
 
     def deepest(self, floats: Matrix, waiting: Matrix) -> int:
         """The row that seems to cut off most rays, which keeps the cones on the way small."""
-        stride = math.ceil(len(self.floats) / thresholds.SAMPLED_RAYS)
+        stride = math.ceil(len(self.floats) / SAMPLED_RAYS)
         cut_off = (floats[waiting] @ self.floats[::stride].T < -1e-14).sum(axis=1)
         return int(waiting[cut_off.argmax()])
 

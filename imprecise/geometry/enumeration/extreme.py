@@ -18,7 +18,11 @@ from imprecise.geometry.linear import (
     totals,
 )
 from imprecise.geometry.programs import Program
-from imprecise.support import thresholds, track
+from imprecise.support import track
+
+GUESSED_POINTS = 256  # in one batch of guessed directions; the points that it settles drop out of the next
+GUESSES = 40  # rounds of improving a direction in floats, before a linear program takes over
+SIMPLEX_OUTCOMES = 6  # on so few, a simplex that holds one point of a cloud holds enough others to look for them
 
 
 class Separator:
@@ -58,7 +62,7 @@ def extreme_points(points: Matrix) -> Matrix:
     whitened, unwhiten = _whiten(envelope.floats)
     outermost_first = np.argsort(-(whitened**2).sum(axis=1))
     separator = None  # for the accepted points; built when it is needed, and dropped when they change
-    for block in track(list(blocks(len(points), 1, thresholds.GUESSED_POINTS)), "Extreme points"):
+    for block in track(list(blocks(len(points), 1, GUESSED_POINTS)), "Extreme points"):
         batch = outermost_first[block]
         batch = batch[pending[batch]]
         if not len(batch):
@@ -102,7 +106,7 @@ def _guess(cloud: Matrix, batch: Matrix) -> Matrix:
     """For each point of the batch, a direction in which it may lie furthest out."""
     directions = cloud[batch]
     trying = np.arange(len(batch))
-    for _ in range(thresholds.GUESSES if cloud.shape[1] > 2 else 0):
+    for _ in range(GUESSES if cloud.shape[1] > 2 else 0):
         heights = directions[trying] @ cloud.T
         rivals = heights.argmax(axis=1)
         beaten = rivals != batch[trying]
@@ -119,7 +123,7 @@ def _guess(cloud: Matrix, batch: Matrix) -> Matrix:
 def _drop_inside(corners: Matrix, points: Matrix, pending: Matrix) -> None:
     """In few dimensions, the simplex that holds one point holds many of the others."""
     used = np.flatnonzero((corners != 0).any(axis=0))
-    if len(corners) != len(used) or len(used) > thresholds.SIMPLEX_OUTCOMES:
+    if len(corners) != len(used) or len(used) > SIMPLEX_OUTCOMES:
         return
     try:
         to_barycentric = algebra.inverse(corners[:, used])

@@ -3,9 +3,10 @@
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, blocks
-from imprecise.support import thresholds
 
 TINY = 1e-100  # a ray with a smaller total may have lost its digits to underflow, and is never discarded
+
+HULL_SAMPLE = 1500  # candidates whose hull first thins out the others
 
 
 def outer_rays(floats: Matrix, error: float) -> tuple[Matrix, bool]:
@@ -21,8 +22,8 @@ def outer_rays(floats: Matrix, error: float) -> tuple[Matrix, bool]:
     points, size = floats[places] / totals[places, None], floats.shape[1]
     error += (1 + 2 * size) * 2.0**-52
     # The hull of a sample is quick to find, and already holds most of the rest.
-    for stride in (len(points) // thresholds.HULL_SAMPLE, 1):
-        if not stride or (stride > 1 and len(points) < 4 * thresholds.HULL_SAMPLE):
+    for stride in (len(points) // HULL_SAMPLE, 1):
+        if not stride or (stride > 1 and len(points) < 4 * HULL_SAMPLE):
             continue
         try:
             hull = ConvexHull(points[::stride, :-1])

@@ -15,11 +15,13 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, magnitude
-from imprecise.support import thresholds, track
+from imprecise.support import track
 
 Scope = tuple[int, ...]
 
 ROUNDED_BITS = 48  # in a sum of rounded costs, which leaves int64 room for the penalties of many rules
+
+CROWDED_BUCKET = 60  # neighbours; with so many, a variable's table could not be built, so its fill is not counted
 
 
 class Factor(NamedTuple):
@@ -153,7 +155,7 @@ def _least_fill_first(
 
     def score(variable: int) -> tuple[float, int, int]:
         around = neighbours[variable]
-        if len(around) > thresholds.CROWDED_BUCKET:
+        if len(around) > CROWDED_BUCKET:
             return math.inf, 2 ** len(around), variable
         fill = sum(other not in neighbours[one] for one, other in itertools.combinations(around, 2))
         return fill, sizes[variable] * math.prod(sizes[each] for each in around), variable

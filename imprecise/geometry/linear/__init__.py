@@ -3,6 +3,9 @@
 from imprecise.geometry.linear import algebra
 from imprecise.geometry.linear.long_products import Multiplier
 from imprecise.geometry.linear.matrices import (
+    Flags,
+    Floats,
+    Indices,
     Matrix,
     Optimum,
     Row,
@@ -30,6 +33,9 @@ from imprecise.geometry.linear.matrices import (
 from imprecise.geometry.linear.transfer import Transfer
 
 __all__ = [
+    "Flags",
+    "Floats",
+    "Indices",
     "Matrix",
     "Multiplier",
     "Optimum",

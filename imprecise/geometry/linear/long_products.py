@@ -3,10 +3,11 @@
 import numpy as np
 
 from imprecise.geometry.linear.matrices import Matrix, magnitude
-from imprecise.support import thresholds
 
 LIMB_BITS = 32
 EXACT_BITS = 53  # a double holds every whole number below 2^53, so sums and products that stay below it are exact
+
+LIMB_CELLS = 600  # in a matrix; with fewer, Python's own integers multiply sooner than they are cut into limbs
 
 
 class Multiplier:
@@ -20,7 +21,7 @@ class Multiplier:
         self._count, terms = weights.shape
         self._layer_bits = EXACT_BITS - LIMB_BITS - terms.bit_length()
         self._layers: list[Matrix] = []  # the weights' digits in base 2^layer_bits, the lowest first
-        if weights.size < thresholds.LIMB_CELLS or self._layer_bits < 1:
+        if weights.size < LIMB_CELLS or self._layer_bits < 1:
             self._weights = weights.astype(object)
         elif magnitude(weights) < 2**EXACT_BITS // terms and weights.sum(axis=1).max() < 2 ** (EXACT_BITS - LIMB_BITS):
             self._layers = [weights.astype(float)]

@@ -10,12 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from imprecise.support import thresholds
-
 Row = Sequence[int]
-Matrix = NDArray[Any]  # of int64 or Python integers; also of flags, indices or floats, where a name says so
+
+# Arrays of any shape, by what they hold.
+Matrix = NDArray[Any]  # exact integers: int64 where they fit, and Python's integers elsewhere
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Floats = NDArray[np.float64]
 
 SMALL = 2**62  # two numbers below this can be added in int64
+
+BLOCK_CELLS = 2**18  # 2 MB of floats, which stay in the cache
+HASHED_ROWS = 64  # up to here a dict finds repeated rows sooner than numpy does
 
 
 class Optimum(NamedTuple):
@@ -114,7 +120,7 @@ def primitive(rows: Matrix) -> Matrix:
 
 def distinct(rows: Matrix) -> Matrix:
     """The index of the first copy of each row, in order."""
-    if rows.dtype != object and len(rows) > thresholds.HASHED_ROWS:
+    if rows.dtype != object and len(rows) > HASHED_ROWS:
         # Hash each row by its product with random odd numbers, modulo 2^64.
         mixers = np.frombuffer(_noise(8 * rows.shape[1]), dtype=np.int64) | 1
         _, first, group = np.unique(rows @ mixers, return_index=True, return_inverse=True)
@@ -148,7 +154,7 @@ def in_order(points: Matrix) -> Matrix:
     return points[sorted(range(len(points)), key=keys.tolist().__getitem__)]
 
 
-def blocks(count: int, width: int, cells: int = thresholds.BLOCK_CELLS) -> Iterator[slice]:
+def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
     """Slices of `count` rows of `width` entries, each small enough for the cache and for a prompt Ctrl-C."""
     step = max(1, cells // max(width, 1))
     return (slice(start, start + step) for start in range(0, count, step))

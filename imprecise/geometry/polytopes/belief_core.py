@@ -12,7 +12,10 @@ from imprecise.geometry.polytopes.allocation import overfull_event
 from imprecise.geometry.polytopes.greedy import Core, summable
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.geometry.set_functions import subsets
-from imprecise.support import check_enumeration, check_subsets, lazy, thresholds
+from imprecise.support import check_enumeration, check_subsets, lazy
+
+FLOW_COLUMNS = 2000  # outcomes of all focal sets together; past it, cutting planes keep a lifted program smaller
+UNSPLIT_OUTCOMES = 8  # on so few, trying a belief function's orders is cheaper than finding its independent groups
 
 
 class BeliefCore(Core):
@@ -62,7 +65,7 @@ class BeliefCore(Core):
 
     def linked(self, top: Matrix, free: Matrix) -> Matrix:
         """The first free outcome, and all that focal sets with mass still to give connect to it."""
-        if self.size <= thresholds.UNSPLIT_OUTCOMES:
+        if self.size <= UNSPLIT_OUTCOMES:
             return free
         unspent = top @ self._flags.T == 0
         reached = free & (np.cumsum(free, axis=1) == 1)
@@ -85,7 +88,7 @@ class BeliefCore(Core):
     def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
         """Each focal set sends its mass to its own outcomes, and no outcome gets more than it has."""
         focal_sets, outcomes = np.nonzero(self.members)
-        if len(outcomes) > thresholds.FLOW_COLUMNS:
+        if len(outcomes) > FLOW_COLUMNS:
             return False
         flows = np.ravel(program.fresh(len(outcomes)))
         whole, total = [column for entry in x for column in entry], int(self.masses.sum())

@@ -9,17 +9,21 @@ Nothing here recurses: a step is a task that yields what it needs of its parts.
 """
 
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from typing import NamedTuple, cast
+from functools import partial
+from typing import cast
 
 from imprecise.geometry.enumeration import extreme_points, probing
 from imprecise.geometry.linear import Matrix, Optimum, Row, coprime, dot, excess_over
 from imprecise.geometry.polytopes.described import Hull
 from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution
-from imprecise.support import Task, check_visits, lazy, numbered, post_order, run, thresholds, track
+from imprecise.support import Task, check_visits, flat_pickle, lazy, post_order, run, thresholds, track
 
 MOST_WORK = 10**9  # where `work` stops counting
+
+HEAVY = 32  # visits to its sources in one query; a step with two such sources may double the work
+LISTED_VERTICES = 200  # a set whose work doubles is replaced by its vertices, if no step has more than this
 
 
 class Query:
@@ -181,29 +185,16 @@ class Derived(Polytope):
         return super().support_within(allowed)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """As a flat list of steps, since pickle would recurse along the chain."""
-        steps: list[Polytope | Step] = []
-        for step, positions in numbered(cast(Polytope, self), lambda polytope: polytope.parts):
-            steps.append(Step(type(step), step.__getstate__() | {"parts": ()}, positions) if positions else step)
-        return _rebuild, (steps,)
+        def maker(step: Polytope) -> Callable[..., Polytope]:
+            return partial(_restored, type(step), step.__getstate__() | {"parts": ()})
+
+        return flat_pickle(cast(Polytope, self), lambda step: step.parts, maker)
 
 
-class Step(NamedTuple):
-    kind: type[Polytope]
-    state: dict[str, object]
-    parts: list[int]
-
-
-def _rebuild(steps: Sequence[Polytope | Step]) -> Polytope:
-    built: list[Polytope] = []
-    for step in steps:
-        if isinstance(step, Step):
-            polytope = step.kind.__new__(step.kind)
-            vars(polytope).update(step.state, parts=tuple(built[position] for position in step.parts))
-            built.append(polytope)
-        else:
-            built.append(step)
-    return built[-1]
+def _restored(kind: type[Polytope], state: dict[str, object], *parts: Polytope) -> Polytope:
+    polytope = kind.__new__(kind)
+    vars(polytope).update(state, parts=parts)
+    return polytope
 
 
 def fewest_points(polytope: Polytope) -> Matrix:
@@ -213,7 +204,7 @@ def fewest_points(polytope: Polytope) -> Matrix:
 
 def without_blowup(derived: Derived) -> Polytope:
     """The polytope, or its vertices if those are few and its derivation branches so that the work keeps doubling."""
-    heavy_branches = sum(work >= thresholds.HEAVY for work in derived.branches())
+    heavy_branches = sum(work >= HEAVY for work in derived.branches())
     if heavy_branches < 2 or derived.is_beyond_listing:
         return derived
     steps = post_order(cast(Polytope, derived), lambda polytope: polytope.parts)
@@ -221,7 +212,7 @@ def without_blowup(derived: Derived) -> Polytope:
         return derived
     for step in steps:
         count = step.candidate_count() if isinstance(step, Derived) else step.vertex_bound
-        if count > thresholds.LISTED_VERTICES:
+        if count > LISTED_VERTICES:
             derived.is_beyond_listing = True
             return derived
         _ = step.vertices

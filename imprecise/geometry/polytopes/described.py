@@ -14,6 +14,8 @@ from imprecise.support import lazy, thresholds
 
 CELLS_PER_WORK = 500  # a program with so many coefficients costs about as much as a small polytope's minimum
 
+VERTICES_PER_PROGRAM = 40  # about as many can be listed in the time of one small linear program
+
 
 class Halfspaces(Polytope):
     """The pmfs that satisfy some rows."""
@@ -59,7 +61,7 @@ class Halfspaces(Polytope):
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         # Vertices are listed once the programs solved so far have cost as much as the list could.
         self._queries += 1
-        worth_listing = min(thresholds.FEW_VERTICES, thresholds.VERTICES_PER_PROGRAM * self._queries)
+        worth_listing = min(thresholds.FEW_VERTICES, VERTICES_PER_PROGRAM * self._queries)
         if self.vertex_bound <= worth_listing or self.has_points:
             return self._least_point(cost, weight)
         if weight is not None:

@@ -31,6 +31,9 @@ from imprecise.geometry.polytopes.polytope import UNKNOWN
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import thresholds
 
+COUNTED_ORDERS = 12  # from here on a core has too many orders for their number to be a useful bound on its vertices
+EVENT_ROWS = 8  # up to here, one row for each event is a short description
+
 
 class Core(ClosedForm):
     """The pmfs below a submodular upper probability."""
@@ -85,14 +88,14 @@ class Core(ClosedForm):
     @property
     def vertex_bound(self) -> int:
         """One for each order of the outcomes."""
-        return math.factorial(self.size) if self.size < thresholds.COUNTED_ORDERS else UNKNOWN
+        return math.factorial(self.size) if self.size < COUNTED_ORDERS else UNKNOWN
 
     @property
     def has_rows(self) -> bool:
-        return super().has_rows or self.size <= thresholds.EVENT_ROWS
+        return super().has_rows or self.size <= EVENT_ROWS
 
     def _constrain(self) -> Matrix:
-        if self.describe or self.size > thresholds.EVENT_ROWS:
+        if self.describe or self.size > EVENT_ROWS:
             return super()._constrain()
         # One row for each event A, which says that P(A) is at least its lower probability.
         table, scale = self.lower_table()

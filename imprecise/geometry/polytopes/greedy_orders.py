@@ -10,7 +10,9 @@ import numpy as np
 
 from imprecise.geometry.enumeration import pack
 from imprecise.geometry.linear import Matrix, blocks, distinct, primitive
-from imprecise.support import check_enumeration, thresholds, track
+from imprecise.support import check_enumeration, track
+
+ORDER_CELLS = 2**22  # and for greedy orders, as each block is merged with all those before it
 
 
 class Submodular(Protocol):
@@ -52,7 +54,7 @@ def greedy_vertices(core: Submodular) -> Matrix:
     vertices = orders.masses[:0]
     for _ in track(range(core.size), "Greedy orders"):
         longer = orders.take(slice(0))
-        for block in track(list(blocks(len(orders.top), core.size**2, thresholds.ORDER_CELLS)), "Blocks"):
+        for block in track(list(blocks(len(orders.top), core.size**2, ORDER_CELLS)), "Blocks"):
             finished, unfinished = _extend(core, orders.take(block), total)
             longer = longer.merged(unfinished)
             vertices = np.concatenate([vertices, finished])

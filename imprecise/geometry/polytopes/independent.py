@@ -7,13 +7,15 @@ from functools import reduce
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, Row, Transfer, times
-from imprecise.geometry.polytopes.convex_hull import Union
 from imprecise.geometry.polytopes.derived import Derived, Query, without_blowup
 from imprecise.geometry.polytopes.described import Hull
 from imprecise.geometry.polytopes.image import Image
 from imprecise.geometry.polytopes.polytope import Claim, Evidence, Member, Polytope, Solution, are_proportional
+from imprecise.geometry.polytopes.pool import PoolPolytope
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.support import Task, check_enumeration, lazy, limits, thresholds
+
+PRODUCT_VERTICES = 100_000  # up to here one float product over all of them beats a bound for each slice
 
 
 class Product(Derived):
@@ -41,7 +43,7 @@ class Product(Derived):
         """The same set, as the hull of one copy of the optimised factor for each vertex of the listed one."""
         first, second = self.parts
         is_small = max(first.vertex_bound, second.vertex_bound) <= thresholds.FEW_VERTICES
-        if is_small and self.candidate_count() <= min(thresholds.PRODUCT_VERTICES, limits.enumeration // self.size):
+        if is_small and self.candidate_count() <= min(PRODUCT_VERTICES, limits.enumeration // self.size):
             return Hull(self.points)
         listed, optimised = self._listed_and_optimised()
         grid = np.arange(self.size).reshape(first.size, second.size)
@@ -50,7 +52,7 @@ class Product(Derived):
         for vertex in listed.vertices.tolist():
             moves = {(j, place): mass for mass, line in zip(vertex, lines, strict=True) for j, place in enumerate(line)}
             slices.append(Image(optimised, Transfer(moves, optimised.size, self.size)))
-        return Union(slices)
+        return PoolPolytope(slices)
 
     def search(self, cost: Row, query: Query) -> Task[Member | None]:
         member: Member | None = yield query.search(self._slices, cost)

@@ -36,9 +36,11 @@ from imprecise.geometry.polytopes.polytope import (
     are_proportional,
 )
 from imprecise.geometry.programs import Coordinates, LiftedProgram
-from imprecise.support import Task, check_enumeration, run, thresholds
+from imprecise.support import Task, check_enumeration, run
 
 MOST_MATCHINGS = 24  # of the components of two mixtures, to try when they are compared
+
+MERGED_COMPONENTS = 64  # of an average that joins another; with more, each round of a loop would copy them all
 
 
 class Mixture(Derived):
@@ -253,7 +255,7 @@ def average(weights: Row, parts: Sequence[Polytope]) -> Polytope:
 
 def _as_average(polytope: Polytope) -> list[tuple[Polytope, Fraction]]:
     """Its components with their shares, if it is an average of a few; otherwise the polytope itself."""
-    if type(polytope) is not Mixture or len(polytope.components) > thresholds.MERGED_COMPONENTS:
+    if type(polytope) is not Mixture or len(polytope.components) > MERGED_COMPONENTS:
         return [(polytope, Fraction(1))]
     (shares,) = polytope.shares.points.tolist()
     return [(component, Fraction(x, sum(shares))) for component, x in zip(polytope.components, shares, strict=True)]

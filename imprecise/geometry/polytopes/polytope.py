@@ -46,6 +46,8 @@ Claim = tuple["Polytope", Row]  # that the row is non-negative on the polytope
 Evidence = list[list[int]]  # what a polytope needs to reduce such a claim to claims about its parts
 Inclusion = tuple["Polytope", "Polytope"]  # of the first in the second
 
+VERTICES_PER_BOUND = 10  # a batch of bounds lists the vertices if it has one query for so many
+
 
 class Member(NamedTuple):
     """A point of a polytope, with what it was made of: members of the parts, or `weights` on the given points."""
@@ -244,7 +246,7 @@ class Polytope(Cached, ABC):
 
     def minima(self, costs: Matrix) -> list[Fraction] | None:
         """The least expectation of each row of `costs`; None if the polytope is empty."""
-        worth_listing = min(thresholds.FEW_VERTICES, thresholds.VERTICES_PER_BOUND * len(costs))
+        worth_listing = min(thresholds.FEW_VERTICES, VERTICES_PER_BOUND * len(costs))
         if self.has_points or self.vertex_bound <= worth_listing:
             return self._envelope.minima(costs) if len(self.points) else None
         values = []

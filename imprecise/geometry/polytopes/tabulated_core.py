@@ -8,7 +8,8 @@ import numpy as np
 from imprecise.geometry.linear import Matrix, Row, integers, times, with_headroom
 from imprecise.geometry.polytopes.greedy import Core
 from imprecise.geometry.set_functions import subsets
-from imprecise.support import thresholds
+
+UNRECOGNISED_OUTCOMES = 5  # on so few, cutting the simplex is as quick as noticing that the rows are a 2-monotone table
 
 
 class TabulatedCore(Core):
@@ -51,7 +52,7 @@ class TabulatedCore(Core):
 def core_cut_by(rows: Matrix) -> TabulatedCore | None:
     """The same polytope, if the rows bound every event from below, and these bounds are 2-monotone."""
     count, size = rows.shape
-    if size <= thresholds.UNRECOGNISED_OUTCOMES or count < 2**size - 2 - size:
+    if size <= UNRECOGNISED_OUTCOMES or count < 2**size - 2 - size:
         return None
     # P(A) >= l is a multiple of 1 - l on A, and of -l elsewhere.
     inside, outside = rows.max(axis=1), rows.min(axis=1)

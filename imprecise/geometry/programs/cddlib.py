@@ -10,7 +10,6 @@ from fractions import Fraction
 from imprecise.arithmetic import read_row
 from imprecise.errors import ImpreciseError
 from imprecise.geometry.linear import Matrix, Optimum, Row, distinct_rays, magnitude, matrix
-from imprecise.support import thresholds
 
 try:
     import cdd
@@ -20,6 +19,8 @@ except ImportError:
 else:
     INSTALLED = True
 
+CDDLIB_BITS = 3000  # in a determinant; cddlib passes numbers as text, which Python refuses past 4,300 digits
+
 
 def can_read(rows: Matrix, *vectors: Row) -> bool:
     """Whether cddlib is installed, and every determinant of these numbers is short enough to pass as text."""
@@ -28,7 +29,7 @@ def can_read(rows: Matrix, *vectors: Row) -> bool:
     largest = magnitude(rows)
     for vector in vectors:
         largest = max(largest, max(map(abs, vector)))
-    return largest.bit_length() * (rows.shape[1] + 1) < thresholds.CDDLIB_BITS
+    return largest.bit_length() * (rows.shape[1] + 1) < CDDLIB_BITS
 
 
 def _homogeneous(rows: Matrix) -> list[list[int]]:

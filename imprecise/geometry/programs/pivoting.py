@@ -11,7 +11,10 @@ from typing import Any
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, dot, integers, product, rounding_error, unit
-from imprecise.support import lazy, thresholds, track
+from imprecise.support import lazy, track
+
+SCREENED_CELLS = 4000  # in the rows; with more, floats settle the signs of most slacks sooner than FLINT finds them
+DEGENERATE_PIVOTS = 10  # after so many in a row, Bland's rule takes over: it is slow, but cannot cycle
 
 
 class System:
@@ -59,7 +62,7 @@ class System:
 
     def holds_at(self, point: Row, tight: Row) -> bool:
         """Whether no row is negative at a point, at which those that are `tight` are zero."""
-        if self.count * self.size <= thresholds.SCREENED_CELLS:
+        if self.count * self.size <= SCREENED_CELLS:
             return min(self.at(point), default=0) >= 0
         weights = integers(point)
         is_unsure = self._floats @ unit(weights[None])[0] <= rounding_error(self.size)
@@ -196,7 +199,7 @@ def _pivot(basis: Basis, cost: Row, dual: bool) -> Basis | None:
         negative = [index for index, value in enumerate(mended) if value < 0]
         if not negative:
             break
-        is_stalling = degenerate_pivots > thresholds.DEGENERATE_PIVOTS
+        is_stalling = degenerate_pivots > DEGENERATE_PIVOTS
         chosen = negative[0] if is_stalling else min(negative, key=mended.__getitem__)
         if dual:
             rates, _scale = basis.multipliers(basis.system.constraint(chosen))

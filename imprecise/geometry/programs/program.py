@@ -18,9 +18,15 @@ from imprecise.geometry.programs import cddlib
 from imprecise.geometry.programs.batch import Walk
 from imprecise.geometry.programs.highs import Proposer
 from imprecise.geometry.programs.pivoting import Basis, System, corner, optimal_basis, split_constraints
-from imprecise.support import lazy, thresholds
+from imprecise.support import lazy
 
 Proposal = tuple[list[int], list[int]]  # the basic columns and the tight rows
+
+CDDLIB_ALONE = 100  # up to here cddlib beats setting up HiGHS
+CDDLIB_FINISHES = 1500  # up to here it ends well within a second; past it, pivots that Ctrl-C can stop
+LEAST_BATCH = 12  # of so many, the simplex method on whole arrays beats HiGHS on each
+BATCH_COLUMNS = 40  # with more, it does so only if the rows are several times as many
+BATCH_CELLS = 2**18  # programs times columns squared; their edges then stay in the cache
 
 
 class Program:
@@ -46,7 +52,7 @@ class Program:
 
     def minimise(self, cost: Row, weight: Row) -> Optimum | None:
         """The optimum with its multipliers, or None if the program is proved infeasible."""
-        if self.cells <= thresholds.CDDLIB_ALONE and cddlib.can_read(self.rows, cost, weight):
+        if self.cells <= CDDLIB_ALONE and cddlib.can_read(self.rows, cost, weight):
             return cddlib.minimise(self.rows, cost, weight)
         basis = self._proposal(cost, weight)
         if basis is not None:
@@ -60,9 +66,9 @@ class Program:
     def suits_batches(self, count: int) -> bool:
         """Whether so many costs are better taken together. HiGHS wins where the rows are few and the columns many."""
         rows, size = self.rows.shape
-        is_tall = size <= thresholds.BATCH_COLUMNS or rows >= 4 * size
-        is_many = min(count, thresholds.BATCH_CELLS // size**2) >= thresholds.LEAST_BATCH
-        return is_tall and is_many and size > 1 and self.cells > thresholds.CDDLIB_ALONE
+        is_tall = size <= BATCH_COLUMNS or rows >= 4 * size
+        is_many = min(count, BATCH_CELLS // size**2) >= LEAST_BATCH
+        return is_tall and is_many and size > 1 and self.cells > CDDLIB_ALONE
 
     def _walked(self, costs: Matrix) -> Iterator[tuple[list[int], Proposal | None]]:
         """Each cost with a proposal for its minimum on the simplex. They are made ahead, in growing batches."""
@@ -73,10 +79,10 @@ class Program:
             return
         walk, most = (
             Walk(unit(self.rows), start.tight_constraints),
-            thresholds.BATCH_CELLS // max(size**2, len(self.rows)),
+            BATCH_CELLS // max(size**2, len(self.rows)),
         )
         while done < len(costs):
-            batch = costs[done : done + max(min(3 * done, most), thresholds.LEAST_BATCH)]
+            batch = costs[done : done + max(min(3 * done, most), LEAST_BATCH)]
             with np.errstate(all="ignore"):  # a walk that goes astray just fails its proof
                 found = walk.optimal_bases(unit(batch - batch.min(axis=1, keepdims=True)))
             for cost, tight in zip(batch.tolist(), found, strict=True):
@@ -122,7 +128,7 @@ class Program:
 
     def basis(self, cost: Row, weight: Row) -> Basis | None:
         """An optimal basis; None if the program is infeasible."""
-        proposal = self._proposal(cost, weight) if self.cells > thresholds.CDDLIB_FINISHES else None
+        proposal = self._proposal(cost, weight) if self.cells > CDDLIB_FINISHES else None
         return optimal_basis(proposal or corner(self._system, cost, weight), cost)
 
     def refute(self, weight: Row) -> Row | None:
@@ -131,7 +137,7 @@ class Program:
         elastic = self._elastic
         cost = [0] * len(weight) + [1]
         weight = [*weight, 0]
-        basis = elastic._proposal(cost, weight) if elastic.cells > thresholds.CDDLIB_ALONE else None
+        basis = elastic._proposal(cost, weight) if elastic.cells > CDDLIB_ALONE else None
         optimum = basis.optimum(cost) if basis else None
         if optimum is None:
             optimum = elastic._finish(basis, cost, weight)
@@ -159,7 +165,7 @@ class Program:
 
     def _finish(self, basis: Basis | None, cost: Row, weight: Row) -> Optimum | None:
         """Solve in exact arithmetic alone; the pivots start from `basis` if there is one."""
-        if self.cells <= thresholds.CDDLIB_FINISHES and cddlib.can_read(self.rows, cost, weight):
+        if self.cells <= CDDLIB_FINISHES and cddlib.can_read(self.rows, cost, weight):
             return cddlib.minimise(self.rows, cost, weight)
         optimal = optimal_basis(basis or corner(self._system, cost, weight), cost)
         return optimal.optimum(cost) if optimal else None

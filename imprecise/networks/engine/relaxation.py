@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.geometry.linear import Matrix, magnitude
-from imprecise.geometry.multilinear.potentials import Potential
+from imprecise.networks.engine.potentials import Potential
 from imprecise.support import lazy
 
 

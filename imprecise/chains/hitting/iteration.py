@@ -12,13 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imprecise.geometry.hitting.elimination import Equation, solve
-from imprecise.geometry.hitting.reachability import Question, Settled
+from imprecise.chains.hitting.elimination import Equation, solve
+from imprecise.chains.hitting.reachability import Question, Settled
+from imprecise.chains.transition import Move, SparseRow, Transition
 from imprecise.geometry.linear import Matrix, Row
-from imprecise.geometry.polytopes import Move, SparseRow, Transition
-from imprecise.support import thresholds, track
+from imprecise.support import track
 
 NOISE_BITS = 30  # in floats, a gain of less than 2^-30 of the value changes no member
+
+GUESSED_STATES = 12  # with fewer unknown values, an exact round of policy iteration costs no more than one in floats
+GUESSED_ROUNDS = 60  # of policy iteration in floats, whose noise could make it go on for ever
 
 
 class Hitting(NamedTuple):
@@ -97,7 +100,7 @@ class _Iteration:
 
     def guess(self) -> None:
         with contextlib.suppress(ArithmeticError):
-            for _ in track(range(thresholds.GUESSED_ROUNDS), "Policy iteration"):
+            for _ in track(range(GUESSED_ROUNDS), "Policy iteration"):
                 if not self.improve(*self.evaluate(is_exact=False), is_exact=False):
                     return
 
@@ -111,7 +114,7 @@ class _Iteration:
 
 def solve_hitting(transition: Transition, question: Question, settled: Settled) -> Hitting:
     iteration = _Iteration(transition, question, settled)
-    if len(iteration.unknown) >= thresholds.GUESSED_STATES:
+    if len(iteration.unknown) >= GUESSED_STATES:
         safe_moves = dict(iteration.moves)
         iteration.guess()
         try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from imprecise.geometry.linear import Matrix
-from imprecise.spaces.functions import Coordinate, Function, joined, literal
+from imprecise.spaces.logic.functions import Coordinate, Function, joined, literal
 
 Box = list[list[int]]  # for each variable, the positions of the values that it may have
 

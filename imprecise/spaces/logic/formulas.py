@@ -1,5 +1,7 @@
 """Events, variables and gambles that remember their formula. None of them lists the outcomes until it has to."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
 from typing import Any, NoReturn, cast
@@ -9,10 +11,13 @@ import numpy as np
 from imprecise.arithmetic import EXACT, NumberLike, Precision, Rational, exact, read_coefficient, symbolic
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
-from imprecise.spaces.assignments import Assignments
-from imprecise.spaces.circuit import combination_of
+from imprecise.inputs import named, read_list
 from imprecise.spaces.event import Event, read_event
-from imprecise.spaces.functions import (
+from imprecise.spaces.gamble import Gamble, Operand, gamble_from_payoffs, numeric
+from imprecise.spaces.labels import Label, without_numpy
+from imprecise.spaces.logic.assignments import Assignments
+from imprecise.spaces.logic.circuit import combination_of
+from imprecise.spaces.logic.functions import (
     Constant,
     Coordinate,
     Function,
@@ -25,13 +30,10 @@ from imprecise.spaces.functions import (
     replaced,
     without_truth,
 )
-from imprecise.spaces.gamble import Gamble, Operand, gamble_from_payoffs, numeric
-from imprecise.spaces.inputs import ByOutcome, EventLike, Subject
-from imprecise.spaces.labels import Label, without_numpy
-from imprecise.spaces.operands import HasFormula, checked, function_of, read_operand
+from imprecise.spaces.logic.operands import HasFormula, checked, function_of, read_operand
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.reading import mask_from_flags, named, read_values
-from imprecise.spaces.tables import read_list
+from imprecise.spaces.reading import mask_from_flags, read_values
+from imprecise.spaces.subject import ByOutcome, EventLike, Subject
 from imprecise.support import lazy
 
 
@@ -75,17 +77,17 @@ class Proposition(HasFormula, Event):
         return mask_from_flags(self.space._values(self._function).flags().tolist())
 
     @property
-    def indicator(self) -> "FormulaGamble":
+    def indicator(self) -> FormulaGamble:
         return FormulaGamble(self.space, self._function)
 
-    def _as_event(self) -> "Proposition":
+    def _as_event(self) -> Proposition:
         return Proposition(self.space, self._function) if self._sign else self
 
     def _check_is_plain_subject(self) -> None:
         super()._check_is_plain_subject()
         self._check_is_plain_operand()
 
-    def _number(self) -> "Variable":
+    def _number(self) -> Variable:
         self._check_is_plain_operand()
         return Variable(self.space, self._function)
 
@@ -140,7 +142,7 @@ class Proposition(HasFormula, Event):
         functions = self._function, function_of(self.space, event)
         return Proposition(self.space, Operation(connective, *functions[:: -1 if is_reflected else 1]))
 
-    def __invert__(self) -> "Proposition":
+    def __invert__(self) -> Proposition:
         function = self._function
         return Proposition(self.space, function.operands[0] if function.is_a("not") else Operation("not", function))
 
@@ -182,10 +184,10 @@ class FormulaGamble(HasFormula, Gamble):
     def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> Gamble:
         return Variable(self.space, self._function)._combined(sign, other, is_reflected)._as_gamble()
 
-    def __neg__(self) -> "FormulaGamble":
+    def __neg__(self) -> FormulaGamble:
         return (-Variable(self.space, self._function))._as_gamble()
 
-    def __abs__(self) -> "FormulaGamble":
+    def __abs__(self) -> FormulaGamble:
         return FormulaGamble(self.space, Operation("abs", self._function))
 
     def __pow__(self, exponent: NumberLike) -> Gamble:
@@ -378,7 +380,7 @@ class Variable(HasFormula):
 
     # Variables.
 
-    def map(self, function: ByOutcome[Label], name: str | None = None) -> "Variable":
+    def map(self, function: ByOutcome[Label], name: str | None = None) -> Variable:
         """The variable that a dict or a function makes of its values, such as a utility.
 
         Parameters
@@ -422,7 +424,7 @@ class Variable(HasFormula):
             shown = markup.name(name)
         return Variable(self.space, Lookup(entries, shown, precision, self._function))
 
-    def named(self, name: str) -> "Variable":
+    def named(self, name: str) -> Variable:
         """The same variable, shown by a name in place of its formula.
 
         Parameters
@@ -442,24 +444,24 @@ class Variable(HasFormula):
         """
         return self.map(self.values, name)
 
-    def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> "Variable":
+    def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> Variable:
         own, theirs = self._as_gamble()._function, read_operand(self.space, other)
         first, second = (theirs, own) if is_reflected else (own, theirs)
         if sign == "+" and isinstance(first, Constant) and first.value == 0:  # as `sum` starts
             return Variable(self.space, second)
         return Variable(self.space, checked(self.space, Operation(sign, first, second)))
 
-    def __neg__(self) -> "Variable":
+    def __neg__(self) -> Variable:
         function = self._as_gamble()._function
         return Variable(
             self.space, function.operands[0] if function.is_a("negative") else Operation("negative", function)
         )
 
-    def __abs__(self) -> "Variable":
+    def __abs__(self) -> Variable:
         return Variable(self.space, Operation("abs", self._as_gamble()._function))
 
     @staticmethod
-    def _arithmetic(sign: str, is_reflected: bool = False) -> Callable[["Variable", Operand], "Variable"]:
+    def _arithmetic(sign: str, is_reflected: bool = False) -> Callable[[Variable, Operand], Variable]:
         return lambda self, other: self._combined(sign, other, is_reflected)
 
     __add__, __radd__ = _arithmetic("+"), _arithmetic("+", True)

@@ -1,15 +1,19 @@
-"""Lists, pairs and tables, as they come from Python, numpy, pandas or polars. None of this needs a space."""
+"""The readers of lists, pairs and tables, and the errors that name the item at fault."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from numbers import Number
-from typing import Any, Protocol, TypeGuard, cast
+from typing import Any, Protocol, TypeGuard, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from imprecise.arithmetic import Expression
 from imprecise.errors import InputError
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+Choice = TypeVar("Choice", bound=str)
 
 
 class Unlabelled(list[object]):
@@ -157,3 +161,30 @@ def read_rows(table: object) -> list[Any] | dict[Hashable, Any] | Series:
             return _series(cast(Frame, table), rows, table.index)
         return dict(zip(table.index, rows, strict=True))
     return Unlabelled(rows)
+
+
+def named(name: object, read: Callable[..., T], *arguments: object) -> T:
+    """Read one of several items, and say in an error which it was."""
+    try:
+        return read(*arguments)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def read_each(noun: str, read: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
+    """Read several items; an error counts to the culprit from one."""
+    results: list[T] = []
+    try:
+        for item in items:
+            results.append(read(item))
+    except InputError as error:
+        raise InputError(f"{noun} {len(results) + 1}: {error}") from None
+    return results
+
+
+def read_choice(value: object, options: Iterable[Choice], what: str) -> Choice:
+    if isinstance(value, str):
+        for option in options:
+            if value == option:
+                return option
+    raise InputError(f"Unknown {what} {value!r}; choose one of {', '.join(map(repr, options))}.")

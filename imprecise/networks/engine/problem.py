@@ -9,10 +9,15 @@ import numpy as np
 
 from imprecise.errors import TooLargeError
 from imprecise.geometry.linear import Matrix
-from imprecise.geometry.multilinear.peeling import Peeling
-from imprecise.geometry.multilinear.potentials import Choices, Potential, choices_behind
-from imprecise.geometry.multilinear.search import Gap, Search, Unfinished
-from imprecise.support import lazy, limits, thresholds
+from imprecise.networks.engine.peeling import Peeling
+from imprecise.networks.engine.potentials import Choices, Potential, choices_behind
+from imprecise.networks.engine.search import Gap, Search, Unfinished
+from imprecise.support import lazy, limits
+
+CHEAP_CANDIDATES = 32  # for the extreme rays of a message; so few always repay their hull
+DEAR_CANDIDATES = 400_000  # so many take about a second, and repay it only if a short search has failed
+QUICK_BRANCHES = 200  # make a search short
+QUICK_CELLS = 4_000_000  # and so do so many in all their tables
 
 
 class Minimum(NamedTuple):
@@ -62,12 +67,12 @@ class Problem:
 
     @lazy
     def _thorough(self) -> _Peeled:
-        return self._peel(thresholds.DEAR_CANDIDATES)
+        return self._peel(DEAR_CANDIDATES)
 
     @lazy
     def _quick(self) -> _Peeled:
         try:
-            return self._peel(thresholds.CHEAP_CANDIDATES)
+            return self._peel(CHEAP_CANDIDATES)
         except TooLargeError:  # more messages may leave less to eliminate
             return self._thorough
 
@@ -82,7 +87,7 @@ class Problem:
     def minimum(self, cost: Matrix, describe: Callable[[Gap], str], is_hurried: bool = False) -> Minimum:
         """The least mean of a table under the product, which can be positive. In a hurry, only a short search."""
         cost, cells = np.asarray(cost, dtype=object), self._quick.searches[0].relaxation.cells
-        patience = min(thresholds.QUICK_BRANCHES, 1 + thresholds.QUICK_CELLS // max(cells, 1), limits.branches)
+        patience = min(QUICK_BRANCHES, 1 + QUICK_CELLS // max(cells, 1), limits.branches)
         try:
             return self._quick.minimum(cost, describe, patience)
         except Unfinished as first:

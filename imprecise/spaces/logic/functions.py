@@ -8,9 +8,10 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from numbers import Number
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,9 +20,9 @@ from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix
 from imprecise.spaces.labels import Label
-from imprecise.spaces.operators import OPERATORS, Binding, binding_of
+from imprecise.spaces.logic.operators import OPERATORS, Binding, binding_of
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.support import Cached, lazy, numbered, post_order, thresholds
+from imprecise.support import Cached, flat_pickle, lazy, post_order, thresholds
 
 LONGEST_TEXT = 160  # characters of a formula on screen
 LONGEST_LATEX = 100_000  # a formula that reuses its parts can be exponentially long
@@ -154,9 +155,11 @@ class Function(Cached, Rounded, ABC):
         return False
 
     def __reduce__(self) -> tuple[object, ...]:
-        """As a flat list of nodes, since pickle would recurse along a long formula."""
-        nodes = numbered(self, lambda node: node.operands)
-        return _rebuild, ([(node.rebuilder(), positions) for node, positions in nodes],)
+        def maker(node: Function) -> Callable[..., Function]:
+            kind, arguments = node.rebuilder()
+            return partial(kind, *arguments)
+
+        return flat_pickle(self, lambda node: node.operands, maker)
 
     @abstractmethod
     def rebuilder(self) -> tuple[Callable[..., "Function"], tuple[object, ...]]:
@@ -166,13 +169,6 @@ class Function(Cached, Rounded, ABC):
 def nodes_of(function: Function) -> list[Function]:
     """Each node once, after its operands."""
     return post_order(function, lambda node: node.operands)
-
-
-def _rebuild(steps: Sequence[tuple[tuple[Callable[..., Function], tuple[object, ...]], list[int]]]) -> Function:
-    built: list[Function] = []
-    for (kind, arguments), positions in steps:
-        built.append(kind(*arguments, *(built[position] for position in positions)))
-    return built[-1]
 
 
 def replaced(function: Function, substitute: Callable[[Function], Function | None]) -> Function:
@@ -256,7 +252,7 @@ class Coordinate(Function):
     def _labels(self) -> dict[Value, Label]:
         return dict(zip(self.values, self.domain, strict=True))
 
-    def rebuilder(self) -> tuple[type[Self], tuple[object, ...]]:
+    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
         return type(self), (self.name, self.domain, self.is_truth)
 
 
@@ -283,7 +279,7 @@ class Constant(Function):
             return Notation("\N{DOWN TACK}", r"\top") if self.value else Notation("⊥", r"\bot")
         return self.shown or markup.number(self.value)
 
-    def rebuilder(self) -> tuple[type[Self], tuple[object, ...]]:
+    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
         return type(self), (self.value, self.shown, self._precision)
 
 
@@ -352,7 +348,7 @@ class Operation(Function):
                     return [(factor, Operation("*", event, part)) for part, factor in other.summands.items()]
         return None
 
-    def rebuilder(self) -> tuple[type[Self], tuple[object, ...]]:
+    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
         return type(self), (self.operator.name,)
 
 
@@ -377,7 +373,7 @@ class Lookup(Function):
     def written_with(self, operands: Sequence[Notation]) -> Notation:
         return self.shown
 
-    def rebuilder(self) -> tuple[type[Self], tuple[object, ...]]:
+    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
         return type(self), (self.entries, self.shown, self._precision)
 
 

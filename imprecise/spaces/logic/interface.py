@@ -9,16 +9,16 @@ import numpy as np
 from imprecise.display import markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, distinct
-from imprecise.spaces.assignments import Assignments
-from imprecise.spaces.circuit import Circuit
-from imprecise.spaces.formulas import Proposition
-from imprecise.spaces.functions import TRUE, Coordinate, Function, joined, renamed
-from imprecise.spaces.inputs import Subject
+from imprecise.inputs import read_list
 from imprecise.spaces.labels import Label
-from imprecise.spaces.marginals import Coordinates, Joint
-from imprecise.spaces.operands import HasFormula
+from imprecise.spaces.logic.assignments import Assignments
+from imprecise.spaces.logic.circuit import Circuit
+from imprecise.spaces.logic.formulas import Proposition
+from imprecise.spaces.logic.functions import TRUE, Coordinate, Function, joined, renamed
+from imprecise.spaces.logic.marginals import Coordinates, Joint
+from imprecise.spaces.logic.operands import HasFormula
 from imprecise.spaces.outcomes import Outcomes
-from imprecise.spaces.tables import read_list
+from imprecise.spaces.subject import Subject
 
 Moved = TypeVar("Moved", bound=Subject)
 

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.arithmetic import read_row
-from imprecise.geometry.hitting.iteration import solve_hitting
-from imprecise.geometry.hitting.reachability import Graph, Question
+from imprecise.chains.hitting.iteration import solve_hitting
+from imprecise.chains.hitting.reachability import Graph, Question
+from imprecise.chains.transition import Move, SparseRow, Transition
 from imprecise.geometry.linear import Matrix, Row, excess_over
-from imprecise.geometry.polytopes import BoundProof, Move, SparseRow, Transition
+from imprecise.geometry.polytopes import BoundProof
 from imprecise.support import track
 
 Value = Fraction | float  # a float is infinite

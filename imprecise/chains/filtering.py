@@ -7,14 +7,16 @@ right in a few passes. The result is a true member, and the exact iteration then
 
 from collections.abc import Sequence
 
+from imprecise.chains.transition import Policy, Transition
 from imprecise.geometry.linear import Row, Transfer, dot
-from imprecise.geometry.polytopes.polytope import Polytope
-from imprecise.geometry.polytopes.transition import Policy, Transition
-from imprecise.support import thresholds, track
+from imprecise.geometry.polytopes import Polytope
+from imprecise.support import track
 
 KEPT_BITS = 192
 
 Layer = Transition | Transfer
+
+FILTER_PASSES = 12  # that guess at a filter's best member; most need about five
 
 
 def _short(vector: Row) -> list[int]:
@@ -79,7 +81,7 @@ class _Guess:
 def guessed_member(start: Polytope, layers: Sequence[Layer], cost: Row, weight: Row) -> Row:
     """A point of the cone that the layers make of the start. It may have no weight."""
     guess, points = _Guess(start, layers), None
-    for _ in range(thresholds.FILTER_PASSES):
+    for _ in range(FILTER_PASSES):
         guess.backwards(cost, weight, points)
         before, points = points, guess.short_points()
         if points == before:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imprecise.chains.transition import Move, Transition
 from imprecise.geometry.linear import Matrix
-from imprecise.geometry.polytopes import Move, Transition
 from imprecise.support import track
 
 

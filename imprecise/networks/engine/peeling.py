@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from imprecise.geometry.linear import Matrix
-from imprecise.geometry.multilinear.messages import message, product
-from imprecise.geometry.multilinear.potentials import Potential
+from imprecise.networks.engine.messages import message, product
+from imprecise.networks.engine.potentials import Potential
 from imprecise.support import track
 
 

@@ -1,5 +1,7 @@
 """Statements: bounds on a linear expression in previsions, and the bets that they stand for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import NoReturn, cast
@@ -19,14 +21,13 @@ from imprecise.arithmetic import (
 )
 from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
+from imprecise.inputs import read_each, read_list
 from imprecise.spaces.event import Event, read_condition, read_subject
 from imprecise.spaces.gamble import Gamble, read_gamble, size_at
-from imprecise.spaces.hints import chain_as_between
-from imprecise.spaces.inputs import Subject
 from imprecise.spaces.outcomes import Outcomes, same_space
-from imprecise.spaces.reading import read_each
-from imprecise.spaces.tables import read_list
-from imprecise.spaces.terms import ONE, ZERO, Term, content, mixed_conditions, written_sum
+from imprecise.spaces.statements.hints import chain_as_between
+from imprecise.spaces.statements.terms import ONE, ZERO, Term, content, mixed_conditions, written_sum
+from imprecise.spaces.subject import Subject
 from imprecise.support import Cached, lazy
 
 

@@ -5,13 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from imprecise.chains.filtering import Layer, guessed_member
+from imprecise.chains.transition import Transition
 from imprecise.geometry.linear import Matrix, Row, Transfer
-from imprecise.geometry.polytopes.derived import Query
-from imprecise.geometry.polytopes.filtering import Layer, guessed_member
-from imprecise.geometry.polytopes.image import Image
-from imprecise.geometry.polytopes.mixture import BlockMixture, Mixture
-from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution
-from imprecise.geometry.polytopes.transition import Transition
+from imprecise.geometry.polytopes import UNKNOWN, Image, Member, Mixture, Polytope, Query, Solution
 from imprecise.support import Task, thresholds, track
 
 
@@ -95,13 +92,3 @@ def evolved(start: Polytope, transition: Transition, steps: int, likelihoods: Ma
     for inner in made[:-1]:
         inner.may_be_shared = False
     return made[-1] if made else start
-
-
-def image(source: Polytope, transfer: Transfer) -> Polytope:
-    """The `Image` of a polytope. To forget the first variable of a marginal extension is a step of a chain."""
-    size = transfer.target_size
-    if isinstance(source, BlockMixture) and len(source.components) == size and source.size == size**2:
-        forgets_first = transfer.entries() == [(place, place % size, 1) for place in range(size**2)]
-        if forgets_first and not any(row.parts for row in source.components):
-            return MarkovStep(source.shares, Transition(source.components))
-    return Image(source, transfer)

@@ -15,9 +15,17 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.geometry.linear import Matrix
-from imprecise.geometry.multilinear.potentials import Potential
-from imprecise.geometry.multilinear.relaxation import Relaxation, Verdicts, children_first, in_floats
-from imprecise.support import check_assignments, lazy, limits, thresholds, track
+from imprecise.networks.engine.potentials import Potential
+from imprecise.networks.engine.relaxation import Relaxation, Verdicts, children_first, in_floats
+from imprecise.support import check_assignments, lazy, limits, track
+
+BRANCH_CELLS = 2**18  # in the tables of one batch of subproblems; they stay in the cache
+MOST_BRANCHES = 256  # in a batch; more would often be searched in vain, before a better value drops them
+BRANCHES_BEFORE_REORDERING = 500  # a search that has taken so many is worth a better order of elimination
+FIRST_REVIEW = 1000  # branches, after which the outer bound is brought up to date, and again whenever they treble
+BISECTIONS = 14  # for the outer bound, which gives it four digits
+REORDERINGS = 400  # orders that are then tried
+REORDERED_CELLS = 5000  # an order may always have so many, if its bound is better
 
 
 class Gap(NamedTuple):
@@ -69,10 +77,10 @@ class Search:
         def bound(relaxation: Relaxation) -> float:
             return float(relaxation.bounds(table, self.everything[None])[0][0])
 
-        best, most = bound(self.relaxation), max(2 * self.relaxation.cells, thresholds.REORDERED_CELLS)
+        best, most = bound(self.relaxation), max(2 * self.relaxation.cells, REORDERED_CELLS)
         moves = list(itertools.permutations(range(len(self.potentials)), 2))
         untried = len(moves)
-        for start, stop in itertools.islice(itertools.cycle(moves), thresholds.REORDERINGS):
+        for start, stop in itertools.islice(itertools.cycle(moves), REORDERINGS):
             order = list(self.relaxation.order)
             order.insert(stop, order.pop(start))
             trial, untried = Relaxation(self.sizes, self.scope, self.potentials, order), untried - 1
@@ -111,7 +119,7 @@ class Search:
 
     @property
     def batch_size(self) -> int:
-        return min(max(1, thresholds.BRANCH_CELLS // max(self.relaxation.cells, 1)), thresholds.MOST_BRANCHES)
+        return min(max(1, BRANCH_CELLS // max(self.relaxation.cells, 1)), MOST_BRANCHES)
 
     def _floor(self, cost: Matrix, masks: Matrix, ceiling: Fraction) -> Fraction:
         """A number up to the ceiling that no ratio in these subproblems is below, by bisection with the relaxation."""
@@ -124,7 +132,7 @@ class Search:
         for start in range(0, len(masks), self.batch_size):
             if level and len(batch := doubtful(masks[start : start + self.batch_size], level)):
                 level, too_high = 0.0, level
-                for _ in range(thresholds.BISECTIONS):
+                for _ in range(BISECTIONS):
                     middle = (level + too_high) / 2
                     level, too_high = (level, middle) if len(doubtful(batch, middle)) else (middle, too_high)
         return min(ceiling, least + span * Fraction(level))
@@ -209,10 +217,10 @@ class Tree:
         for _ in track(itertools.count(), "Branch and bound", note=self.note):
             if not self._open:
                 return
-            if visited > thresholds.BRANCHES_BEFORE_REORDERING and not is_reordered:
+            if visited > BRANCHES_BEFORE_REORDERING and not is_reordered:
                 is_reordered = True
                 search.reorder(self.floats)
-            if self.review and visited >= thresholds.FIRST_REVIEW and visited >= min(3 * reviewed, self.patience):
+            if self.review and visited >= FIRST_REVIEW and visited >= min(3 * reviewed, self.patience):
                 reviewed = visited
                 self.review(self._masks_in(self._open))
             if visited >= self.patience:

@@ -14,10 +14,13 @@ import numpy as np
 
 from imprecise.geometry.enumeration import extreme_rays, outer_rays
 from imprecise.geometry.linear import Matrix, distinct, primitive
-from imprecise.geometry.multilinear.potentials import Potential
-from imprecise.support import thresholds
+from imprecise.networks.engine.potentials import Potential
 
 Candidates = Callable[[Matrix], Matrix]  # the exact vectors at some places
+
+BINARY_CANDIDATES = 20_000  # to a variable with two values, so many are cheap
+EXACT_HULL = 40  # candidates; up to here they are all worked out in integers
+QHULL_VALUES = 6  # of a variable; past it, the hull of a message has too many facets for Qhull
 
 
 def _hull(
@@ -28,7 +31,7 @@ def _hull(
     `roughly` gives all the candidates in floats, each entry a sum of products with at most so many `terms` and factors.
     """
     places, is_reduced = np.arange(count), False
-    if count > thresholds.EXACT_HULL and 2 < size <= thresholds.QHULL_VALUES:
+    if count > EXACT_HULL and 2 < size <= QHULL_VALUES:
         places, is_reduced = outer_rays(roughly(), terms * 2.0**-52)
     rays = exactly(places)
     is_zero = ~(rays != 0).any(axis=1)
@@ -112,7 +115,7 @@ def message(
     below = sources.get(potential.own) if potential.own is not None else None
     count = math.prod(source.options for source in sources.values())
     if size <= 2:  # its hull is two rays, and a search would have to try the same candidates
-        most = max(most, thresholds.BINARY_CANDIDATES)
+        most = max(most, BINARY_CANDIDATES)
     if target == potential.own:
         found = _down(potential, most) if count <= most else None
     else:

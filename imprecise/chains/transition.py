@@ -16,8 +16,7 @@ import numpy as np
 
 from imprecise.arithmetic import read_row
 from imprecise.geometry.linear import Matrix, Multiplier, Optimum, Row, integers, with_headroom
-from imprecise.geometry.polytopes.interval_core import IntervalCore, shared_out
-from imprecise.geometry.polytopes.polytope import UNKNOWN, Polytope
+from imprecise.geometry.polytopes import UNKNOWN, IntervalCore, Polytope, shared_out
 from imprecise.support import Cached, check_chain_digits, lazy
 
 ENTRIES_PER_WORK = 300  # so many intervals cost about as much as a small polytope's minimum

@@ -1,5 +1,7 @@
 """What has a formula, and how anything else becomes an operand of one."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from numbers import Number
 from typing import Any, Self, cast
@@ -7,9 +9,10 @@ from typing import Any, Self, cast
 from imprecise.arithmetic import exact, read_number, symbolic
 from imprecise.display import Notation
 from imprecise.errors import InputError
-from imprecise.spaces.assignments import Assignments
 from imprecise.spaces.event import Event, flags_of
-from imprecise.spaces.functions import (
+from imprecise.spaces.gamble import Gamble, Operand, read_gamble
+from imprecise.spaces.logic.assignments import Assignments
+from imprecise.spaces.logic.functions import (
     Constant,
     Function,
     Lookup,
@@ -18,9 +21,8 @@ from imprecise.spaces.functions import (
     plain_number,
     replaced,
 )
-from imprecise.spaces.gamble import Gamble, Operand, read_gamble
-from imprecise.spaces.inputs import GambleLike, Subject
 from imprecise.spaces.outcomes import Outcomes
+from imprecise.spaces.subject import GambleLike, Subject
 from imprecise.support import check_power
 
 

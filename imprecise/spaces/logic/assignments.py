@@ -12,12 +12,23 @@ import numpy as np
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError, TooLargeError
 from imprecise.geometry.linear import Matrix
-from imprecise.spaces.circuit import Circuit
-from imprecise.spaces.functions import Coordinate, Function, Operation, Value, Values, is_same_formula, joined, literal
 from imprecise.spaces.labels import Label
-from imprecise.spaces.normal_form import normal_form
+from imprecise.spaces.logic.circuit import Circuit
+from imprecise.spaces.logic.functions import (
+    Coordinate,
+    Function,
+    Operation,
+    Value,
+    Values,
+    is_same_formula,
+    joined,
+    literal,
+)
+from imprecise.spaces.logic.normal_form import normal_form
 from imprecise.spaces.outcomes import MAX_OUTCOMES, Outcomes
 from imprecise.support import lazy, thresholds
+
+SIMPLIFIED_CELLS = 1024  # up to here a display looks for a short formula of an event that came without one
 
 
 class Assignments(Outcomes):
@@ -235,7 +246,7 @@ class Assignments(Outcomes):
         return Notation(" ∧ ".join(texts), r" \wedge ".join(latex))
 
     def _describe(self, flags: Sequence[int]) -> Notation:
-        if self._cells <= thresholds.SIMPLIFIED_CELLS and self._chosen is None:
+        if self._cells <= SIMPLIFIED_CELLS and self._chosen is None:
             return normal_form(list(self._variables.values()), self._positions, np.array(flags, dtype=bool)).notation
         return markup.listing(list(map(self._name, itertools.compress(self, flags))), "{}", most=4)
 

@@ -1,5 +1,7 @@
 """`P`, with which users write statements."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Set
 from typing import NoReturn
@@ -19,10 +21,10 @@ from imprecise.arithmetic import (
 from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.event import Event
-from imprecise.spaces.inputs import EventLike, GambleLike, Subject
 from imprecise.spaces.reading import snapshot
-from imprecise.spaces.statement import Statement
-from imprecise.spaces.terms import ONE, ZERO, Term, mixed_conditions, written_sum
+from imprecise.spaces.statements.statement import Statement
+from imprecise.spaces.statements.terms import ONE, ZERO, Term, mixed_conditions, written_sum
+from imprecise.spaces.subject import EventLike, GambleLike, Subject
 from imprecise.support import explains_keywords
 
 
@@ -74,16 +76,16 @@ class P(Inline):
         self._constant = ZERO
         self._precision = EXACT
 
-    def _changed(self, terms: tuple[Term, ...], constant: Rational, precision: Precision) -> "P":
+    def _changed(self, terms: tuple[Term, ...], constant: Rational, precision: Precision) -> P:
         result = copy.copy(self)
         result._terms, result._constant, result._precision = terms, simplest(constant), max(self._precision, precision)
         return result
 
-    def _scaled(self, factor: Rational, precision: Precision) -> "P":
+    def _scaled(self, factor: Rational, precision: Precision) -> P:
         terms = tuple(term._replace(factor=simplest(term.factor * factor)) for term in self._terms)
         return self._changed(terms, self._constant * factor, precision)
 
-    def __add__(self, other: "P | NumberLike") -> "P":
+    def __add__(self, other: P | NumberLike) -> P:
         if not isinstance(other, P):
             constant, precision = read_coefficient(other, read_parameter)
             return self._changed(self._terms, self._constant + constant, precision)
@@ -93,23 +95,23 @@ class P(Inline):
             raise mixed_conditions()
         return self._changed(self._terms + other._terms, self._constant + other._constant, other._precision)
 
-    def __mul__(self, other: NumberLike) -> "P":
+    def __mul__(self, other: NumberLike) -> P:
         if isinstance(other, P):
             self._not_linear()
         return self._scaled(*read_coefficient(other))
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "P":
+    def __neg__(self) -> P:
         return self * -1
 
-    def __sub__(self, other: "P | NumberLike") -> "P":
+    def __sub__(self, other: P | NumberLike) -> P:
         return self + -other if isinstance(other, P) else -(-self + other)
 
-    def __rsub__(self, other: NumberLike) -> "P":
+    def __rsub__(self, other: NumberLike) -> P:
         return -self + other
 
-    def __truediv__(self, other: NumberLike) -> "P":
+    def __truediv__(self, other: NumberLike) -> P:
         if isinstance(other, P):
             self._not_linear()
         divisor, precision = read_coefficient(other)
@@ -133,7 +135,7 @@ class P(Inline):
 
     __lt__ = __gt__ = __ne__ = _strict
 
-    def _compare(self, other: "P | NumberLike", is_lower: bool, is_upper: bool) -> Statement:
+    def _compare(self, other: P | NumberLike, is_lower: bool, is_upper: bool) -> Statement:
         if isinstance(other, P):
             return (self - other)._compare(0, is_lower, is_upper)
         bound, precision = read_coefficient(other)
@@ -142,13 +144,13 @@ class P(Inline):
         lower, upper = bound if is_lower else None, bound if is_upper else None
         return Statement(self._terms, lower, upper, None, max(self._precision, precision), _floats(precision, other))
 
-    def __ge__(self, other: "P | NumberLike") -> Statement:
+    def __ge__(self, other: P | NumberLike) -> Statement:
         return self._compare(other, is_lower=True, is_upper=False)
 
-    def __le__(self, other: "P | NumberLike") -> Statement:
+    def __le__(self, other: P | NumberLike) -> Statement:
         return self._compare(other, is_lower=False, is_upper=True)
 
-    def __eq__(self, other: "P | NumberLike") -> Statement:  # type: ignore[override]
+    def __eq__(self, other: P | NumberLike) -> Statement:  # type: ignore[override]
         return self._compare(other, is_lower=True, is_upper=True)
 
     def between(self, lower: NumberLike, upper: NumberLike) -> Statement:

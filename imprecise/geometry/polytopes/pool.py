@@ -21,7 +21,7 @@ from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.support import Task, check_enumeration
 
 
-class Union(Derived):
+class PoolPolytope(Derived):
     """All mixtures of members of the parts, which are not empty."""
 
     def __init__(self, parts: Sequence[Polytope]) -> None:
@@ -91,11 +91,11 @@ class Union(Derived):
         return list(zip(self.parts, summands, strict=True))
 
 
-def union(parts: Sequence[Polytope]) -> Polytope:
+def pooled(parts: Sequence[Polytope]) -> Polytope:
     """The hull of non-empty polytopes. Those given by points join in one list, which is searched at once."""
-    flat = [piece for part in parts for piece in (part.parts if isinstance(part, Union) else [part])]
+    flat = [piece for part in parts for piece in (part.parts if isinstance(part, PoolPolytope) else [part])]
     points = [part.given for part in flat if isinstance(part, Hull)]
     merged = list({id(part): part for part in flat if not isinstance(part, Hull)}.values())
     if points:
         merged.append(Hull(np.vstack(points)))
-    return merged[0] if len(merged) == 1 else without_blowup(Union(merged))
+    return merged[0] if len(merged) == 1 else without_blowup(PoolPolytope(merged))

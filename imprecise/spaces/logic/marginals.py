@@ -10,10 +10,12 @@ import numpy as np
 from imprecise.arithmetic import EXACT, Precision, symbolic
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
-from imprecise.spaces.assignments import Assignments
 from imprecise.spaces.event import Event, flags_of
-from imprecise.spaces.formulas import FormulaGamble, Proposition, Variable
-from imprecise.spaces.functions import (
+from imprecise.spaces.gamble import Gamble
+from imprecise.spaces.labels import Label
+from imprecise.spaces.logic.assignments import Assignments
+from imprecise.spaces.logic.formulas import FormulaGamble, Proposition, Variable
+from imprecise.spaces.logic.functions import (
     Constant,
     Coordinate,
     Function,
@@ -24,11 +26,9 @@ from imprecise.spaces.functions import (
     literal,
     plain_number,
 )
-from imprecise.spaces.gamble import Gamble
-from imprecise.spaces.inputs import Subject
-from imprecise.spaces.labels import Label
-from imprecise.spaces.operands import HasFormula, function_of
+from imprecise.spaces.logic.operands import HasFormula, function_of
 from imprecise.spaces.outcomes import Outcomes, check_outcomes
+from imprecise.spaces.subject import Subject
 from imprecise.support import thresholds
 
 VariableLike = Variable | Proposition | str

@@ -15,7 +15,7 @@ import numpy as np
 from imprecise.arithmetic import read_row
 from imprecise.geometry.factors import Factor, Plan, Tally, aligned, plan_for, tally_circuit
 from imprecise.geometry.linear import Matrix, integers, magnitude, times
-from imprecise.spaces.functions import Coordinate, Function, Value, Values
+from imprecise.spaces.logic.functions import Coordinate, Function, Value, Values
 from imprecise.support import check_assignments, limits, post_order, thresholds
 
 Combination = Mapping[Function, Fraction]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from imprecise.arithmetic import Rational, exact
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
+from imprecise.inputs import is_series, read_list, read_pairs
 from imprecise.spaces.event import Event
 from imprecise.spaces.gamble import Gamble
-from imprecise.spaces.inputs import EventLike, GambleLike, Subject
-from imprecise.spaces.tables import is_series, read_list, read_pairs
+from imprecise.spaces.subject import EventLike, GambleLike, Subject
 
 ZERO, ONE = Rational(0), Rational(1)
 PREVISION = Notation("P", "P")
