@@ -35,17 +35,13 @@ from imprecise.plotting.time import MOST_SETS, bands, draw_steps
 from imprecise.plotting.trees import plot_tree
 from imprecise.spaces import EventLike, read_event, read_partition
 
+Curve = Formula | Band
+Curves = Curve | Iterable[Curve] | Mapping[Any, Curve]
+Plottable = Drawables | Curves | Trajectory | Tree | Strategy | Iterable[Strategy]
+
 
 def plot(
-    *models: Drawables
-    | Trajectory
-    | Tree
-    | Strategy
-    | Iterable[Strategy]
-    | Formula
-    | Band
-    | Iterable[Formula | Band]
-    | Mapping[Any, Formula | Band],
+    *models: Plottable,
     labels: Names | None = None,
     ax: Axes | None = None,
     events: Events | None = None,
