@@ -2,7 +2,14 @@
 
 A filter forgets its past, so each round of Dinkelbach's iteration puts only a few more steps right. The ratio is
 instead brought up to date at every step of one pass backwards, on numbers that are cut short. That puts all the steps
-right in a few passes. The result is a true member, and the exact iteration then proves it or betters it.
+right in a few passes. The result is a true member, and the exact iteration then proves it or improves on it.
+
+A layer is a transition, or a `Transfer` that multiplies by a likelihood. Costs, weights and points have one entry for
+each state. With a single observation, twice as likely in the second state, the first state is least likely at:
+
+>>> from imprecise.geometry.polytopes import IntervalCore
+>>> guessed_member(IntervalCore([1, 1], [1, 1], 1), [Transfer.scaling([1, 2])], [1, 0], [1, 1])
+[1, 4]
 """
 
 from collections.abc import Sequence
@@ -20,7 +27,7 @@ FILTER_PASSES = 12  # that guess at a filter's best member; most need about five
 
 
 def _short(vector: Row) -> list[int]:
-    """Its leading bits, rounded up, so that a positive mass stays positive."""
+    """The leading bits of a vector, rounded up, so that a positive mass stays positive."""
     shift = max(max(map(abs, vector)).bit_length() - KEPT_BITS, 0)
     return [-(-x >> shift) for x in vector]
 
@@ -41,7 +48,7 @@ class _Guess:
         self.policies: dict[int, Policy] = {}
 
     def backwards(self, cost: Row, weight: Row, points: Sequence[Row] | None) -> None:
-        """Better each choice in turn, given the `points` that the earlier ones lead to; without those, gain weight."""
+        """Improve each choice, last first, given the `points` that earlier ones lead to; without those, gain weight."""
         for place in track(range(len(self.layers), -1, -1), "Filtering"):
             weight = _short(weight)
             cost = _centred(cost, weight, points[place]) if points else [-w for w in weight]
@@ -60,9 +67,9 @@ class _Guess:
 
     def _pushed(self, place: int, point: Row) -> Row:
         layer = self.layers[place]
-        return (
-            layer.push_point(point) if isinstance(layer, Transfer) else layer.matrix(self.policies[place]).push(point)
-        )
+        if isinstance(layer, Transfer):
+            return layer.push_point(point)
+        return layer.matrix(self.policies[place]).push(point)
 
     def short_points(self) -> list[Row]:
         """The point before each layer, and the last."""

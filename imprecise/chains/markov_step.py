@@ -1,4 +1,9 @@
-"""The pmfs of the next state of an imprecise Markov chain."""
+"""The pmfs of the next state of an imprecise Markov chain.
+
+The identity is the backward recursion of De Cooman, Hermans and Quaeghebeur (2009): the least expectation of f at the
+next step is the least expectation now of T f, where (T f)(x) is the least expectation of f under the row of state x.
+Costs and points have one entry for each state.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -7,21 +12,22 @@ import numpy as np
 
 from imprecise.chains.filtering import Layer, guessed_member
 from imprecise.chains.transition import Transition
-from imprecise.geometry.linear import Matrix, Row, Transfer
-from imprecise.geometry.polytopes import UNKNOWN, Image, Member, Mixture, Polytope, Query, Solution
+from imprecise.geometry.linear import Flags, Matrix, Row, Transfer
+from imprecise.geometry.polytopes import UNKNOWN, Derived, Image, Member, Mixture, Polytope, Query, Solution
 from imprecise.support import Task, thresholds, track
 
 
 class MarkovStep(Mixture):
     """The mixture of a chain's rows by the pmfs of the present state. One pass of the operator serves all the rows."""
 
-    stem = None
+    dominant = None
 
     def __init__(self, present: Polytope, transition: Transition) -> None:
         # As `Mixture` would set them, but with no pass over the rows at each step.
         self.transition, self.size, self.parts = transition, transition.size, (present, *transition.polytopes)
         self.depth = 1 + max(present.depth, transition.depth)
-        self.search_is_exact, self.is_beyond_listing = present.search_is_exact, present.is_beyond_listing
+        self.search_is_exact = present.search_is_exact
+        self.is_beyond_listing = isinstance(present, Derived) and present.is_beyond_listing
         self._work = 1 + present.work + transition.work
         self._vertex_bound = min(present.vertex_bound * transition.choices, UNKNOWN) if self._is_shallow else UNKNOWN
 
@@ -30,8 +36,8 @@ class MarkovStep(Mixture):
         return self.depth <= thresholds.SHALLOW
 
     @property
-    def _is_probed(self) -> bool:
-        return self.size <= thresholds.PROBED_OUTCOMES and self.vertex_bound > thresholds.FEW_VERTICES
+    def _lists_by_oracle(self) -> bool:
+        return self.size <= thresholds.ORACLE_OUTCOMES and self.vertex_bound > thresholds.FEW_VERTICES
 
     def search(self, cost: Row, query: Query) -> Task[Member | None]:
         if query.keeps_origins:
@@ -54,7 +60,7 @@ class MarkovStep(Mixture):
         return (yield query.iterate(self, cost, weight, guess))
 
     def least_value(self, cost: Row) -> Fraction | None:
-        """The backward recursion alone: with no member to find, there is no pass forwards."""
+        """The least expectation, by the backward recursion alone: with no member to find, there is no forward pass."""
         if not self.search_is_exact:
             return super().least_value(cost)
         steps: list[Transition] = []
@@ -72,10 +78,10 @@ class MarkovStep(Mixture):
     def minima(self, costs: Matrix) -> list[Fraction]:
         return [self.least_value(cost) or Fraction(0) for cost in track(costs.tolist(), "Bounds")]
 
-    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+    def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
         rows = self.transition.rows
         successors = self.transition.successors if allowed.all() else [row.successors(allowed) for row in rows]
-        used: Matrix = yield query.support(self.shares, np.array(list(map(len, successors)), dtype=bool))
+        used: Flags = yield query.support(self.shares, np.array(list(map(len, successors)), dtype=bool))
         support = np.zeros(self.size, dtype=bool)
         for state in np.flatnonzero(used).tolist():
             support[successors[state]] = True

@@ -7,11 +7,11 @@ A size that only one module needs stands in that module.
 FEW_VERTICES = 2000  # so many take milliseconds to list
 
 # By the number of outcomes.
-PROBED_OUTCOMES = 8  # on so few, a derived set's vertices come sooner from its bounds than from its sources' vertices
+ORACLE_OUTCOMES = 8  # on so few, a derived set's vertices come sooner from its bounds than from its sources' vertices
 TABULATED_OUTCOMES = 18  # up to here a few passes over a table of all events take milliseconds
 
 # Blocks of array work, by their entries. A block bounds the memory in use, and the wait after Ctrl-C.
-PAIR_CELLS = 2**21  # more for pairs of vertices, as each block has a loop of its own to pay for
+PAIR_CELLS = 2**21  # in a block of pairs of vertices; many, as each block has a loop of its own to pay for
 
 # Derived sets.
 SHALLOW = 16  # steps; the vertices of a deeper set are never listed unasked, as each step's would be too
@@ -21,6 +21,6 @@ SHOWN_WORK = 1200  # roughly its outcomes times the visits to its sources, past 
 
 # Spaces of variables.
 LISTED_OUTCOMES = 1024  # up to here a list of the outcomes is quicker than generating those that matter
-NARROW_CELLS = 64  # a formula with so few assignments to its variables is one table, and a wider one a circuit
+NARROW_CELLS = 64  # a proposition with so few assignments to its variables is one table, and a wider one a circuit
 NEW_OUTCOMES = 30  # that a round of column generation may add; fewer mean more rounds, and more mean longer programs
 SHOWN_CASES = 64  # joint values of the variables in a proof, past which its table of payoffs is of no use

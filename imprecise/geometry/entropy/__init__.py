@@ -1,18 +1,18 @@
 """Shannon entropy on integer points: exact comparisons, and the searches for the least and the greatest."""
 
 from imprecise.geometry.entropy import logarithms
-from imprecise.geometry.entropy.levelling import clipped, levelled_table, taut_string, water_level
-from imprecise.geometry.entropy.mixing import Balls, Floats, best_mixture
-from imprecise.geometry.entropy.steepest import steepest_within
+from imprecise.geometry.entropy.branch_and_bound import least_entropy_candidates
+from imprecise.geometry.entropy.newton import BallArithmetic, FloatArithmetic, best_mixture
+from imprecise.geometry.entropy.water_filling import clipped, most_even_member, taut_string, water_level
 
 __all__ = [
-    "Balls",
-    "Floats",
+    "BallArithmetic",
+    "FloatArithmetic",
     "best_mixture",
     "clipped",
-    "levelled_table",
+    "least_entropy_candidates",
     "logarithms",
-    "steepest_within",
+    "most_even_member",
     "taut_string",
     "water_level",
 ]

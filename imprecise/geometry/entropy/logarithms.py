@@ -2,6 +2,9 @@
 
 A ball, which is a number with a proved error, decides the sign of a sum that is not zero. Whether it is zero is a
 matter of arithmetic, since the logarithms of pairwise coprime integers are linearly independent over the rationals.
+
+>>> sign({4: 1, 2: -2}), sign({3: 2, 2: -3})  # log 4 - 2 log 2, and 2 log 3 - 3 log 2
+(0, 1)
 """
 
 import math
@@ -63,7 +66,7 @@ def scaled_logarithm(number: int, bits: int) -> int:
 
 
 def combined(*terms: tuple[int, LogSum]) -> LogSum:
-    """A linear combination."""
+    """The linear combination of sums of logarithms, each given after its factor."""
     total: dict[int, int] = defaultdict(int)
     for factor, logarithms in terms:
         for number, coefficient in logarithms.items():
@@ -125,6 +128,7 @@ def _is_zero(logarithms: LogSum) -> bool:
 
 
 def sign(logarithms: LogSum) -> int:
+    """The exact sign of a sum of logarithms: -1, 0 or 1."""
     bits = first_bits = 64 + max(map(int.bit_length, logarithms), default=0)
     while True:
         with balls(bits) as ball:

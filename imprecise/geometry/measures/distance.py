@@ -2,6 +2,12 @@
 
 By the minimax theorem, the distance from a pmf p to a polytope is the greatest L(g) - p.g over the gambles g between 0
 and 1, where L is the polytope's lower prevision. That is convex in p, so the farthest p is a vertex.
+
+The ends of a segment lie 1/2 from its middle:
+
+>>> from imprecise.geometry.polytopes import Hull
+>>> excess(Hull(integers([[1, 0], [0, 1]])), Hull(integers([[1, 1]])))
+Fraction(1, 2)
 """
 
 import itertools
@@ -50,13 +56,13 @@ def _farthest_from_point(points: Matrix, centre: Matrix) -> Fraction:
 
 
 def _distances(points: Matrix, members: Matrix) -> Matrix:
-    """In floats, from each point to the nearest of some members."""
+    """The distance in floats from each point to the nearest of some members. Both have one pmf to a row."""
     parts = [abs(points[block, None] - members).sum(axis=2).min(axis=1) for block in blocks(len(points), members.size)]
     return np.concatenate(parts) / 2
 
 
 class _Nearest:
-    """One program for all the pmfs, in which only the cost changes.
+    """The linear program for the distance from a pmf to the target. Only its cost depends on the pmf.
 
     Its columns are the gamble g; r, which is 1 - L(g); the constant 1; and a multiplier for each row of the target, if
     those are fewer than its points.

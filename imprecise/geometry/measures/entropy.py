@@ -3,6 +3,14 @@
 Entropy is concave, so the least is at a vertex. The greatest is sought among mixtures of the vertices met so far, and a
 linear minimum names the next vertex. That minimum also bounds the optimum from above: by Gibbs's inequality, for any
 gamble c, no pmf has an entropy above its expectation of c plus the logarithm of the sum of exp(-c).
+
+This is the fully corrective Frank-Wolfe method. It runs in floats and then in ever finer ball arithmetic, until a
+rational member is proved optimal or the two bounds are close. Points have one entry for each outcome.
+
+>>> from imprecise.geometry.polytopes import Hull
+>>> segment = Hull(integers([[1, 3], [2, 1]]))
+>>> least_entropy(segment), greatest_entropy(segment).point
+([1, 3], [1, 1])
 """
 
 import itertools
@@ -12,9 +20,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imprecise.geometry.entropy import Balls, Floats, best_mixture, logarithms
+from imprecise.geometry.entropy import BallArithmetic, FloatArithmetic, best_mixture, logarithms
 from imprecise.geometry.linear import Row, algebra, coprime, distinct, dot, integers, product, totals, unit
-from imprecise.geometry.polytopes import Polytope
+from imprecise.geometry.measures.core_entropy import candidate_minimisers, known_maximiser
+from imprecise.geometry.polytopes import Polytope, given_points
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_entropy_digits, track
 
@@ -26,7 +35,7 @@ ROUNDS_PER_OUTCOME = 30  # in one arithmetic, whose noise could make the search 
 
 def least_entropy(polytope: Polytope) -> Row:
     """A member with the least entropy. The polytope is not empty."""
-    points = polytope.steepest()
+    points = candidate_minimisers(polytope)
     floats = unit(points)
     estimates = -(floats * np.log(np.where(floats, floats, 1))).sum(axis=1)
     rivals = points[estimates <= estimates.min() + MARGIN]
@@ -46,23 +55,25 @@ class Greatest(NamedTuple):
 
 
 def greatest_entropy(polytope: Polytope) -> Greatest:
-    """The polytope is not empty."""
-    if (flattest := polytope.flattest()) is not None:
-        return Greatest(flattest)
-    search = _Search(polytope)
-    found, bits = search.attempt(Floats()), 64
+    """The member with the greatest entropy, or an enclosure of that entropy. The polytope is not empty."""
+    if (maximiser := known_maximiser(polytope)) is not None:
+        return Greatest(maximiser)
+    search = _FrankWolfe(polytope)
+    found, bits = search.attempt(FloatArithmetic()), 64
     while found is None:
         bits *= 2
         check_entropy_digits(bits)
         with logarithms.balls(bits + 8) as ball:
-            found = search.attempt(Balls(bits, ball))
+            found = search.attempt(BallArithmetic(bits, ball))
     return found
 
 
-class _Search:
+class _FrankWolfe:
+    """The search for the greatest entropy: the vertices in use, one to a row of `points`, and their `weights`."""
+
     def __init__(self, polytope: Polytope) -> None:
         self.polytope = polytope
-        self.points = polytope.given_points()
+        self.points = given_points(polytope)
         if not 0 < len(self.points) <= 2 * polytope.size:
             self.points = integers([self._cheapest(range(polytope.size))])
         self.weights = np.ones(len(self.points))
@@ -72,8 +83,8 @@ class _Search:
         assert optimum is not None
         return list(map(int, optimum.point))
 
-    def attempt(self, numbers: Floats) -> Greatest | None:
-        """Go on in this arithmetic; None if it is too coarse."""
+    def attempt(self, numbers: FloatArithmetic) -> Greatest | None:
+        """Continue the search in this arithmetic; None if it is too coarse."""
         pmfs, weights = numbers.pmfs(self.points), numbers.rounded(self.weights)
         rounds = ROUNDS_PER_OUTCOME * self.polytope.size
         for count in track(itertools.count(), "Greatest entropy"):
@@ -133,7 +144,7 @@ def _is_greatest(polytope: Polytope, point: Row) -> bool:
     if not all(point) and polytope.support[np.array(point) == 0].any():
         return False  # towards a new outcome, the entropy rises with infinite slope
     numbers, total = [mass or 1 for mass in point], sum(point)
-    if len(given := polytope.given_points()):
+    if len(given := given_points(polytope)):
         for other in track(given.tolist(), "Greatest entropy"):
             scale = sum(other)
             difference = [theirs * total - own * scale for own, theirs in zip(point, other, strict=True)]

@@ -1,4 +1,14 @@
-"""Random members of a polytope, as exact mixtures of its vertices."""
+"""Random members of a polytope, as exact mixtures of its vertices.
+
+In low dimension, a simplex of a triangulation is drawn by its volume, and then a uniform point in it. In high
+dimension, vertices that span the polytope are mixed with a few that minimise random gambles, which is not uniform.
+
+>>> from imprecise.geometry.polytopes import Hull
+>>> segment = Hull(integers([[1, 0], [1, 1]]))
+>>> members = random_members(segment, lambda: Triangulation(segment), 2, random.Random(0))
+>>> [first > second > 0 for first, second in members]
+[True, True]
+"""
 
 import math
 import random

@@ -4,6 +4,14 @@ A face is the union of the pyramids from its first vertex over those of its face
 is the base of many pyramids, and is measured once. Its measure is the one that makes the slacks of some constraints
 that cut it out into unit lengths; so a pyramid's height is just a slack, unless its base was first cut out by other
 constraints.
+
+This is a pulling triangulation, and a pyramid's volume is its height times the volume of its base, over its dimension.
+The pmfs on three outcomes with p0 >= p1 fill half of the simplex:
+
+>>> from imprecise.geometry.polytopes import Halfspaces
+>>> half = Triangulation(Halfspaces(np.array([[1, -1, 0]])))
+>>> half.volume, half.centroid()
+(Fraction(1, 2), [3, 1, 2])
 """
 
 import math
@@ -17,13 +25,14 @@ import numpy as np
 
 from imprecise.geometry.enumeration import adjacency, incidence
 from imprecise.geometry.linear import Matrix, Row, algebra, coprime, totals, unit
-from imprecise.geometry.polytopes import Polytope
+from imprecise.geometry.polytopes import Polytope, sorted_vertices, span
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_faces, track
 
 
 def _tight(polytope: Polytope) -> Matrix:
-    vertices = polytope.sorted_vertices
+    """Whether each sorted vertex lies on each facet, of shape (vertices, facets)."""
+    vertices = sorted_vertices(polytope)
     return incidence(vertices, unit(vertices), polytope.facets)
 
 
@@ -49,7 +58,7 @@ class _Face:
 
     @property
     def own_vertices(self) -> list[int]:
-        """Those that it adds to each simplex that is built on it."""
+        """The vertices that the face adds to each simplex that is built on it."""
         if self.pyramids:
             return [self.apex]
         places, rest = [], self.vertices
@@ -60,11 +69,11 @@ class _Face:
 
 
 class Triangulation:
-    """That of a polytope which is not empty, within its own affine hull."""
+    """The triangulation of a non-empty polytope, within its own affine hull."""
 
     def __init__(self, polytope: Polytope) -> None:
-        self.vertices, self._fraction = polytope.sorted_vertices, algebra.fraction_type()
-        coordinates, tight = algebra.pivots(polytope.span), _tight(polytope)
+        self.vertices, self._fraction = sorted_vertices(polytope), algebra.fraction_type()
+        coordinates, tight = algebra.pivots(span(polytope)), _tight(polytope)
         self._points, self._totals = self.vertices[:, coordinates].tolist(), totals(self.vertices).tolist()
         self._rows, self._masks = polytope.facets[:, coordinates].tolist(), subsets.masks_of(tight.T)
         self._simple = subsets.masks_of((tight.sum(axis=1) == len(coordinates) - 1)[None])[0]
@@ -127,7 +136,7 @@ class Triangulation:
         return Fraction(int(self._faces[0].volume.p), int(self._faces[0].volume.q))
 
     def centroid(self) -> Row:
-        """Each simplex gives its volume to each of its vertices."""
+        """The centroid, to which each simplex adds each of its vertices, weighted by its volume."""
         shares = [self._fraction(0)] * len(self._points)
         above = {self._faces[0]: self._fraction(1)}  # what all the pyramids on a face multiply its volume by
         for face in track(self._faces, "Centroid"):

@@ -1,9 +1,13 @@
 """Whether the masses of focal sets can be allocated to their outcomes, each of which has limited room.
 
-That is a maximum flow from focal sets to outcomes, found here by shortest augmenting paths. If the flow falls short,
-its minimum cut is an event with more belief than room.
+That is a maximum flow from focal sets to outcomes, found by shortest augmenting paths (the Edmonds-Karp algorithm). If
+the flow falls short, its minimum cut is an event with more belief than room. Each focal set is a list of outcomes and
+has one mass. The search works on those lists, since networkx's general flows are several times slower here.
 
-Edmonds and Karp (1972), Theoretical improvements in algorithmic efficiency for network flow problems.
+Masses 2 on {0} and 2 on {0, 1} fit the room (2, 2, 0), but not (2, 1, 1):
+
+>>> overfull_event([[0], [0, 1]], [2, 2], [2, 2, 0]), overfull_event([[0], [0, 1]], [2, 2], [2, 1, 1])
+(None, [0, 1])
 """
 
 from collections import deque

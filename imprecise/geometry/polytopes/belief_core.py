@@ -1,4 +1,12 @@
-"""The core of a belief function: the pmfs that share out each focal set's mass among its outcomes."""
+"""The core of a belief function: the pmfs that share out each focal set's mass among its outcomes.
+
+The lower expectation of f is the sum, over the focal sets F, of m(F) times the minimum of f on F (Shafer, 1976).
+
+With masses 1 on {0} and 2 on {1, 2}:
+
+>>> BeliefCore(np.array([[True, False, False], [False, True, True]]), [1, 2]).extreme([0, 5, 3])
+[1, 0, 2]
+"""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -7,9 +15,10 @@ from fractions import Fraction
 import numpy as np
 
 from imprecise.geometry.enumeration import pack
-from imprecise.geometry.linear import Matrix, Row, product, scatter
+from imprecise.geometry.linear import Flags, Indices, Matrix, Row, product, scatter
 from imprecise.geometry.polytopes.allocation import overfull_event
 from imprecise.geometry.polytopes.greedy import Core, summable
+from imprecise.geometry.polytopes.mobius import masses_by_size
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_enumeration, check_subsets, lazy
@@ -19,7 +28,7 @@ UNSPLIT_OUTCOMES = 8  # on so few, trying a belief function's orders is cheaper 
 
 
 class BeliefCore(Core):
-    """U(A) is the mass of the focal sets that meet A; `members` has a boolean row for each."""
+    """The core whose U(A) is the mass of the focal sets that meet A. `members` is flags, (focal sets, outcomes)."""
 
     def __init__(self, members: Matrix, masses: Row) -> None:
         self.members, self.size = members, members.shape[1]
@@ -28,7 +37,7 @@ class BeliefCore(Core):
     @property
     def dimension(self) -> int:
         """Mass moves freely within each group of outcomes that overlapping focal sets join."""
-        groups: list[int] = []
+        groups: list[int] = []  # as bit masks, which join over ten times faster than components in networkx
         for mask in subsets.masks_of(self.members):
             joined, apart = mask, []
             for group in groups:
@@ -43,7 +52,7 @@ class BeliefCore(Core):
         frame = np.ones((1, self.size), dtype=bool)
         return BeliefCore(np.vstack([self.members, frame]), discounted(self.masses, error))
 
-    def greedy(self, order: Matrix) -> Matrix:
+    def greedy(self, order: Indices) -> Matrix:
         """Each focal set gives all its mass to the first of its outcomes in the order."""
         first_ranks = self.members[:, order].argmax(axis=1)
         return scatter(order[first_ranks], self.masses, self.size)
@@ -52,7 +61,7 @@ class BeliefCore(Core):
     def _flags(self) -> Matrix:
         return self.members.astype(np.float32)  # for counting, which is exact
 
-    def marginal_contributions(self, sets: Matrix) -> Matrix:
+    def marginal_contributions(self, sets: Flags) -> Matrix:
         _, first, group = np.unique(pack(sets), axis=0, return_index=True, return_inverse=True)
         sets = sets[first]  # many orders share a set, so each is worked out once
         members = self.members.astype(np.int64)
@@ -63,7 +72,7 @@ class BeliefCore(Core):
         if_outside = product((overlaps == 0) * self.masses, members)
         return np.where(sets, if_inside, if_outside).astype(self.masses.dtype)[group.ravel()]
 
-    def linked(self, top: Matrix, free: Matrix) -> Matrix:
+    def competing_outcomes(self, top: Flags, free: Flags) -> Flags:
         """The first free outcome, and all that focal sets with mass still to give connect to it."""
         if self.size <= UNSPLIT_OUTCOMES:
             return free
@@ -82,9 +91,6 @@ class BeliefCore(Core):
         belief = subsets.zeta(subsets.dense(masks, self.masses.tolist(), self.size))
         return belief, int(self.masses.sum())
 
-    def masses_by_size(self) -> tuple[Row, int]:
-        return scatter(self.members.sum(axis=1), self.masses, self.size + 1).tolist(), int(self.masses.sum())
-
     def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:
         """Each focal set sends its mass to its own outcomes, and no outcome gets more than it has."""
         focal_sets, outcomes = np.nonzero(self.members)
@@ -102,7 +108,7 @@ class BeliefCore(Core):
         pairs = zip(subsets.masks_of(self.members), self.masses.tolist(), strict=True)
         return frozenset(Counter(pairs).items())  # in any order, and a focal set may be listed twice
 
-    def shortfalls(self, point: Row) -> Matrix:
+    def violated_events(self, point: Row) -> Flags:
         """The point is a member just if the masses can be shared out within their focal sets to give it."""
         total, scale = int(self.masses.sum()), sum(point)
         focal_sets = [np.flatnonzero(row).tolist() for row in self.members]
@@ -116,3 +122,8 @@ class BeliefCore(Core):
 def discounted(masses: Matrix, share: Fraction) -> list[int]:
     """The masses, and after them that share of their total, to go on the whole frame."""
     return [*(mass * share.denominator for mass in masses.tolist()), int(masses.sum()) * share.numerator]
+
+
+@masses_by_size.register
+def _masses_by_size(core: BeliefCore) -> tuple[Row, int]:
+    return scatter(core.members.sum(axis=1), core.masses, core.size + 1).tolist(), int(core.masses.sum())

@@ -1,11 +1,12 @@
-"""Polytopes whose bounds and membership come from a formula."""
+"""Polytopes whose bounds and membership have a closed form."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from imprecise.geometry.linear import Matrix, Optimum, Row, dot
-from imprecise.geometry.polytopes.polytope import Claim, Evidence, Polytope, least
+from imprecise.geometry.linear import Matrix, Optimum, Row
+from imprecise.geometry.polytopes.polytope import Polytope
+from imprecise.geometry.polytopes.ratio import least_ratio
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 
 
@@ -20,7 +21,7 @@ class ClosedForm(Polytope):
         """A member with the least expectation of `cost`."""
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
-        return least(self.extreme, cost, weight)
+        return least_ratio(self.extreme, cost, weight)
 
     @property
     def has_rows(self) -> bool:
@@ -29,24 +30,19 @@ class ClosedForm(Polytope):
     def _constrain(self) -> Matrix:
         return self.describe() if self.describe else super()._constrain()
 
+    @abstractmethod
     def contains(self, point: Row) -> bool:
-        return self._holds(point)
+        """Whether the point is a member, decided without rows or a solver."""
 
     @abstractmethod
-    def broken_rows(self, point: Row) -> list[Row]:
+    def violated_rows(self, point: Row) -> list[Row]:
         """Some rows that hold on the polytope and not at the point; none if it is a member."""
-
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
-        return [] if dot(row, self.extreme(row)) >= 0 else None
-
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
-        return [] if self._holds(point) else None
 
     def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
         if self.describe:
             program.add_rows(self.rows, x)
         else:
-            program.defer(x, self.broken_rows, partial(self._add_extended_form, program, x))
+            program.defer(x, self.violated_rows, partial(self._add_extended_form, program, x))
         return []
 
     def _add_extended_form(self, program: LiftedProgram, x: Coordinates) -> bool:

@@ -1,4 +1,11 @@
-"""The pmfs proportional to some vector in a box: density-ratio and constant-odds-ratio models."""
+"""The pmfs proportional to some vector in a box: density-ratio and constant-odds-ratio models.
+
+The set is {x / sum(x) : lower <= x <= upper}, where both bounds have one entry for each outcome. An expectation is a
+ratio of linear functions on the box, so Dinkelbach's iteration over the box's corners minimises it.
+
+>>> DensityRatio([1, 1, 1], [2, 2, 2]).minimum([1, 0, 0]).value
+Fraction(1, 5)
+"""
 
 from collections.abc import Hashable
 from fractions import Fraction
@@ -6,16 +13,16 @@ from itertools import compress
 
 import numpy as np
 
-from imprecise.geometry.enumeration import least_ratio
 from imprecise.geometry.linear import Matrix, Row, distinct_rays, integers
 from imprecise.geometry.polytopes.closed_form import ClosedForm
 from imprecise.geometry.polytopes.polytope import UNKNOWN
+from imprecise.geometry.polytopes.ratio import least_ratio
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_enumeration
 
 
 class DensityRatio(ClosedForm):
-    """The box runs from `lower` to `upper`, which is at least `lower` everywhere and is not all zero."""
+    """The normalised box from `lower` to `upper`, which is at least `lower` everywhere and is not all zero."""
 
     def __init__(self, lower: Row, upper: Row) -> None:
         self.lower, self.upper, self.size = lower, upper, len(lower)
@@ -58,7 +65,7 @@ class DensityRatio(ClosedForm):
         cannot_grow = (used & (corners == upper)).any(axis=1)
         return distinct_rays(corners[(cannot_shrink & cannot_grow) | (used.sum(axis=1) == 1)])
 
-    def _holds(self, point: Row) -> bool:
+    def contains(self, point: Row) -> bool:
         """Scale the point up as far as `upper` allows, and see whether it then reaches `lower`."""
         triples = list(zip(point, self.lower, self.upper, strict=True))
         if any(low for x, low, _ in triples if not x):
@@ -66,9 +73,9 @@ class DensityRatio(ClosedForm):
         factor = min(Fraction(high, x) for x, _, high in triples if x)
         return factor > 0 and all(low <= factor * x for x, low, _ in triples)
 
-    def broken_rows(self, point: Row) -> list[Row]:
+    def violated_rows(self, point: Row) -> list[Row]:
         """The odds of the outcome that is rarest for its lower bound, against the commonest for its upper bound."""
-        if self._holds(point):
+        if self.contains(point):
             return []
         places = range(self.size)
         ruled_out = [j for j in places if point[j] and not self.upper[j]]

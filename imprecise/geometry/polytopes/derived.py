@@ -6,19 +6,33 @@ for as long as that is possible, and from there by Dinkelbach's iteration over s
 whole chain of steps, where asking each part for its own least ratio would nest one iteration in another.
 
 Nothing here recurses: a step is a task that yields what it needs of its parts.
+
+The least P(first | first or second), asked of the image of a hull:
+
+>>> from imprecise.geometry.linear import Transfer, matrix
+>>> from imprecise.geometry.polytopes import Image
+>>> conditioned = Image(Hull(matrix([[1, 1, 2], [1, 3, 0]], 3)), Transfer.scaling([1, 1, 0]))
+>>> found = solution(conditioned, [1, 0, 0])
+>>> found.value, found.member.origin[0].point
+(Fraction(1, 4), [1, 3, 0])
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import cast
 
 from imprecise.geometry.enumeration import extreme_points, probing
-from imprecise.geometry.linear import Matrix, Optimum, Row, coprime, dot, excess_over
+from imprecise.geometry.linear import Flags, Matrix, Optimum, Row, coprime, dot
 from imprecise.geometry.polytopes.described import Hull
+from imprecise.geometry.polytopes.descriptions import has_vertices, minimum_over_points
 from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution
+from imprecise.geometry.polytopes.proofs import ProofStep
+from imprecise.geometry.polytopes.ratio import Dinkelbach
 from imprecise.support import Task, check_visits, flat_pickle, lazy, post_order, run, thresholds, track
+
+Inclusion = tuple[Polytope, Polytope]  # of the first in the second
 
 MOST_WORK = 10**9  # where `work` stops counting
 
@@ -39,9 +53,10 @@ class Query:
         self._supports_asked = 0
 
     def solve(self, polytope: Polytope, cost: Row, weight: Row | None = None) -> Task[Solution | None]:
-        """`Polytope.solution`, as a task."""
+        """`Polytope.minimum` as a task, with what its point was made of."""
         if not isinstance(polytope, Derived):
-            return polytope.solution(cost, weight)
+            optimum = polytope.minimum(cost, weight)
+            return optimum and Solution(optimum.value, Member(optimum.point))
         key = id(polytope), tuple(cost), weight and tuple(weight)
         if key not in self._solutions:
             self._check_size()
@@ -51,8 +66,8 @@ class Query:
     def search(self, polytope: Polytope, cost: Row) -> Task[Member | None]:
         """A member at which the cost is negative, if there is one; otherwise any member, or None."""
         if not isinstance(polytope, Derived):
-            solution = polytope.solution(cost)
-            return solution and solution.member
+            optimum = polytope.minimum(cost)
+            return optimum and Member(optimum.point)
         if not (polytope.may_be_shared or self.keeps_origins):
             return (yield polytope.search(cost, self))
         cost = coprime(cost)
@@ -63,23 +78,14 @@ class Query:
         return self._members[key]
 
     def iterate(self, polytope: Polytope, cost: Row, weight: Row, guess: Row | None = None) -> Task[Solution | None]:
-        """Dinkelbach's iteration: search for a member that beats the best ratio so far, until there is none."""
-        member: Member | None
-        if guess is not None and dot(weight, guess):
-            member = Member(guess)
-        else:
-            member = yield self.search(polytope, [-w for w in weight])
-        if member is None or not dot(weight, member.point):
-            return None
-        while True:
-            value = Fraction(dot(cost, member.point), dot(weight, member.point))
-            excess = excess_over(value, cost, weight)
-            better: Member | None = yield self.search(polytope, excess)
-            if better is None or dot(excess, better.point) >= 0:
-                return Solution(value, member)
-            member = better
+        """The least ratio, by Dinkelbach's iteration over searches. It starts from the member `guess`, if given."""
+        iteration = Dinkelbach(cost, weight)
+        best = Member(guess) if guess is not None and iteration.accepts(guess) else None
+        while (member := (yield self.search(polytope, iteration.objective))) and iteration.accepts(member.point):
+            best = member
+        return best and Solution(iteration.value, best)
 
-    def support(self, polytope: Polytope, allowed: Matrix) -> Task[Matrix]:
+    def support(self, polytope: Polytope, allowed: Flags) -> Task[Flags]:
         """`Polytope.support_within`, as a task. Each step keeps its answers, so a loop asks its newest steps alone."""
         if not allowed.any():
             return allowed
@@ -96,19 +102,20 @@ class Query:
         check_visits(len(self._solutions) + len(self._members))
 
 
-class Derived(Polytope):
+class Derived(Polytope, ProofStep):
     """A polytope made from `parts`.
 
     `search_is_exact` says that a search gives a member of least expectation, and not only one of the right sign.
     """
 
+    is_beyond_listing: bool  # `without_blowup` has found too many vertices in it, or in a step before it
     may_be_shared = True  # unless it has one user for ever, so that no query needs to remember its answers
 
     def __init__(self, parts: Sequence[Polytope], size: int, vertex_bound: int, search_is_exact: bool) -> None:
         self.parts, self.size = tuple(parts), size
         self.depth = 1 + max(part.depth for part in parts)
         self.search_is_exact = search_is_exact
-        self.is_beyond_listing = any(part.is_beyond_listing for part in parts)
+        self.is_beyond_listing = any(isinstance(part, Derived) and part.is_beyond_listing for part in parts)
         self._work = min(1 + sum(self.branches()), MOST_WORK)
         self._vertex_bound = min(vertex_bound, UNKNOWN) if self.depth <= thresholds.SHALLOW else UNKNOWN
 
@@ -130,7 +137,7 @@ class Derived(Polytope):
 
     @abstractmethod
     def search(self, cost: Row, query: Query) -> Task[Member | None]:
-        """See `Query.search`."""
+        """A member at which the cost is negative, if there is one; otherwise any member, or None."""
 
     def solve(self, cost: Row, weight: Row | None, query: Query) -> Task[Solution | None]:
         if weight is None and self.search_is_exact:
@@ -139,50 +146,64 @@ class Derived(Polytope):
         return (yield query.iterate(self, cost, weight or [1] * self.size))
 
     def solution(self, cost: Row, weight: Row | None = None) -> Solution | None:
-        return run(self.solve(cost, weight, Query()), "Bound")
+        return solution(self, cost, weight)
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         if self.listed.points is not None:
-            return self._least_point(cost, weight)
-        solution = run(self.solve(cost, weight, Query(keeps_origins=False)), "Bound")
-        return solution and Optimum(solution.value, solution.member.point)
+            return minimum_over_points(self, cost, weight)
+        found = run(self.solve(cost, weight, Query(keeps_origins=False)), "Bound")
+        return found and Optimum(found.value, found.member.point)
 
     # Vertices come from those of the parts, which are worked out first, from the bottom up.
 
     @abstractmethod
     def _combine_points(self) -> Matrix:
-        """Points whose hull it is, from those of its parts."""
+        """Points whose hull is the polytope, from the points of its parts."""
 
     def candidate_count(self) -> int:
-        """How many points that would give, where the vertices of its parts are known."""
+        """How many points `_combine_points` would give, where the vertices of the parts are known."""
         return UNKNOWN
 
     @property
-    def _is_probed(self) -> bool:
-        """Whether its points come sooner from its own bounds than from its parts."""
-        return self.depth > thresholds.SHALLOW and self.size <= thresholds.PROBED_OUTCOMES
+    def _lists_by_oracle(self) -> bool:
+        """Whether the points come sooner from calls of `minimum` than from the points of the parts."""
+        return self.depth > thresholds.SHALLOW and self.size <= thresholds.ORACLE_OUTCOMES
 
     def _generate(self) -> Matrix:
         def unlisted_parts(step: Derived) -> list[Derived]:
-            parts = [] if step._is_probed else step.parts
-            return [part for part in parts if isinstance(part, Derived) and not part.has_vertices]
+            parts = [] if step._lists_by_oracle else step.parts
+            return [part for part in parts if isinstance(part, Derived) and not has_vertices(part)]
 
-        if self._is_probed:
+        if self._lists_by_oracle:
             return probing.generating_points(self.minimum, self.size)
         for step in track(post_order(self, unlisted_parts)[:-1], "Vertices"):
             _ = step.vertices
         return self._combine_points()
 
-    def _find_vertices(self) -> Matrix:
-        return extreme_points(self.points) if self._is_probed else super()._find_vertices()
+    @property
+    def vertices(self) -> Matrix:
+        if self.listed.vertices is None:
+            self.listed.vertices = self._find_vertices()
+        return self.listed.vertices
 
-    def support_within(self, allowed: Matrix) -> Matrix:
+    def _find_vertices(self) -> Matrix:
+        return self.points if self.points_are_extreme and not self._lists_by_oracle else extreme_points(self.points)
+
+    def support_within(self, allowed: Flags) -> Flags:
         return run(Query().support(self, allowed), "Support")
 
-    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
-        """`support_within`, from that of its parts. By default it is probed, like that of any polytope."""
+    def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
+        """`support_within`, from the supports of the parts. The default finds it from calls of `minimum`."""
         yield from ()
         return super().support_within(allowed)
+
+    def conditions_for_subset(self, outer: Polytope) -> Iterable[list[Inclusion]]:
+        """Sufficient conditions for this polytope to lie within `outer`. Each is a list of simpler inclusions."""
+        return ()
+
+    def conditions_for_superset(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+        """Sufficient conditions for this polytope to include `inner`. Each is a list of simpler inclusions."""
+        return ()
 
     def __reduce__(self) -> tuple[object, ...]:
         def maker(step: Polytope) -> Callable[..., Polytope]:
@@ -197,9 +218,14 @@ def _restored(kind: type[Polytope], state: dict[str, object], *parts: Polytope) 
     return polytope
 
 
+def solution(polytope: Polytope, cost: Row, weight: Row | None = None) -> Solution | None:
+    """`Polytope.minimum`, with what its point was made of."""
+    return run(Query().solve(polytope, cost, weight), "Bound")
+
+
 def fewest_points(polytope: Polytope) -> Matrix:
     """The shortest list of its points that is at hand."""
-    return polytope.vertices if polytope.has_vertices else polytope.points
+    return polytope.vertices if has_vertices(polytope) else polytope.points
 
 
 def without_blowup(derived: Derived) -> Polytope:

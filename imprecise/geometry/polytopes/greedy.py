@@ -1,11 +1,15 @@
 """The cores of 2-monotone lower probabilities, where a bound is a sort and a sum.
 
-Such a core is described by its upper probability U, here an integer-valued submodular function. The greedy
-algorithm takes the outcomes in some order, and gives each as much as U allows. That yields a vertex, every vertex
-arises so, and taking the cheapest outcomes first minimises a cost.
+Such a core is described by its upper probability U, here an integer-valued submodular function. The greedy algorithm
+takes the outcomes in some order, and gives the k-th U(first k) - U(first k - 1), as much as U allows. That yields a
+vertex, every vertex arises so, and taking the cheapest outcomes first minimises a cost. The minimum is the integral of
+Choquet (1954). An order is a permutation of the outcomes, and sets are flags of shape (sets, outcomes).
 
-Edmonds (1970), Submodular functions, matroids, and certain polyhedra.
-Shapley (1971), Cores of convex games.
+Each of three outcomes may have up to 2 of 3 units of mass:
+
+>>> from imprecise.geometry.polytopes import IntervalCore
+>>> IntervalCore([0, 0, 0], [2, 2, 2], 3).extreme([9, 1, 5])
+[0, 2, 1]
 """
 
 import math
@@ -14,8 +18,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry.entropy import levelled_table
 from imprecise.geometry.linear import (
+    Flags,
+    Indices,
     Matrix,
     Row,
     distinct_rays,
@@ -29,7 +34,6 @@ from imprecise.geometry.polytopes.closed_form import ClosedForm
 from imprecise.geometry.polytopes.greedy_orders import greedy_vertices
 from imprecise.geometry.polytopes.polytope import UNKNOWN
 from imprecise.geometry.set_functions import subsets
-from imprecise.support import thresholds
 
 COUNTED_ORDERS = 12  # from here on a core has too many orders for their number to be a useful bound on its vertices
 EVENT_ROWS = 8  # up to here, one row for each event is a short description
@@ -41,42 +45,45 @@ class Core(ClosedForm):
     is_two_monotone = True
 
     @abstractmethod
-    def greedy(self, order: Matrix) -> Matrix:
+    def greedy(self, order: Indices) -> Matrix:
         """The vertex that favours the outcomes in this order."""
 
     @abstractmethod
-    def marginal_contributions(self, sets: Matrix) -> Matrix:
+    def marginal_contributions(self, sets: Flags) -> Matrix:
         """U(S with x) - U(S without x), for each boolean row S and each outcome x."""
 
     @abstractmethod
-    def shortfalls(self, point: Row) -> Matrix:
+    def violated_events(self, point: Row) -> Flags:
         """A boolean row for some events to which the point gives less than their lower probability, if any."""
 
-    def broken_rows(self, point: Row) -> list[Row]:
+    def violated_rows(self, point: Row) -> list[Row]:
         rows: list[Row] = []
-        for event in self.shortfalls(point).astype(int).tolist():
+        for event in self.violated_events(point).astype(int).tolist():
             vertex = self.extreme(event)
             lower_probability = Fraction(dot(event, vertex), sum(vertex))
             rows.append(excess_over(lower_probability, event, [1] * self.size))
         return rows
 
-    def _holds(self, point: Row) -> bool:
-        return not len(self.shortfalls(point))
+    def contains(self, point: Row) -> bool:
+        return not len(self.violated_events(point))
 
-    def _find_support(self) -> Matrix:
+    def _find_support(self, allowed: Flags) -> Flags:
+        if not allowed.all():
+            return super()._find_support(allowed)
         _, upper = self.outcome_bounds()
         return np.array(upper, dtype=bool)
 
-    def linked(self, top: Matrix, free: Matrix) -> Matrix:
+    @abstractmethod
+    def widened(self, error: Fraction) -> "Core | None":
+        """A core of the same kind that contains all pmfs within a relative error of this one, if there is one."""
+
+    def competing_outcomes(self, top: Flags, free: Flags) -> Flags:
         """Some of the free outcomes, which compete for mass with none of the others once `top` is served."""
         return free
 
     def extreme(self, cost: Row) -> Row:
         cheapest_first = np.argsort(integers(cost), kind="stable")
         return list(self.greedy(cheapest_first).tolist())
-
-    def flattest(self) -> Row | None:
-        return levelled_table(self.lower_table()[0]) if self.size <= thresholds.TABULATED_OUTCOMES else None
 
     def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
         total = int(self.greedy(np.arange(self.size)).sum())

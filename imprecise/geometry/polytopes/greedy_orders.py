@@ -2,42 +2,41 @@
 
 All orders grow together, one outcome at a time and from both ends. Those that have placed the same outcomes, and given
 them the same masses, have the same future and are merged.
+
+The result has shape (vertices, outcomes). The six orders of three outcomes give a simplex only three vertices:
+
+>>> from imprecise.geometry.polytopes import IntervalCore
+>>> sorted(greedy_vertices(IntervalCore.vacuous([1, 1, 1])).tolist())
+[[0, 0, 1], [0, 1, 0], [1, 0, 0]]
 """
 
-from typing import NamedTuple, Protocol
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from imprecise.geometry.enumeration import pack
-from imprecise.geometry.linear import Matrix, blocks, distinct, primitive
+from imprecise.geometry.linear import Flags, Matrix, blocks, distinct, primitive
 from imprecise.support import check_enumeration, track
 
-ORDER_CELLS = 2**22  # and for greedy orders, as each block is merged with all those before it
+if TYPE_CHECKING:
+    from imprecise.geometry.polytopes.greedy import Core
 
-
-class Submodular(Protocol):
-    """What the search asks of a `Core`."""
-
-    size: int
-
-    def greedy(self, order: Matrix) -> Matrix: ...
-
-    def marginal_contributions(self, sets: Matrix) -> Matrix: ...
-
-    def linked(self, top: Matrix, free: Matrix) -> Matrix: ...
+ORDER_CELLS = 2**22  # entries in a block of orders; many, as each block is merged with all those before it
 
 
 class _Orders(NamedTuple):
     """Unfinished orders, one to a row."""
 
-    top: Matrix  # flags for the outcomes that are served first
-    bottom: Matrix  # and for those that are served last
+    top: Flags  # flags for the outcomes that are served first
+    bottom: Flags  # and for those that are served last
     masses: Matrix  # what these outcomes got
 
-    def take(self, index: Matrix | slice) -> "_Orders":
+    def take(self, index: Matrix | slice) -> _Orders:
         return _Orders(self.top[index], self.bottom[index], self.masses[index])
 
-    def merged(self, other: "_Orders") -> "_Orders":
+    def merged(self, other: _Orders) -> _Orders:
         top = np.concatenate([self.top, other.top])
         bottom = np.concatenate([self.bottom, other.bottom])
         masses = np.concatenate([self.masses, other.masses])
@@ -45,7 +44,7 @@ class _Orders(NamedTuple):
         return _Orders(top, bottom, masses).take(distinct(np.hstack([placed, masses])))
 
 
-def greedy_vertices(core: Submodular) -> Matrix:
+def greedy_vertices(core: Core) -> Matrix:
     """Each vertex of the core, once."""
     some_vertex = core.greedy(np.arange(core.size))
     total = some_vertex.sum()
@@ -66,7 +65,7 @@ def greedy_vertices(core: Submodular) -> Matrix:
     return primitive(vertices)
 
 
-def _extend(core: Submodular, orders: _Orders, total: int) -> tuple[Matrix, _Orders]:
+def _extend(core: Core, orders: _Orders, total: int) -> tuple[Matrix, _Orders]:
     """The vertices that the orders already determine, and the other orders with one more outcome placed."""
     free = ~(orders.top | orders.bottom)
     if_first = core.marginal_contributions(orders.top) * free
@@ -85,7 +84,7 @@ def _extend(core: Submodular, orders: _Orders, total: int) -> tuple[Matrix, _Ord
     to_hold_back = (if_first * free).sum(axis=1) - remaining
     at_top = (to_hand_out <= to_hold_back)[:, None]
 
-    parents, outcomes = np.nonzero(core.linked(top, free))
+    parents, outcomes = np.nonzero(core.competing_outcomes(top, free))
     check_enumeration(len(parents), core.size // 2)
     children = _Orders(top, orders.bottom, masses).take(parents)
     lines = np.arange(len(parents))

@@ -1,12 +1,25 @@
-"""The image of a polytope under a non-negative linear map: conditioning, updating, imaging and marginals."""
+"""The image of a polytope under a non-negative linear map: conditioning, updating, imaging and marginals.
+
+The identity is that of the adjoint: c.(T x) = (c T).x. So the least expectation of c over the image of M is the least
+(c T).x / (1 T).x over M. The map T is a `Transfer`, which pulls rows back and pushes points forward.
+
+Merging the last two of three outcomes:
+
+>>> from imprecise.geometry.polytopes import Hull
+>>> merge = Transfer({(0, 0): 1, (1, 1): 1, (2, 1): 1}, 3, 2)
+>>> Image(Hull(np.array([[1, 1, 2], [2, 1, 1]])), merge).minimum([0, 1]).value
+Fraction(1, 2)
+"""
 
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Optimum, Row, Transfer, distinct_rays, primitive
+from imprecise.geometry.linear import Flags, Indices, Matrix, Optimum, Row, Transfer, distinct_rays, primitive
 from imprecise.geometry.polytopes.derived import Derived, Query, fewest_points
-from imprecise.geometry.polytopes.polytope import Claim, Evidence, Member, Polytope, Solution, are_proportional
+from imprecise.geometry.polytopes.descriptions import is_listable
+from imprecise.geometry.polytopes.polytope import Member, Polytope, Solution, are_proportional
+from imprecise.geometry.polytopes.proofs import Claim, Evidence
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.support import Task, lazy, thresholds
 
@@ -58,12 +71,12 @@ class Image(Derived):
             return not self.support.any()
         return self.minimum([0] * self.size) is None
 
-    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
-        strays = self.transfer.pull_row((~allowed).astype(int).tolist())
-        before: Matrix = yield query.support(self.source, ~np.array(strays, dtype=bool))
+    def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
+        leaving = self.transfer.pull_row((~allowed).astype(int).tolist())
+        before: Flags = yield query.support(self.source, ~np.array(leaving, dtype=bool))
         return np.array(self.transfer.push_point(before.astype(int).tolist()), dtype=bool)
 
-    def compact(self) -> tuple[Matrix, Polytope]:
+    def compact(self) -> tuple[Indices, Polytope]:
         transfer = self.transfer
         if not (transfer.is_injective and transfer.weights.tolist() == [1] * transfer.size):
             return super().compact()
@@ -89,10 +102,10 @@ class Image(Derived):
         return super().contains(point)
 
     @property
-    def _is_probed(self) -> bool:
+    def _lists_by_oracle(self) -> bool:
         reached = len(set(self.transfer.targets.tolist()))
-        is_much_smaller = reached <= min(thresholds.PROBED_OUTCOMES, self.source.size - 2)
-        return not self.source.is_listable and (is_much_smaller or super()._is_probed)
+        is_much_smaller = reached <= min(thresholds.ORACLE_OUTCOMES, self.source.size - 2)
+        return not is_listable(self.source) and (is_much_smaller or super()._lists_by_oracle)
 
     def candidate_count(self) -> int:
         return len(self.source.vertices)
@@ -108,10 +121,10 @@ class Image(Derived):
     def signature(self) -> Hashable:
         return self.size, self.transfer.size, frozenset(self.transfer.entries())
 
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+    def reduce_bound(self, row: Row, evidence: Evidence) -> list[Claim] | None:
         return [(self.source, self.transfer.pull_row(row))]
 
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+    def reduce_membership(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
         (before,) = origin
         return self.parts if before and are_proportional(point, self.transfer.push_point(before)) else None
 

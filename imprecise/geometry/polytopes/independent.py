@@ -1,4 +1,14 @@
-"""The strong product of two polytopes."""
+"""The strong product of two polytopes.
+
+The least expectation of f over the product of M and N is the least, over the vertices p of M, of the least expectation
+over N of the sum of p(x) f(x, .). The pair of outcomes (x, y) has the place x * N.size + y.
+
+Two coins, each with a chance of heads between 1/3 and 2/3, agree with probability at least 4/9:
+
+>>> coin = Hull(np.array([[1, 2], [2, 1]]))
+>>> Product(coin, coin).minimum([1, 0, 0, 1]).value
+Fraction(4, 9)
+"""
 
 import math
 from collections.abc import Hashable, Sequence
@@ -6,12 +16,13 @@ from functools import reduce
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Row, Transfer, times
+from imprecise.geometry.linear import Flags, Matrix, Row, Transfer, times
 from imprecise.geometry.polytopes.derived import Derived, Query, without_blowup
 from imprecise.geometry.polytopes.described import Hull
 from imprecise.geometry.polytopes.image import Image
-from imprecise.geometry.polytopes.polytope import Claim, Evidence, Member, Polytope, Solution, are_proportional
-from imprecise.geometry.polytopes.pool import PoolPolytope
+from imprecise.geometry.polytopes.polytope import Member, Polytope, Solution, are_proportional
+from imprecise.geometry.polytopes.pool import HullOfUnion
+from imprecise.geometry.polytopes.proofs import Claim, Evidence
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.support import Task, check_enumeration, lazy, limits, thresholds
 
@@ -52,7 +63,7 @@ class Product(Derived):
         for vertex in listed.vertices.tolist():
             moves = {(j, place): mass for mass, line in zip(vertex, lines, strict=True) for j, place in enumerate(line)}
             slices.append(Image(optimised, Transfer(moves, optimised.size, self.size)))
-        return PoolPolytope(slices)
+        return HullOfUnion(slices)
 
     def search(self, cost: Row, query: Query) -> Task[Member | None]:
         member: Member | None = yield query.search(self._slices, cost)
@@ -70,16 +81,16 @@ class Product(Derived):
         first, second = (part.vertices for part in self.parts)
         return times(first[:, None, :, None], second[None, :, None, :]).reshape(-1, self.size)
 
-    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+    def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
         return (yield query.support(self._slices, allowed))
 
     def signature(self) -> Hashable:
         return self.parts[0].size
 
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+    def reduce_bound(self, row: Row, evidence: Evidence) -> list[Claim] | None:
         return [(self._slices, row)]
 
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+    def reduce_membership(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
         (same,) = origin
         return [self._slices] if same and are_proportional(point, same) else None
 

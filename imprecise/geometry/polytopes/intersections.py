@@ -1,4 +1,14 @@
-"""Intersections. Short lists of facets are simply joined; any other parts meet in one lifted linear program."""
+"""Intersections. Short lists of facets are simply joined; any other parts meet in one lifted linear program.
+
+The identity is the dual one: a row is non-negative on the intersection of M and N just if it is at least a sum g + h,
+with g non-negative on M and h on N. The lifted program has columns for the point and for the members of the parts from
+which it is made, and its dual solution gives g and h.
+
+>>> from imprecise.geometry.polytopes import Hull
+>>> both = Intersection([Hull(matrix([[1, 0], [1, 2]], 2)), Hull(matrix([[0, 1], [2, 1]], 2))])
+>>> both.minimum([1, 0]).value, -both.minimum([-1, 0]).value
+(Fraction(1, 3), Fraction(2, 3))
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
@@ -7,18 +17,11 @@ import numpy as np
 
 from imprecise.geometry.enumeration import conversion
 from imprecise.geometry.linear import Matrix, Optimum, Row, distinct_rays, matrix
-from imprecise.geometry.polytopes.derived import Derived, Query
+from imprecise.geometry.polytopes.derived import Derived, Inclusion, Query
 from imprecise.geometry.polytopes.described import Halfspaces
-from imprecise.geometry.polytopes.polytope import (
-    UNKNOWN,
-    Claim,
-    Evidence,
-    Inclusion,
-    Member,
-    Polytope,
-    Solution,
-    are_proportional,
-)
+from imprecise.geometry.polytopes.descriptions import has_vertices
+from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution, are_proportional
+from imprecise.geometry.polytopes.proofs import Claim, Evidence
 from imprecise.geometry.programs import Coordinates, LiftedProgram, value_at
 from imprecise.support import Task, lazy, thresholds, track
 
@@ -58,7 +61,8 @@ class Intersection(Derived):
             waiting += [(owner, *pair) for pair in parts]
         return program, placed
 
-    def solution(self, cost: Row, weight: Row | None = None) -> Solution | None:
+    def solve(self, cost: Row, weight: Row | None, query: Query) -> Task[Solution | None]:
+        yield from ()  # a task that waits for no other
         program, placed = self._lifted
         optimum = program.minimise(cost, weight or [1] * self.size)
         if optimum is None:
@@ -70,10 +74,6 @@ class Intersection(Derived):
             members[position] = Member(point, [members[part] for part in parts], weights) if any(point) else None
         assert members[0] is not None
         return Solution(optimum.value, members[0])
-
-    def solve(self, cost: Row, weight: Row | None, query: Query) -> Task[Solution | None]:
-        yield from ()  # a task that waits for no other
-        return self.solution(cost, weight)
 
     def search(self, cost: Row, query: Query) -> Task[Member | None]:
         solution: Solution | None = yield query.solve(self, cost)
@@ -91,9 +91,9 @@ class Intersection(Derived):
         rows, _ = self._lifted[0].split([0] * self.size, len(self.parts))
         return distinct_rays(matrix(rows, self.size))
 
-    def _holds(self, point: Row) -> bool:
-        if self.depth > thresholds.SHALLOW:  # asking the parts would recurse
-            return super()._holds(point)
+    def contains(self, point: Row) -> bool:
+        if self.has_rows or self.depth > thresholds.SHALLOW:  # asking deep parts would recurse
+            return super().contains(point)
         return all(part.contains(point) for part in self.parts)
 
     def _constrain(self) -> Matrix:
@@ -108,24 +108,23 @@ class Intersection(Derived):
     def signature(self) -> Hashable:
         return ()
 
-    def ways_into(self, outer: Polytope) -> Iterable[list[Inclusion]]:
-        yield from super().ways_into(outer)
+    def conditions_for_subset(self, outer: Polytope) -> Iterable[list[Inclusion]]:
         yield from ([(part, outer)] for part in self.parts)
 
-    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+    def conditions_for_superset(self, inner: Polytope) -> Iterable[list[Inclusion]]:
         yield [(inner, part) for part in self.parts]
 
     def evidence_for(self, row: Row) -> Evidence:
         shares, scale = self._lifted[0].split(row, len(self.parts))
         return [[scale], *shares]
 
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+    def reduce_bound(self, row: Row, evidence: Evidence) -> list[Claim] | None:
         """The row is at least a sum of rows, each non-negative on one part."""
         (scale,), *shares = evidence
         holds = scale > 0 and all(scale * x >= sum(column) for x, *column in zip(row, *shares, strict=True))
         return list(zip(self.parts, shares, strict=True)) if holds else None
 
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+    def reduce_membership(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
         return self.parts if all(same and are_proportional(point, same) for same in origin) else None
 
     def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple[Polytope, Coordinates]]:
@@ -139,7 +138,7 @@ def _has_few_facets(polytope: Polytope) -> bool:
 
 def intersection(first: Polytope, second: Polytope) -> Polytope:
     if _has_few_facets(first) and _has_few_facets(second):
-        if second.has_vertices and not first.has_vertices:
+        if has_vertices(second) and not has_vertices(first):
             first, second = second, first
         return Halfspaces.within(first, second.rows)
     flat = [piece for side in (first, second) for piece in (side.parts if isinstance(side, Intersection) else [side])]
@@ -147,3 +146,8 @@ def intersection(first: Polytope, second: Polytope) -> Polytope:
     if rows := [part.rows for part in flat if _has_few_facets(part)]:
         parts.append(Halfspaces(distinct_rays(np.vstack(rows))))
     return parts[0] if len(parts) == 1 else Intersection(parts)
+
+
+def clash(polytope: Polytope) -> Matrix | None:
+    """For an empty intersection, whose rows may be too many to list, a few valid rows that no pmf satisfies."""
+    return polytope.clash() if isinstance(polytope, Intersection) else None

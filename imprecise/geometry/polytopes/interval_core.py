@@ -1,23 +1,29 @@
-"""The core of probability intervals or of a total-variation ball, in memory linear in the outcomes."""
+"""The core of probability intervals or of a total-variation ball, in memory linear in the outcomes.
+
+The intervals [1/10, 4/10], [2/10, 5/10] and [3/10, 6/10] have 4 of 10 units to share, and at most 3 go to each outcome:
+
+>>> IntervalCore(base=[1, 2, 3], width=[3, 3, 3], cap=4).extreme([0, 1, 2])
+[4, 3, 3]
+"""
 
 import operator
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from fractions import Fraction
 from itertools import compress
 
 import numpy as np
 
-from imprecise.geometry.entropy import clipped, steepest_within, water_level
-from imprecise.geometry.linear import Matrix, Row, coprime, integers, with_headroom
+from imprecise.geometry.linear import Flags, Indices, Matrix, Row, with_headroom
 from imprecise.geometry.polytopes.greedy import Core, summable
-from imprecise.geometry.polytopes.polytope import Inclusion, Polytope
+from imprecise.geometry.polytopes.mobius import masses_by_size
+from imprecise.geometry.polytopes.polytope import Polytope
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import thresholds
 
 
 class IntervalCore(Core):
-    """U(A) = base(A) + min(cap, width(A) + bonus) for non-empty A.
+    """The core of U(A) = base(A) + min(cap, width(A) + bonus) for non-empty A.
 
     Each outcome has its `base` for certain. The rest of the mass, `cap`, is shared out: an outcome takes at most its
     `width`, but for one `bonus` that may go anywhere.
@@ -41,27 +47,24 @@ class IntervalCore(Core):
         varying = sum(map(operator.ne, lower, upper))
         return max(varying - 1, 0)
 
-    def greedy(self, order: Matrix) -> Matrix:
+    def greedy(self, order: Indices) -> Matrix:
         point = self.base.copy()
         point[order] += shared_out(self.width[order], self.cap, self.bonus)
         return point
 
-    def compact(self) -> tuple[Matrix, Polytope]:
+    def compact(self) -> tuple[Indices, Polytope]:
         places = np.flatnonzero((self.base > 0) | (self.width > 0) & (self.cap > 0))
         if self.bonus or len(places) == self.size:
             return super().compact()
         return places, IntervalCore(self.base[places].tolist(), self.width[places].tolist(), self.cap)
 
-    def _find_support(self) -> Matrix:
-        return self._find_support_within(np.ones(self.size, dtype=bool))
-
-    def _find_support_within(self, allowed: Matrix) -> Matrix:
+    def _find_support(self, allowed: Flags) -> Flags:
         if self.base[~allowed].any() or int(self.width[allowed].sum()) + self.bonus < self.cap:
             return np.zeros(self.size, dtype=bool)
         takes_a_share = ((self.width > 0) | (self.bonus > 0)) & (self.cap > 0)
         return np.asarray(allowed & ((self.base > 0) | takes_a_share))
 
-    def marginal_contributions(self, sets: Matrix) -> Matrix:
+    def marginal_contributions(self, sets: Flags) -> Matrix:
         own = self.width * sets
         others = own.sum(axis=1, keepdims=True) - own + self.bonus
         has_others = sets.sum(axis=1, keepdims=True) > sets  # the empty set gets no bonus
@@ -85,33 +88,6 @@ class IntervalCore(Core):
         wider = [w * (unit + share) + 2 * b * share for b, w in zip(base, width, strict=True)]
         return IntervalCore([b * (unit - share) for b in base], wider, self.cap * unit + sum(base) * share)
 
-    def steepest(self) -> Matrix:
-        if not self.bonus:
-            return integers(steepest_within(self.base.tolist(), (self.base + self.width).tolist(), self.total))
-        # In a ball, the member that favours the likeliest outcomes majorises all others.
-        return self.points if self.base.any() else self.greedy(np.argsort(-self.width))[None]
-
-    def flattest(self) -> Row | None:
-        lower, upper = self.base.tolist(), (self.base + self.width).tolist()
-        if not self.bonus:
-            return coprime(clipped(water_level(lower, upper, self.total), lower, upper))
-        if any(lower) or sum(upper) != self.total:
-            return super().flattest()
-        # In a ball, the bonus is cut from the top of the centre, and fills it up from the bottom.
-        floor = water_level(upper, [self.total + self.bonus] * self.size, self.total + self.bonus)
-        ceiling = water_level(lower, upper, self.total - self.bonus)
-        if floor >= ceiling:
-            return [1] * self.size
-        return coprime(subsets.common_denominator([min(max(Fraction(x), floor), ceiling) for x in upper])[0])
-
-    def masses_by_size(self) -> tuple[Row, int]:
-        free = self.width[self.width > 0]
-        if self.bonus or (free < self.cap).any():
-            return super().masses_by_size()
-        masses = [0, self.total - self.cap] + [0] * self.size  # it is linear-vacuous
-        masses[len(free)] += self.cap
-        return masses, self.total
-
     def _beyond_bounds(self, point: Row) -> tuple[list[int], list[int], int]:
         """By how much each mass exceeds its base, and its base plus width; and the bonus on the same scale."""
         scale = sum(point)
@@ -119,11 +95,11 @@ class IntervalCore(Core):
         above_width = [x - width * scale for x, width in zip(above_base, self.width.tolist(), strict=True)]
         return above_base, above_width, self.bonus * scale
 
-    def _holds(self, point: Row) -> bool:
+    def contains(self, point: Row) -> bool:
         above_base, above_width, bonus = self._beyond_bounds(point)
         return min(above_base) >= 0 and sum(x for x in above_width if x > 0) <= bonus
 
-    def shortfalls(self, point: Row) -> Matrix:
+    def violated_events(self, point: Row) -> Flags:
         above_base, above_width, bonus = self._beyond_bounds(point)
         outcomes = np.arange(self.size)
         too_large = np.array([x > 0 for x in above_width])
@@ -154,15 +130,13 @@ class IntervalCore(Core):
         """The numbers with which the upper probability rises."""
         return [Fraction(x, self.total) for x in (*self.base.tolist(), *self.width.tolist(), self.cap, self.bonus)]
 
-    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
-        """Intervals hold whatever has its bounds on outcomes within them, and a ball holds a smaller one."""
+    def plainly_includes(self, inner: Polytope) -> bool:
+        """A sufficient test of inclusion: `inner` has its bounds within these intervals, or is a smaller ball."""
         if not self.bonus and not self.has_rows and inner.depth <= thresholds.SHALLOW and not inner.is_empty:
             own_lower, own_upper = self.outcome_bounds()
             lower, upper = inner.outcome_bounds()
-            if _nowhere_above(own_lower, lower) and _nowhere_above(upper, own_upper):
-                yield []
-        elif isinstance(inner, IntervalCore) and _nowhere_above(inner._parameters(), self._parameters()):
-            yield []
+            return _nowhere_above(own_lower, lower) and _nowhere_above(upper, own_upper)
+        return isinstance(inner, IntervalCore) and _nowhere_above(inner._parameters(), self._parameters())
 
 
 def shared_out(widths: Matrix, cap: Matrix | int, bonus: Matrix | int) -> Matrix:
@@ -174,3 +148,13 @@ def shared_out(widths: Matrix, cap: Matrix | int, bonus: Matrix | int) -> Matrix
 
 def _nowhere_above(first: list[Fraction], second: list[Fraction]) -> bool:
     return all(map(operator.le, first, second))
+
+
+@masses_by_size.register
+def _masses_by_size(core: IntervalCore) -> tuple[Row, int]:
+    free = core.width[core.width > 0]
+    if core.bonus or (free < core.cap).any():
+        return masses_by_size.dispatch(Polytope)(core)
+    masses = [0, core.total - core.cap] + [0] * core.size  # it is linear-vacuous
+    masses[len(free)] += core.cap
+    return masses, core.total

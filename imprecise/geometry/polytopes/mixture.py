@@ -1,16 +1,26 @@
-"""Mixtures of polytopes: linear pools, and marginal extensions."""
+"""Mixtures of polytopes: linear pools, and marginal extensions.
 
-import itertools
+The identity is the law of iterated lower expectation: the least expectation of f over the mixture is the least
+expectation, over the shares, of the vector of the components' least expectations of f. The shares are a polytope with
+one outcome for each component.
+
+One part of a fair coin to three parts of a coin about which nothing is known:
+
+>>> average([1, 3], [Hull(matrix([[1, 1]], 2)), Hull(matrix([[1, 0], [0, 1]], 2))]).minimum([1, 0]).value
+Fraction(1, 8)
+"""
+
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from itertools import compress, islice
+from itertools import compress, islice, permutations
 
 import numpy as np
 
 from imprecise.arithmetic import read_row
 from imprecise.geometry.linear import (
+    Flags,
     Matrix,
     Row,
     coprime,
@@ -23,18 +33,11 @@ from imprecise.geometry.linear import (
     times,
     totals,
 )
-from imprecise.geometry.polytopes.derived import Derived, Query, without_blowup
+from imprecise.geometry.polytopes.derived import Derived, Inclusion, Query, without_blowup
 from imprecise.geometry.polytopes.described import Hull
-from imprecise.geometry.polytopes.polytope import (
-    UNKNOWN,
-    Claim,
-    Evidence,
-    Inclusion,
-    Member,
-    Polytope,
-    Solution,
-    are_proportional,
-)
+from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution, are_proportional
+from imprecise.geometry.polytopes.proofs import Claim, Evidence
+from imprecise.geometry.polytopes.ratio import Dinkelbach
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.support import Task, check_enumeration, run
 
@@ -44,19 +47,19 @@ MERGED_COMPONENTS = 64  # of an average that joins another; with more, each roun
 
 
 class Mixture(Derived):
-    """One member of each non-empty component, mixed by a member of `shares`.
+    """The mixtures of one member of each non-empty component, by a member of `shares`.
 
-    A search needs the least expectation under each component, and then searches the shares. Where one component
-    is itself a long chain, the *stem*, its least expectation would need an iteration of its own. Instead the other
-    parts say what that expectation must be at least, and the stem is only searched for a member that falls short.
+    A search needs the least expectation under each component, and then searches the shares. Where one component is
+    itself a long chain, and so `dominant` in the work, its least expectation would need an iteration of its own.
+    Instead the other parts say how large that expectation must be, and it is searched for a member that falls short.
     """
 
     def __init__(self, shares: Polytope, components: Sequence[Polytope], size: int | None = None) -> None:
-        self.stem = _stem(shares, components)
-        if self.stem is None:
+        self.dominant = _dominant_component(shares, components)
+        if self.dominant is None:
             exact = shares.search_is_exact
         else:
-            exact = shares.vertex_bound == 1 and components[self.stem].search_is_exact
+            exact = shares.vertex_bound == 1 and components[self.dominant].search_is_exact
         bound = math.prod(min(part.vertex_bound, UNKNOWN) for part in (shares, *components))
         super().__init__([shares, *components], size or components[0].size, bound, exact)
 
@@ -73,55 +76,54 @@ class Mixture(Derived):
         return slice(0, self.size)
 
     def _mixed(self, shares: Row, points: Sequence[Row | None]) -> list[int]:
-        used = [
-            (k, share, point) for k, (share, point) in enumerate(zip(shares, points, strict=True)) if share and point
-        ]
-        common = math.lcm(*(sum(point) for _, _, point in used))
+        """The mixture of one point of each component. A component with no share needs no point."""
+        used = {k: point for k, (share, point) in enumerate(zip(shares, points, strict=True)) if share and point}
+        common = math.lcm(*map(sum, used.values()))
         mixed = [0] * self.size
-        for k, share, point in used:
-            factor, place = share * common // sum(point), self._place(k)
+        for k, point in used.items():
+            factor, place = shares[k] * common // sum(point), self._place(k)
             mixed[place] = [total + factor * x for total, x in zip(mixed[place], point, strict=True)]
         return coprime(mixed)
 
     def _least_members(self, cost: Row, query: Query) -> Task[tuple[list[Fraction], list[Member | None]]]:
-        """The least expectation under each component, and a member that attains it; zero and None for the stem."""
+        """The least expectation under each component, and a member that attains it; 0 and None for the dominant one."""
         values: list[Fraction] = []
         members: list[Member | None] = []
         for k, component in enumerate(self.components):
-            solution = None if k == self.stem else (yield query.solve(component, cost[self._place(k)]))
+            solution = None if k == self.dominant else (yield query.solve(component, cost[self._place(k)]))
             values.append(solution.value if solution else Fraction(0))
             members.append(solution and solution.member)
         return values, members
 
     def _worst_shares(self, values: Sequence[Fraction], query: Query) -> Task[tuple[Member, Fraction | None]]:
-        """The shares that demand most of the stem to break even, and the expectation that they demand.
+        """The shares that demand most of the dominant component to break even, and the expectation that they demand.
 
-        That is None if they give the stem no share: they then lose whatever it does, or no shares give it any.
+        That is None if they give it no share: they then lose whatever it does, or no shares give it any.
         """
         row, scale = read_row(values)
-        own = [int(k == self.stem) for k in range(len(row))]
-        worst: Solution = yield query.solve(self.shares, [-flag for flag in own])
-        if not worst.value:
+        own = [int(k == self.dominant) for k in range(len(row))]
+        iteration = Dinkelbach(row, own)
+        worst: Solution = yield query.solve(self.shares, iteration.objective)
+        if not iteration.accepts(worst.member.point):
             return (yield query.solve(self.shares, row)).member, None
-        while share := dot(own, worst.member.point):
-            rate = Fraction(dot(row, worst.member.point), share)
-            worse: Solution = yield query.solve(self.shares, excess_over(rate, row, own))
-            if worse.value >= 0:
-                return worst.member, -rate / scale
+        while (worse := (yield query.solve(self.shares, iteration.objective))).value < 0:
+            if not dot(own, worse.member.point):
+                return worse.member, None
+            iteration.accepts(worse.member.point)
             worst = worse
-        return worst.member, None
+        return worst.member, -iteration.value / scale
 
     def search(self, cost: Row, query: Query) -> Task[Member | None]:
         values, members = yield self._least_members(cost, query)
-        if self.stem is None:
+        if self.dominant is None:
             shares: Member | None = yield query.search(self.shares, read_row(values)[0])
         else:
             shares, demanded = yield self._worst_shares(values, query)
             if demanded is not None:
-                own = cost[self._place(self.stem)]
+                own = cost[self._place(self.dominant)]
                 shortfall = excess_over(demanded, own, [1] * len(own))
-                members[self.stem] = yield query.search(self.components[self.stem], shortfall)
-                if members[self.stem] is None:
+                members[self.dominant] = yield query.search(self.components[self.dominant], shortfall)
+                if members[self.dominant] is None:
                     return None
         if shares is None:
             return None
@@ -149,12 +151,12 @@ class Mixture(Derived):
                 points, mixed = primitive((old + new).reshape(-1, self.size)), mixed + share
         return points
 
-    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+    def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
         own: list[Matrix] = []
         for k, component in enumerate(self.components):
             own.append((yield query.support(component, allowed[self._place(k)])))
         # A component that cannot keep to the allowed outcomes may get no share.
-        used: Matrix = yield query.support(self.shares, np.array([each.any() for each in own]))
+        used: Flags = yield query.support(self.shares, np.array([each.any() for each in own]))
         support = np.zeros(self.size, dtype=bool)
         for k in np.flatnonzero(used).tolist():
             support[self._place(k)] |= own[k]
@@ -163,20 +165,18 @@ class Mixture(Derived):
     def signature(self) -> Hashable:
         return self.size
 
-    def ways_into(self, outer: Polytope) -> Iterable[list[Inclusion]]:
-        yield from super().ways_into(outer)
+    def conditions_for_subset(self, outer: Polytope) -> Iterable[list[Inclusion]]:
         if self.size != self.components[0].size:
             return
         yield [(component, outer) for component in self.components]  # since `outer` is convex
         if type(outer) is Mixture and self.shares.vertex_bound == 1 == outer.shares.vertex_bound:
             own, theirs = (side.shares.points[0].tolist() for side in (self, outer))
-            for order in islice(itertools.permutations(range(len(theirs))), MOST_MATCHINGS):
+            for order in islice(permutations(range(len(theirs))), MOST_MATCHINGS):
                 if len(own) == len(theirs) and are_proportional(own, [theirs[k] for k in order]):
-                    yield [
-                        (component, outer.components[k]) for component, k in zip(self.components, order, strict=True)
-                    ]
+                    matched = [outer.components[k] for k in order]
+                    yield list(zip(self.components, matched, strict=True))
 
-    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+    def conditions_for_superset(self, inner: Polytope) -> Iterable[list[Inclusion]]:
         if self.size == self.components[0].size:
             yield [(inner, component) for component in self.components]
 
@@ -184,20 +184,20 @@ class Mixture(Derived):
         """A number for each component: at most its least expectation, and such that no shares average below zero."""
         query = Query()
         values, _ = run(self._least_members(row, query), "Proof")
-        if self.stem is not None:
+        if self.dominant is not None:
             _, demanded = run(self._worst_shares(values, query), "Proof")
-            values[self.stem] = Fraction(min(row)) if demanded is None else demanded
+            values[self.dominant] = Fraction(min(row)) if demanded is None else demanded
         numerators, denominator = read_row(values)
         return [numerators, [denominator]]
 
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+    def reduce_bound(self, row: Row, evidence: Evidence) -> list[Claim] | None:
         numerators, (denominator,) = evidence
         claims: list[Claim] = [(self.shares, numerators)]
         for k, (component, numerator) in enumerate(zip(self.components, numerators, strict=True)):
             claims.append((component, [denominator * x - numerator for x in row[self._place(k)]]))
         return claims if denominator > 0 else None
 
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+    def reduce_membership(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
         shares, *points = origin
         if shares is None or None in compress(points, shares):
             return None
@@ -228,7 +228,7 @@ class BlockMixture(Mixture):
         return slice(component * width, (component + 1) * width)
 
 
-def _stem(shares: Polytope, components: Sequence[Polytope]) -> int | None:
+def _dominant_component(shares: Polytope, components: Sequence[Polytope]) -> int | None:
     """The component, if any, whose least expectation is better not asked for."""
     works = [component.work for component in components]
     heaviest = works.index(max(works))
@@ -254,7 +254,7 @@ def average(weights: Row, parts: Sequence[Polytope]) -> Polytope:
 
 
 def _as_average(polytope: Polytope) -> list[tuple[Polytope, Fraction]]:
-    """Its components with their shares, if it is an average of a few; otherwise the polytope itself."""
+    """The components of an average of a few polytopes, with their shares; any other polytope is its own component."""
     if type(polytope) is not Mixture or len(polytope.components) > MERGED_COMPONENTS:
         return [(polytope, Fraction(1))]
     (shares,) = polytope.shares.points.tolist()

@@ -1,4 +1,12 @@
-"""The pmfs that are within a relative error of a polytope's members."""
+"""The pmfs that are within a relative error of a polytope's members.
+
+The least c.y over the y with (1 - error) x <= y <= (1 + error) x is c'.x, where c' is c with its negative entries
+scaled by 1 + error and the others by 1 - error. So a search for c is a search of the source for c'.
+
+>>> from imprecise.geometry.polytopes import Hull
+>>> Neighbourhood(Hull(integers([[1, 1]])), Fraction(1, 10)).minimum([1, 0]).value
+Fraction(9, 20)
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
@@ -6,9 +14,11 @@ from fractions import Fraction
 import numpy as np
 
 from imprecise.geometry.enumeration import conversion, probing
-from imprecise.geometry.linear import Matrix, Row, integers, times
-from imprecise.geometry.polytopes.derived import Derived, Query
-from imprecise.geometry.polytopes.polytope import UNKNOWN, Claim, Evidence, Inclusion, Member, Polytope
+from imprecise.geometry.linear import Flags, Matrix, Row, integers, times
+from imprecise.geometry.polytopes.derived import Derived, Inclusion, Query
+from imprecise.geometry.polytopes.greedy import Core
+from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope
+from imprecise.geometry.polytopes.proofs import Claim, Evidence
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.support import Task, lazy
 
@@ -28,26 +38,28 @@ class Neighbourhood(Derived):
     def is_empty(self) -> bool:
         return self.source.is_empty
 
-    def _at_its_worst(self, vector: Row, cost: Row) -> list[int]:
+    def _perturbed(self, vector: Row, cost: Row) -> list[int]:
         """A vector scaled up where the cost is negative, and down elsewhere."""
         return [x * (self.more if c < 0 else self.less) for x, c in zip(vector, cost, strict=True)]
 
     def search(self, cost: Row, query: Query) -> Task[Member | None]:
-        member: Member | None = yield query.search(self.source, self._at_its_worst(cost, cost))
-        return member and Member(self._at_its_worst(member.point, cost), [member])
+        member: Member | None = yield query.search(self.source, self._perturbed(cost, cost))
+        return member and Member(self._perturbed(member.point, cost), [member])
 
     @property
-    def _is_probed(self) -> bool:
+    def _lists_by_oracle(self) -> bool:
         return True
 
     def _combine_points(self) -> Matrix:
         return probing.generating_points(self.minimum, self.size)
 
-    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+    def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
         return (yield query.support(self.source, allowed))
 
-    def _holds(self, point: Row) -> bool:
+    def contains(self, point: Row) -> bool:
         """Whether some member x has less * x <= point <= more * x, where both are normalised."""
+        if self.has_rows:
+            return super().contains(point)
         middle, total = (self.less + self.more) // 2, sum(point)
         masses = integers([middle * x for x in point])[:, None]
         corners = conversion.orthant(self.size)
@@ -59,13 +71,13 @@ class Neighbourhood(Derived):
     def signature(self) -> Hashable:
         return self.less, self.more
 
-    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+    def conditions_for_superset(self, inner: Polytope) -> Iterable[list[Inclusion]]:
         yield [(inner, self.source)]
 
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
-        return [(self.source, self._at_its_worst(row, row))]
+    def reduce_bound(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+        return [(self.source, self._perturbed(row, row))]
 
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+    def reduce_membership(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
         (near,) = origin
         if near is None or list(map(bool, near)) != list(map(bool, point)):
             return None
@@ -78,3 +90,9 @@ class Neighbourhood(Derived):
             program.add_row((middle, entry), (-self.less, own))
             program.add_row((self.more, own), (-middle, entry))
         return [(self.source, near)]
+
+
+def widened(polytope: Polytope, error: Fraction) -> Polytope:
+    """A polytope that contains all pmfs within a relative error of this one. A core stays a core where it can."""
+    core = polytope.widened(error) if isinstance(polytope, Core) else None
+    return core or Neighbourhood(polytope, error)

@@ -1,50 +1,53 @@
-"""What every polytope answers, whichever way it was described."""
+"""The interface of a polytope of pmfs: a size, a support function, and two descriptions.
+
+A kind of polytope supplies `size`, its support function `minimum`, and `_generate`, which lists points whose hull it
+is. The other description, by `rows`, and all other bounds have defaults that follow from those. A kind overrides them
+where it knows a quicker way. Points and rows are matrices with one column for each outcome.
+
+The rest is done by functions: `descriptions` finds spans, facets and supports, `inclusion` compares two polytopes,
+`proofs` certifies bounds and members, and `geometry.measures` measures.
+
+The pmfs on two outcomes with p0 >= p1, and the greatest p1 among them:
+
+>>> from imprecise.geometry.polytopes import Halfspaces
+>>> half = Halfspaces(matrix([[1, -1]], 2))
+>>> sorted(half.vertices.tolist()), -half.minimum([0, -1]).value
+([[1, 0], [1, 1]], Fraction(1, 2))
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from imprecise.geometry.enumeration import (
-    Envelope,
-    adjacency,
     conversion,
     extreme_points,
-    incidence,
-    irredundant,
-    least_ratio,
     probing,
 )
 from imprecise.geometry.linear import (
+    Flags,
+    Indices,
     Matrix,
     Optimum,
     Row,
     algebra,
     blocks,
     distinct_rays,
-    dot,
-    in_order,
     integers,
     matrix,
     product,
-    scatter,
     times,
-    unit,
-    with_headroom,
 )
+from imprecise.geometry.polytopes import descriptions, mobius
+from imprecise.geometry.polytopes.descriptions import Listed
 from imprecise.geometry.programs import Coordinates, LiftedProgram, Program
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import Cached, check_subsets, lazy, thresholds, track
 
 UNKNOWN = 10**9  # a bound on the vertices that says "do not list them unasked"
-
-Claim = tuple["Polytope", Row]  # that the row is non-negative on the polytope
-Evidence = list[list[int]]  # what a polytope needs to reduce such a claim to claims about its parts
-Inclusion = tuple["Polytope", "Polytope"]  # of the first in the second
 
 VERTICES_PER_BOUND = 10  # a batch of bounds lists the vertices if it has one query for so many
 
@@ -58,32 +61,23 @@ class Member(NamedTuple):
 
 
 class Solution(NamedTuple):
+    """A least value, and a member that attains it."""
+
     value: Fraction
     member: Member
-
-
-@dataclass(slots=True)
-class Listed:
-    """The descriptions of a polytope that have been worked out so far."""
-
-    points: Matrix | None = None
-    vertices: Matrix | None = None
-    facets: Matrix | None = None
-    supports: dict[bytes, Matrix] = field(default_factory=dict)  # by the outcomes allowed
 
 
 class Polytope(Cached, ABC):
     """A closed convex set of pmfs. It keeps its own description and derives the others on demand."""
 
     size: int
-    points_are_extreme = False
+    points_are_extreme = False  # whether `_generate` gives vertices alone
     is_two_monotone = False  # known to be, by its kind
 
     # What it was derived from; see `Derived`.
     parts: Sequence["Polytope"] = ()
-    depth = 0
+    depth = 0  # the length of the longest chain of derivations that ends in it
     search_is_exact = True
-    is_beyond_listing = False
 
     @property
     def work(self) -> int:
@@ -103,7 +97,7 @@ class Polytope(Cached, ABC):
 
     def _constrain(self) -> Matrix:
         """Rows that cut the polytope from the simplex."""
-        equations = algebra.kernel(self.span)
+        equations = algebra.kernel(descriptions.span(self))
         return np.vstack([self.facets, equations, -equations])
 
     # Which descriptions are known, and so cost no enumeration.
@@ -122,21 +116,14 @@ class Polytope(Cached, ABC):
         return self.listed.points is not None
 
     @property
-    def has_vertices(self) -> bool:
-        return self.listed.vertices is not None
-
-    @property
     def has_rows(self) -> bool:
         return self.listed.facets is not None
-
-    @property
-    def is_listable(self) -> bool:
-        return self.has_points or self.vertex_bound <= thresholds.FEW_VERTICES
 
     # The descriptions.
 
     @property
     def points(self) -> Matrix:
+        """Points whose hull is the polytope. Some may not be extreme."""
         if self.listed.points is None:
             self.listed.points = self._generate()
         return self.listed.points
@@ -145,117 +132,61 @@ class Polytope(Cached, ABC):
     def vertices(self) -> Matrix:
         """The extreme points, primitive and in no particular order."""
         if self.listed.vertices is None:
-            self.listed.vertices = self._find_vertices()
+            self.listed.vertices = self.points if self.points_are_extreme else extreme_points(self.points)
         return self.listed.vertices
-
-    def _find_vertices(self) -> Matrix:
-        return self.points if self.points_are_extreme else extreme_points(self.points)
-
-    @lazy
-    def sorted_vertices(self) -> Matrix:
-        return in_order(self.vertices)
 
     @lazy
     def rows(self) -> Matrix:
+        """Rows that cut the polytope from the simplex. Some may be redundant."""
         return self._constrain()
 
     @property
     def facets(self) -> Matrix:
         """One row for each facet, the same for every description of the polytope."""
         if self.listed.facets is None:
-            self.listed.facets = self._find_facets()
+            self.listed.facets = descriptions.find_facets(self)
         return self.listed.facets
-
-    def _find_facets(self) -> Matrix:
-        if len(self.span) < 2:
-            return matrix([], self.size)
-        if not self.has_rows:
-            return conversion.facets(self.vertices, self.span)
-        rows = distinct_rays(conversion.canonical(self._constraints(), self.span))
-        if self.is_listable:
-            return rows[adjacency.facet_columns(incidence(self.vertices, unit(self.vertices), rows))]
-        return rows[irredundant(rows[:, algebra.pivots(self.span)])]
-
-    def _constraints(self) -> Matrix:
-        return np.vstack([conversion.orthant(self.size), self.rows])
 
     @lazy
     def is_empty(self) -> bool:
         return self.minimum([0] * self.size) is None
 
-    @lazy
-    def span(self) -> Matrix:
-        """The echelon basis of the members' linear span."""
-        if self.is_listable:
-            return algebra.echelon(self.points)
-        if self.has_rows:
-            constraints = self._constraints()
-            is_equation, _ = probing.always_zero(self.minimum, constraints)
-            return algebra.echelon(algebra.kernel(constraints[is_equation]))
-        return algebra.echelon(probing.spanning_points(self.minimum, self.size))
-
     @property
     def dimension(self) -> int:
-        return len(self.span) - 1
+        return len(descriptions.span(self)) - 1
 
     @property
-    def support(self) -> Matrix:
+    def support(self) -> Flags:
         """A flag for each outcome to which some member gives mass."""
         return self.support_within(np.ones(self.size, dtype=bool))
 
-    def support_within(self, allowed: Matrix) -> Matrix:
+    def support_within(self, allowed: Flags) -> Flags:
         """The support of the face whose members give mass to `allowed` outcomes alone."""
         known, key = self.listed.supports, allowed.tobytes()
         if key not in known:
-            known[key] = self._find_support() if allowed.all() else self._find_support_within(allowed)
+            known[key] = self._find_support(allowed)
         return known[key]
 
-    def compact(self) -> tuple[Matrix, "Polytope"]:
-        """Some outcomes, and the same polytope on those alone. It leaves out what its description plainly rules out."""
+    def compact(self) -> tuple[Indices, "Polytope"]:
+        """The outcomes that the description does not plainly rule out, and the same polytope on those alone."""
         return np.arange(self.size), self
 
-    def _find_support_within(self, allowed: Matrix) -> Matrix:
-        outside = (~allowed).astype(np.int64)
-        nearest = self.minimum(outside.tolist())
-        if nearest is None or nearest.value:
-            return np.zeros(self.size, dtype=bool)
-        on_the_face = partial(self.restricted_minimum, -outside[None], weight=[1] * self.size)
-        return ~probing.always_zero(on_the_face, conversion.orthant(self.size))[0]
-
-    def _find_support(self) -> Matrix:
-        return ~probing.always_zero(self.minimum, conversion.orthant(self.size))[0]
+    def _find_support(self, allowed: Flags) -> Flags:
+        return descriptions.support_from_minima(self, allowed)
 
     # Bounds.
-
-    @lazy
-    def _envelope(self) -> Envelope:
-        return Envelope(self.points)
-
-    def _least_point(self, cost: Row, weight: Row | None) -> Optimum | None:
-        """`minimum`, from the list of points."""
-        return least(self._envelope.extreme, cost, weight) if len(self.points) else None
 
     def least_value(self, cost: Row) -> Fraction | None:
         """The least expectation alone, which may be quicker to find than a member that attains it."""
         optimum = self.minimum(cost)
         return optimum and optimum.value
 
-    def solvers(self, costs: Matrix) -> Iterator[Callable[[], Optimum | None]]:
-        """For each cost in turn, what gives its `minimum`. One that is never called costs little."""
-        return (partial(self.minimum, cost.tolist()) for cost in costs)
-
     def minima(self, costs: Matrix) -> list[Fraction] | None:
         """The least expectation of each row of `costs`; None if the polytope is empty."""
         worth_listing = min(thresholds.FEW_VERTICES, VERTICES_PER_BOUND * len(costs))
         if self.has_points or self.vertex_bound <= worth_listing:
-            return self._envelope.minima(costs) if len(self.points) else None
-        values = []
-        for solve in track(self.solvers(costs), "Bounds", len(costs)):
-            optimum = solve()
-            if optimum is None:
-                return None
-            values.append(optimum.value)
-        return values
+            return descriptions.envelope(self).minima(costs) if len(self.points) else None
+        return values_of(self.minimum(cost.tolist()) for cost in track(costs, "Bounds", len(costs)))
 
     def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
         """The lower and the upper probability of each outcome. The polytope is not empty."""
@@ -289,95 +220,58 @@ class Polytope(Cached, ABC):
             start = distinct_rays(matrix([optimum.point for optimum in optima if optimum], self.size))
         return probing.generate_columns(self.minimum, start, rows, cost, weight) if len(start) else None
 
-    # What measures of uncertainty ask, where a kind of polytope has a short cut.
-
-    def given_points(self) -> Matrix:
-        """The points that it was given by, if any."""
-        return matrix([], self.size)
-
-    def steepest(self) -> Matrix:
-        """Members of which one has the least entropy."""
-        return self.points
-
-    def flattest(self) -> Row | None:
-        """The member with the greatest entropy, if no search is needed."""
-        uniform = [1] * self.size
-        return uniform if self.has_rows and self.contains(uniform) else None
-
-    def masses_by_size(self) -> tuple[Row, int]:
-        """The total Möbius mass of the events of each size, from 0, over one denominator."""
-        if self.dimension == 0:
-            return [0, 1], 1
-        table, scale = self.compact()[1].lower_table()
-        masses = with_headroom(subsets.mobius(table), scale * len(table) ** 2)
-        return scatter(subsets.additive([1] * subsets.size_of(table)), masses, self.size + 1).tolist(), scale
-
-    # Membership and inclusion.
+    # Membership, inclusion and intersection.
 
     def contains(self, point: Row) -> bool:
         if self.has_rows:
             return bool((product(self.rows, integers(point)) >= 0).all())
-        return self._holds(point)
-
-    def _holds(self, point: Row) -> bool:
-        """Membership when no rows are known."""
         # A pmf that nowhere exceeds another is equal to it.
         rows = integers(point)[:, None] - times(conversion.orthant(self.size), integers([sum(point)]))
         return self.restricted_minimum(rows, [0] * self.size, [1] * self.size) is not None
 
-    def widened(self, error: Fraction) -> "Polytope | None":
-        """A simple polytope that also holds what is within a relative error of this one, if there is one."""
-        return None
-
-    def clash(self) -> Matrix | None:
-        """For an empty polytope with too many rows to list, a few valid ones that no pmf satisfies."""
-        return None
-
     @abstractmethod
     def signature(self) -> Hashable:
-        """Its own data. Polytopes of one class with the same signature, and the same parts, are the same."""
-
-    def ways_into(self, outer: "Polytope") -> Iterable[list[Inclusion]]:
-        """Lists of simpler inclusions, each of which would show that `outer` includes this polytope."""
-        if type(outer) is type(self) and len(outer.parts) == len(self.parts) and outer.signature() == self.signature():
-            yield list(zip(self.parts, outer.parts, strict=True))  # every derivation is monotone
-
-    def ways_around(self, inner: "Polytope") -> Iterable[list[Inclusion]]:
-        """The same, to show that this polytope includes `inner`."""
-        return ()
-
-    # Its step in a proof; see `proofs`. Only `evidence_for` may call a solver.
-
-    def solution(self, cost: Row, weight: Row | None = None) -> Solution | None:
-        """`minimum`, with what its point was made of."""
-        optimum = self.minimum(cost, weight)
-        return optimum and Solution(optimum.value, Member(optimum.point))
-
-    def evidence_for(self, row: Row) -> Evidence:
-        """What shows that a row is non-negative on the polytope, which it is."""
-        return []
-
-    @abstractmethod
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
-        """The claims about its parts that are left to prove; None if the evidence fails."""
-
-    @abstractmethod
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence["Polytope"] | None:
-        """The polytopes that must hold the points of a member's origin; None if they do not make the point."""
-
-    # Its share of a lifted program; see `LiftedProgram`.
+        """The data that define the polytope. Two of one class are equal if their signatures and parts are."""
 
     @abstractmethod
     def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple["Polytope", Coordinates]]:
-        """Add the constraints that put x in its cone, and say which coordinates must lie in those of its parts."""
+        """Add the constraints that put x in the polytope's cone, and say which coordinates lie in each part's cone."""
+
+    # Shorthands for the functions of the same names.
+
+    @property
+    def span(self) -> Matrix:
+        return descriptions.span(self)
+
+    @property
+    def sorted_vertices(self) -> Matrix:
+        return descriptions.sorted_vertices(self)
+
+    def masses_by_size(self) -> tuple[Row, int]:
+        return mobius.masses_by_size(self)
+
+    def given_points(self) -> Matrix:
+        return matrix([], self.size)
+
+    def widened(self, error: Fraction) -> "Polytope | None":
+        return None
+
+    def clash(self) -> Matrix | None:
+        return None
+
+    def solution(self, cost: Row, weight: Row | None = None) -> Solution | None:
+        optimum = self.minimum(cost, weight)
+        return optimum and Solution(optimum.value, Member(optimum.point))
 
 
-def least(extreme: Callable[[Row], Row], cost: Row, weight: Row | None) -> Optimum | None:
-    """`Polytope.minimum`, from a function that gives a member of least expectation."""
-    if weight is not None:
-        return least_ratio(extreme, cost, weight)
-    point = extreme(cost)
-    return Optimum(Fraction(dot(cost, point), sum(point)), point)
+def values_of(optima: Iterable[Optimum | None]) -> list[Fraction] | None:
+    """The values of some minima over one polytope; None as soon as one shows it to be empty."""
+    values = []
+    for optimum in optima:
+        if optimum is None:
+            return None
+        values.append(optimum.value)
+    return values
 
 
 def are_proportional(first: Row, second: Row) -> bool:

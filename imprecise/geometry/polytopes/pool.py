@@ -1,27 +1,26 @@
-"""The convex hull of several polytopes."""
+"""The convex hull of several polytopes.
+
+The least expectation over the hull of a union is the least of the parts' least expectations, and so is a least ratio.
+
+>>> HullOfUnion([Hull(np.array([[1, 1]])), Hull(np.array([[1, 3]]))]).minimum([1, 0]).value
+Fraction(1, 4)
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Row, dot
-from imprecise.geometry.polytopes.derived import Derived, Query, fewest_points, without_blowup
+from imprecise.geometry.linear import Flags, Matrix, Row, dot
+from imprecise.geometry.polytopes.derived import Derived, Inclusion, Query, fewest_points, without_blowup
 from imprecise.geometry.polytopes.described import Hull
-from imprecise.geometry.polytopes.polytope import (
-    Claim,
-    Evidence,
-    Inclusion,
-    Member,
-    Polytope,
-    Solution,
-    are_proportional,
-)
+from imprecise.geometry.polytopes.polytope import Member, Polytope, Solution, are_proportional
+from imprecise.geometry.polytopes.proofs import Claim, Evidence
 from imprecise.geometry.programs import Coordinates, LiftedProgram
 from imprecise.support import Task, check_enumeration
 
 
-class PoolPolytope(Derived):
+class HullOfUnion(Derived):
     """All mixtures of members of the parts, which are not empty."""
 
     def __init__(self, parts: Sequence[Polytope]) -> None:
@@ -60,7 +59,7 @@ class PoolPolytope(Derived):
         check_enumeration(sum(map(len, points)), self.size)
         return np.vstack(points)
 
-    def combine_supports(self, allowed: Matrix, query: Query) -> Task[Matrix]:
+    def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
         support = np.zeros(self.size, dtype=bool)
         for part in self.parts:
             support |= yield query.support(part, allowed)
@@ -69,17 +68,16 @@ class PoolPolytope(Derived):
     def signature(self) -> Hashable:
         return ()
 
-    def ways_into(self, outer: Polytope) -> Iterable[list[Inclusion]]:
-        yield from super().ways_into(outer)
+    def conditions_for_subset(self, outer: Polytope) -> Iterable[list[Inclusion]]:
         yield [(part, outer) for part in self.parts]
 
-    def ways_around(self, inner: Polytope) -> Iterable[list[Inclusion]]:
+    def conditions_for_superset(self, inner: Polytope) -> Iterable[list[Inclusion]]:
         return ([(inner, part)] for part in self.parts)
 
-    def claims_from(self, row: Row, evidence: Evidence) -> list[Claim] | None:
+    def reduce_bound(self, row: Row, evidence: Evidence) -> list[Claim] | None:
         return [(part, row) for part in self.parts]
 
-    def homes_of(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
+    def reduce_membership(self, point: Row, origin: Sequence[Row | None], weights: Row) -> Sequence[Polytope] | None:
         summands = [each for each in origin if each is not None]
         total = list(map(sum, zip(*summands, strict=True)))
         return self.parts if summands and are_proportional(point, total) else None
@@ -93,9 +91,9 @@ class PoolPolytope(Derived):
 
 def pooled(parts: Sequence[Polytope]) -> Polytope:
     """The hull of non-empty polytopes. Those given by points join in one list, which is searched at once."""
-    flat = [piece for part in parts for piece in (part.parts if isinstance(part, PoolPolytope) else [part])]
+    flat = [piece for part in parts for piece in (part.parts if isinstance(part, HullOfUnion) else [part])]
     points = [part.given for part in flat if isinstance(part, Hull)]
     merged = list({id(part): part for part in flat if not isinstance(part, Hull)}.values())
     if points:
         merged.append(Hull(np.vstack(points)))
-    return merged[0] if len(merged) == 1 else without_blowup(PoolPolytope(merged))
+    return merged[0] if len(merged) == 1 else without_blowup(HullOfUnion(merged))

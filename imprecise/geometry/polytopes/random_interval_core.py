@@ -1,4 +1,10 @@
-"""The core of a belief function whose focal sets are intervals, in memory linear in their number."""
+"""The core of a belief function whose focal sets are intervals, in memory linear in their number.
+
+The focal sets {0, 1} and {1, 2} have masses 1 and 2, and each gives its mass to its cheapest outcome:
+
+>>> RandomIntervalCore(layout=[0, 1, 2], starts=[0, 1], stops=[2, 3], masses=[1, 2]).extreme([1, 2, 0])
+[1, 0, 2]
+"""
 
 import heapq
 from collections import defaultdict
@@ -7,10 +13,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry.entropy import taut_string
-from imprecise.geometry.linear import Matrix, Row, integers, scatter
+from imprecise.geometry.linear import Flags, Indices, Matrix, Row, scatter
 from imprecise.geometry.polytopes.belief_core import BeliefCore, discounted
 from imprecise.geometry.polytopes.greedy import Core, summable
+from imprecise.geometry.polytopes.mobius import masses_by_size
 from imprecise.support import check_enumeration, lazy
 
 
@@ -35,7 +41,7 @@ class RandomIntervalCore(Core):
         starts, stops = [*self.starts.tolist(), 0], [*self.stops.tolist(), self.size]
         return RandomIntervalCore(self.layout.tolist(), starts, stops, discounted(self.masses, error))
 
-    def greedy(self, order: Matrix) -> Matrix:
+    def greedy(self, order: Indices) -> Matrix:
         """Each run gives all its mass to the first of its outcomes in the order."""
         # A range minimum query: two windows of the largest length 2^k that fits in a run cover it.
         first_ranks = np.empty(len(self.masses), dtype=np.intp)
@@ -56,11 +62,11 @@ class RandomIntervalCore(Core):
         members = (self.starts[:, None] <= places) & (places < self.stops[:, None])
         return BeliefCore(members, self.masses.tolist())
 
-    def marginal_contributions(self, sets: Matrix) -> Matrix:
+    def marginal_contributions(self, sets: Flags) -> Matrix:
         return self._focal.marginal_contributions(sets)
 
-    def linked(self, top: Matrix, free: Matrix) -> Matrix:
-        return self._focal.linked(top, free)
+    def competing_outcomes(self, top: Flags, free: Flags) -> Flags:
+        return self._focal.competing_outcomes(top, free)
 
     def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
         places, total = np.argsort(self.layout), int(self.masses.sum())
@@ -73,25 +79,15 @@ class RandomIntervalCore(Core):
     def lower_table(self) -> tuple[Matrix, int]:
         return self._focal.lower_table()
 
-    def masses_by_size(self) -> tuple[Row, int]:
-        return scatter(self.stops - self.starts, self.masses, self.size + 1).tolist(), int(self.masses.sum())
-
-    def flattest(self) -> Row | None:
-        """The flattest pmf within its p-box is the answer if it is a member, as when no run is inside another."""
-        ended = np.cumsum(scatter(self.stops, self.masses, self.size + 1))
-        begun = np.cumsum(scatter(self.starts + 1, self.masses, self.size + 1))
-        point = integers(taut_string(ended.tolist(), begun.tolist()))[np.argsort(self.layout)].tolist()
-        return point if self._holds(point) else super().flattest()
-
-    def shortfalls(self, point: Row) -> Matrix:
-        if self._holds(point):
+    def violated_events(self, point: Row) -> Flags:
+        if self.contains(point):
             return np.zeros((0, self.size), dtype=bool)
-        return self._focal.shortfalls(point)
+        return self._focal.violated_events(point)
 
     def signature(self) -> Hashable:
         return tuple(tuple(array.tolist()) for array in (self.layout, self.starts, self.stops, self.masses))
 
-    def _holds(self, point: Row) -> bool:
+    def contains(self, point: Row) -> bool:
         """Fill the places from left to right, always from the open run that ends first."""
         total, scale = int(self.masses.sum()), sum(point)
         opening = defaultdict(list)
@@ -113,3 +109,8 @@ class RandomIntervalCore(Core):
                 if mass > amount:
                     heapq.heappush(open_runs, (stop, mass - amount))
         return True
+
+
+@masses_by_size.register
+def _masses_by_size(core: RandomIntervalCore) -> tuple[Row, int]:
+    return scatter(core.stops - core.starts, core.masses, core.size + 1).tolist(), int(core.masses.sum())

@@ -1,11 +1,17 @@
-"""The core of any 2-monotone lower probability, from a table of its 2^n values."""
+"""The core of any 2-monotone lower probability, from a table of its 2^n values.
+
+Outcome j is bit j of an event's mask. Here two outcomes have the lower probabilities 1/4 and 2/4:
+
+>>> TabulatedCore(integers([0, 1, 2, 4])).extreme([0, 1])
+[2, 2]
+"""
 
 from collections.abc import Hashable
 from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Row, integers, times, with_headroom
+from imprecise.geometry.linear import Flags, Indices, Matrix, Row, integers, times, with_headroom
 from imprecise.geometry.polytopes.greedy import Core
 from imprecise.geometry.set_functions import subsets
 
@@ -24,7 +30,7 @@ class TabulatedCore(Core):
         lower[-1] += int(self.lower[-1]) * error.numerator
         return TabulatedCore(lower)
 
-    def greedy(self, order: Matrix) -> Matrix:
+    def greedy(self, order: Indices) -> Matrix:
         # The outcomes that are served last get just their lower probability, so work from that end.
         backwards = order[::-1]
         tails = np.cumsum(1 << backwards)
@@ -32,7 +38,7 @@ class TabulatedCore(Core):
         point[backwards] = np.diff(self.lower[tails], prepend=0)
         return point
 
-    def marginal_contributions(self, sets: Matrix) -> Matrix:
+    def marginal_contributions(self, sets: Flags) -> Matrix:
         bits = 1 << np.arange(self.size)
         complements = (~sets @ bits)[:, None]  # U(S) is the total less the lower probability of the complement
         return self.lower[complements | bits] - self.lower[complements & ~bits]
@@ -40,7 +46,7 @@ class TabulatedCore(Core):
     def lower_table(self) -> tuple[Matrix, int]:
         return self.lower, int(self.lower[-1])
 
-    def shortfalls(self, point: Row) -> Matrix:
+    def violated_events(self, point: Row) -> Flags:
         surplus = times(subsets.additive(point), self.lower[-1:]) - times(self.lower, integers([sum(point)]))
         worst = int(surplus.argmin())
         return subsets.members([worst] if surplus[worst] < 0 else [], self.size)
@@ -50,7 +56,7 @@ class TabulatedCore(Core):
 
 
 def core_cut_by(rows: Matrix) -> TabulatedCore | None:
-    """The same polytope, if the rows bound every event from below, and these bounds are 2-monotone."""
+    """The polytope of the rows as a core, if they bound every event from below and these bounds are 2-monotone."""
     count, size = rows.shape
     if size <= UNRECOGNISED_OUTCOMES or count < 2**size - 2 - size:
         return None

@@ -2,6 +2,13 @@
 
 The variance is the least E(f - c)^2 over centres c, and for a fixed centre that is linear in the pmf.
 Only the mean and the second moment of each member matter.
+
+The payoffs have one entry for each outcome. A coin that pays 0 or 1, with a chance between 1/4 and 3/4:
+
+>>> from imprecise.geometry.polytopes import IntervalCore
+>>> coin = IntervalCore([1, 1], [2, 2], 2)
+>>> lower_variance(coin, [0, 1]), upper_variance(coin, [0, 1])
+(Fraction(3, 16), Fraction(1, 4))
 """
 
 from fractions import Fraction
@@ -16,7 +23,7 @@ LEAST, GREATEST = 1, -1
 
 
 class Moments(NamedTuple):
-    """Of the gamble f under one member."""
+    """The mean and the second moment of the gamble f under one member."""
 
     mean: Fraction
     second: Fraction
@@ -31,7 +38,7 @@ class Moments(NamedTuple):
 
 
 def _extreme(polytope: Polytope, payoffs: Row, centre: Fraction, sign: int) -> Moments:
-    """Of a member with the least or the greatest spread around the centre."""
+    """The moments of a member with the least or the greatest spread around the centre."""
     top, bottom = centre.as_integer_ratio()
     optimum = polytope.minimum([sign * x * (x * bottom - 2 * top) for x in payoffs])  # a multiple of f^2 - 2 centre f
     assert optimum is not None
@@ -62,7 +69,7 @@ def upper_variance(polytope: Polytope, payoffs: Row) -> Fraction:
     """The least, over centres, of the greatest spread; by the minimax theorem that is the greatest variance.
 
     The members found so far bound the greatest spread from below. The lowest point of that bound is the next centre to
-    try, as in Kelley (1960), The cutting-plane method for solving convex programs.
+    try, as in Kelley's cutting-plane method.
     """
     found = [_extreme(polytope, payoffs, Fraction(min(payoffs)), GREATEST)]
     for _ in track(count(), "Upper variance"):
@@ -74,14 +81,14 @@ def upper_variance(polytope: Polytope, payoffs: Row) -> Fraction:
     return bound
 
 
-class _Probe(NamedTuple):
+class _Evaluation(NamedTuple):
     """A centre, and the member with the least spread around it."""
 
     centre: Fraction
     moments: Moments
 
 
-def _bound_between(left: _Probe, right: _Probe) -> Fraction:
+def _bound_between(left: _Evaluation, right: _Evaluation) -> Fraction:
     """A lower bound on every spread around a centre between the two.
 
     The least spread, less centre^2, is a minimum of linear functions. So it is concave, and lies above its chord.
@@ -96,10 +103,10 @@ def _bound_between(left: _Probe, right: _Probe) -> Fraction:
 def lower_variance(polytope: Polytope, payoffs: Row) -> Fraction:
     """The least, over centres, of the least spread, by branch and bound."""
 
-    def probe(centre: Fraction) -> _Probe:
-        return _Probe(centre, _extreme(polytope, payoffs, centre, LEAST))
+    def evaluate(centre: Fraction) -> _Evaluation:
+        return _Evaluation(centre, _extreme(polytope, payoffs, centre, LEAST))
 
-    left, right = probe(Fraction(min(payoffs))), probe(Fraction(max(payoffs)))
+    left, right = evaluate(Fraction(min(payoffs))), evaluate(Fraction(max(payoffs)))
     best = min(left.moments.variance, right.moments.variance)
     intervals = [(left, right)]
     for _ in track(count(), "Lower variance"):
@@ -111,7 +118,7 @@ def lower_variance(polytope: Polytope, payoffs: Row) -> Fraction:
         if _bound_between(left, right) >= best:
             continue
         # If any member beats both ends somewhere between them, it does so where they cross.
-        middle = probe(_crossing(left.moments, right.moments))
+        middle = evaluate(_crossing(left.moments, right.moments))
         if middle.moments.spread(middle.centre) < left.moments.spread(middle.centre):
             best = min(best, middle.moments.variance)
             intervals += [(left, middle), (middle, right)]

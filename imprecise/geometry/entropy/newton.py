@@ -2,6 +2,12 @@
 
 Over all non-negative combinations x of the pmfs, the sum of x - x log x is greatest at a multiple of that mixture, so
 the weights need not total one. A tiny mass is added to each outcome, which keeps the logarithms finite.
+
+The pmfs have shape (pmfs, outcomes), with one weight for each. Two opposite coins are best mixed equally:
+
+>>> _, weights, _ = best_mixture(np.array([[0.9, 0.1], [0.1, 0.9]]), np.array([0.8, 0.2]), FloatArithmetic())
+>>> (weights / weights.sum()).round(6).tolist()
+[0.5, 0.5]
 """
 
 import math
@@ -15,8 +21,8 @@ from imprecise.geometry.linear import Matrix, unit
 MOST_STEPS = 100  # beyond one for each pmf that may have to be dropped
 
 
-class Floats:
-    """The arithmetic of the first attempt."""
+class FloatArithmetic:
+    """The arithmetic of the first attempt, in arrays of floats."""
 
     bits = 52
     resolution: Any = 2.0**-52
@@ -35,8 +41,8 @@ class Floats:
         return [int(math.ldexp(value, self.bits)) for value in values.tolist()]
 
 
-class Balls(Floats):
-    """That of the later ones, in arrays of FLINT's balls. Only their midpoints count."""
+class BallArithmetic(FloatArithmetic):
+    """The arithmetic of later attempts, in arrays of FLINT's balls. Only their midpoints count."""
 
     def __init__(self, bits: int, ball: Any) -> None:
         self.bits, self.ball, self.resolution = bits, ball, ball(2) ** -bits
@@ -57,8 +63,8 @@ class Balls(Floats):
         return [int(logarithms.midpoint(value) * 2**self.bits) for value in values]
 
 
-def best_mixture(pmfs: Matrix, weights: Matrix, numbers: Floats) -> tuple[Matrix, Matrix, Matrix]:
-    """From some weights to better ones: the pmfs that stay, by position; their weights; and log x."""
+def best_mixture(pmfs: Matrix, weights: Matrix, numbers: FloatArithmetic) -> tuple[Matrix, Matrix, Matrix]:
+    """The best mixture, starting from these weights: the positions of the pmfs that stay, their weights, and log x."""
     kept, floor, noise = np.arange(len(pmfs)), numbers.resolution / 2**16, numbers.resolution * 64
     masses = weights @ pmfs + floor
     weights = numbers.rounded(weights * np.exp(-(masses @ np.log(masses)) / masses.sum()))  # their best multiple

@@ -46,11 +46,11 @@ def greatest_by_scipy(vertices):
 def test_the_range_agrees_with_the_vertices_and_with_scipy(kind, seed):
     model = instance(kind, seed, 1 + seed % 5)
     lower, upper = model.entropy()
-    vertices, flattest = CredalSet.of(model).vertices, model.max_entropy()
+    vertices, maximiser = CredalSet.of(model).vertices, model.max_entropy()
     assert float(lower) == pytest.approx(min(map(bits, vertices)), abs=1e-12)
     assert -1e-9 < float(upper) - greatest_by_scipy(vertices) < 1e-5
-    assert [str(mass) for mass in flattest] in CredalSet.of(model)
-    assert bits(flattest) == pytest.approx(float(upper), abs=1e-12)
+    assert [str(mass) for mass in maximiser] in CredalSet.of(model)
+    assert bits(maximiser) == pytest.approx(float(upper), abs=1e-12)
 
 
 @pytest.mark.parametrize("kind", TWO_MONOTONE)

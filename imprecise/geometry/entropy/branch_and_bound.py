@@ -2,6 +2,11 @@
 
 Each term -x log x is concave, so its chord over an interval lies below it. The sum of the chords is least when the mass
 goes to those of least slope first. That leaves at most one outcome inside its interval, which is then split there.
+
+The bounds have one entry for each outcome. With 10 units of mass:
+
+>>> least_entropy_candidates([1, 2, 3], [4, 5, 6], 10)
+[[1, 3, 6]]
 """
 
 import heapq
@@ -19,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class _Chord:
-    """Chords are ordered exactly, by their slopes."""
+    """The chord of -x log x over an interval. Chords are ordered exactly, by their slopes."""
 
     __slots__ = ("high", "low", "slope")
 
@@ -39,12 +44,14 @@ class _Chord:
 
 
 class _Box(NamedTuple):
+    """A node of the search: bounds on each mass."""
+
     lower: list[int]
     upper: list[int]
-    order: list[int]  # that of the slopes in the box that it was cut from, which is nearly its own
+    order: list[int]  # the outcomes by their slopes in the parent box, which is nearly their order here
 
 
-class _Search:
+class _BranchAndBound:
     def __init__(self, lower: Row, upper: Row, total: int, ball: "type[arb]") -> None:
         self.lower, self.upper, self.total = lower, upper, total
         self.term = cache(lambda mass: -mass * ball(mass or 1).log())
@@ -81,6 +88,7 @@ class _Search:
         return (half for half in (less, more) if all(map(int.__le__, half.lower, half.upper)))
 
     def candidates(self) -> list[list[int]]:
+        """The points whose entropies the balls cannot tell from the least, by a best-first search."""
         found: list[tuple[arb, list[int]]] = []  # the best so far is first
         tickets = itertools.count()
         waiting = [(0.0, next(tickets), _Box(list(self.lower), list(self.upper), list(range(len(self.lower)))))]
@@ -108,7 +116,7 @@ class _Search:
         return [point for _, point in found]
 
 
-def steepest_within(lower: Row, upper: Row, total: int) -> list[list[int]]:
+def least_entropy_candidates(lower: Row, upper: Row, total: int) -> list[list[int]]:
     """A few points within the bounds and with this total, of which one has the least entropy."""
     with logarithms.balls(64 + total.bit_length()) as ball:
-        return _Search(lower, upper, total, ball).candidates()
+        return _BranchAndBound(lower, upper, total, ball).candidates()

@@ -1,7 +1,13 @@
-"""The flattest member of the core of a 2-monotone lower probability, which has the greatest entropy and is rational.
+"""The member of greatest entropy in the core of a 2-monotone lower probability, which is rational.
 
 Spread the mass evenly. If that gives some events too little, the one that lacks most gets exactly its lower probability
-at the optimum, and the problem splits into one inside it and one outside.
+at the optimum, and the problem splits into one inside it and one outside. This is the decomposition algorithm for
+separable concave functions. It is water filling for probability intervals, and the taut string for a p-box.
+
+A table has 2^n entries, by mask. Here the first of two outcomes has at least 3 of 4 units:
+
+>>> most_even_member(np.array([0, 3, 0, 4])), taut_string([0, 3, 4], [0, 4, 4])
+([3, 1], [3, 1])
 """
 
 from fractions import Fraction
@@ -16,8 +22,8 @@ def _point(masses: list[Fraction]) -> Row:
     return coprime(subsets.common_denominator(masses)[0])
 
 
-def levelled_table(lower: Matrix) -> Row:
-    """For the lower probability of every event, by its mask."""
+def most_even_member(lower: Matrix) -> Row:
+    """The member of greatest entropy, given the lower probability of every event by its mask."""
     size = subsets.size_of(lower)
     masses = [Fraction(0)] * size
     waiting = [(list(range(size)), with_headroom(lower, 2 * size * int(lower[-1])))]
@@ -38,7 +44,7 @@ def levelled_table(lower: Matrix) -> Row:
 
 
 def taut_string(lower: Row, upper: Row) -> Row:
-    """For bounds on the mass of the first k outcomes, from k = 0 to all of them."""
+    """The member of greatest entropy, given bounds on the mass of the first k outcomes, for k from 0 to n."""
     masses = [Fraction(0)] * (len(lower) - 1)
     waiting = [(0, 0, len(masses), lower[-1])]  # two places at which the string is pinned, each with its height
     while waiting:
@@ -67,6 +73,6 @@ def water_level(lower: Row, upper: Row, total: int) -> Fraction:
 
 
 def clipped(level: Fraction, lower: Row, upper: Row) -> list[int]:
-    """Those masses, times the level's denominator."""
+    """The masses that are as near to the level as their bounds allow, times the level's denominator."""
     top, bottom = level.as_integer_ratio()
     return [min(max(top, low * bottom), high * bottom) for low, high in zip(lower, upper, strict=True)]
