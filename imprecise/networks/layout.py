@@ -1,4 +1,11 @@
-"""Where the nodes of a directed acyclic graph stand in a picture: in layers, with parents above their children."""
+"""Where the nodes of a directed acyclic graph stand in a picture: in layers, with parents above their children.
+
+This is Sugiyama's layered drawing, with the barycentre heuristic to reduce crossings. A place is (column, layer).
+
+>>> places, arcs = layered([[], [0], [0]])
+>>> places
+[(0.0, 0), (-0.5, 1), (0.5, 1)]
+"""
 
 import itertools
 from collections.abc import Hashable, Sequence
@@ -6,12 +13,12 @@ from statistics import fmean
 
 from imprecise.display import Place
 
-SWEEPS = 4  # down and up the layers; more seldom remove a crossing
+SWEEPS = 4  # passes down and up the layers; further ones seldom remove a crossing
 
 
 def layered(parents: Sequence[Sequence[int]]) -> tuple[list[Place], list[tuple[int, int, list[Place]]]]:
     """Each node's place; and for each arc its parent, its child, and its bends in the layers that it passes."""
-    import networkx  # which is slow to import, and only pictures need
+    import networkx
 
     graph = networkx.DiGraph()
     graph.add_nodes_from(range(len(parents)))
@@ -21,7 +28,7 @@ def layered(parents: Sequence[Sequence[int]]) -> tuple[list[Place], list[tuple[i
     for node in reversed(list(networkx.topological_sort(graph))):  # each sinks to just above its highest child
         depth[node] = min((depth[child] - 1 for child in graph[node]), default=depth[node])
 
-    # A long arc gets a stand-in in each layer, so that it passes between the nodes.
+    # A long arc gets a dummy node in each layer, so that it passes between the nodes.
     bends = {arc: [(*arc, k) for k in range(depth[arc[0]] + 1, depth[arc[1]])] for arc in arcs}
     graph.remove_edges_from(arcs)
     for (parent, child), own in bends.items():

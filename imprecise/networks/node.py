@@ -35,7 +35,7 @@ Entry = PolytopeModel | Label  # a local model, or the value that the variable i
 
 REDUCTIONS: tuple[object, ...] = (any, all, sum, min, max, np.any, np.all, np.sum, np.min, np.max)
 
-GATE_ROWS = 2**16  # in the table of a node that is given by a function
+GATE_ROWS = 2**16  # a node that is given by a function may have up to this many rows
 
 
 def read_name(name: object) -> Name:
@@ -47,7 +47,7 @@ def read_name(name: object) -> Name:
 
 
 def variable_name(name: Name) -> str:
-    """A number would be taken for a constant in a formula."""
+    """The name of a node's variable. A bare number would be taken for a constant in an expression."""
     return name if isinstance(name, str) else f"X{name}"
 
 
@@ -207,7 +207,7 @@ class Node(Value):
 
     @property
     def table(self) -> Any:
-        """In the form that `Node` takes. Within a network, a function has become the dict of its results."""
+        """The table, in the form that `Node` takes. Within a network, a function has become the dict of its results."""
         if self._function or not self.parents:
             return self._function or self._rows[()]
         return MappingProxyType({key if len(key) > 1 else key[0]: entry for key, entry in self._rows.items()})
@@ -223,7 +223,7 @@ class Node(Value):
         )
 
     def _completed(self, domains: Sequence[Space]) -> Node:
-        """With just one row for each value of its parents, the last parent's changing fastest."""
+        """The node with just one row for each value of its parents, the last parent's changing fastest."""
         count = math.prod(map(len, domains))
         if self._function and count > GATE_ROWS:
             raise TooLargeError(
@@ -247,7 +247,7 @@ class Node(Value):
         return self if keys == list(self._rows) else self._with_rows((key, self._rows[key]) for key in keys)
 
     def _on_keys(self, function: Callable[..., object]) -> Callable[[Key], object]:
-        """A function takes the parents' values one by one; or, like `any`, `sum` and `max`, all in one tuple."""
+        """A gate as a function of a row's key. The gate takes the values one by one or, like `any`, in one tuple."""
         if function in REDUCTIONS:
             return function
         try:

@@ -10,21 +10,20 @@ from imprecise.spaces import Label
 from imprecise.spaces.logic import Operation, literal, variables_of
 from imprecise.support import track
 
-MOST_BARS = 8  # values of one variable in a picture
+MOST_BARS = 8  # a picture shows up to this many values of one variable
+SHOWN_NODES = 40  # the display of a network with more nodes has no picture
+DRAWN_NODES = 150  # with more nodes, no box could be read
 
-SHOWN_NODES = 40  # of a network that is drawn unasked
-DRAWN_NODES = 150  # past it, no box could be read
 
-
-def _bounds(inference: Inference, place: int, value: Label, condition: Condition, is_hurried: bool) -> Interval | None:
-    """In a hurry, None for those that need a long search."""
+def _bounds(inference: Inference, place: int, value: Label, condition: Condition, short_only: bool) -> Interval | None:
+    """The bounds on the probability of one value of a node; with `short_only`, None if they need a long search."""
     truth = literal(variables_of(inference.space)[place], [value])
     try:
         lower, against = (
-            inference.least(each, condition, is_hurried) for each in (truth, Operation("negative", truth))
+            inference.least(each, condition, short_only) for each in (truth, Operation("negative", truth))
         )
     except TooLargeError:
-        if is_hurried:
+        if short_only:
             return None
         raise
     return Interval((lower.value, -against.value))
@@ -47,7 +46,7 @@ def diagram(inference: Inference, condition: Condition, is_hurried: bool) -> Dia
 
 
 def report(inference: Inference) -> list[Block]:
-    """Nobody asked for these bounds, so none may take long."""
+    """The display of a network. Nobody asked for its bounds, so none may take a long search."""
     nodes = inference.tables.nodes
     arcs = sum(len(node.parents) for node in nodes)
     title = Sentence(f"A credal network with {markup.count(len(nodes), 'node')} and {markup.count(arcs, 'arc')}")
@@ -55,7 +54,7 @@ def report(inference: Inference) -> list[Block]:
 
     def row(index: int) -> list[object]:
         place, value = cells[index]
-        bounds = _bounds(inference, place, value, UNCONDITIONAL, is_hurried=True)
+        bounds = _bounds(inference, place, value, UNCONDITIONAL, short_only=True)
         parents = ", ".join(map(variable_name, nodes[place].parents))
         return [variable_name(nodes[place].name), parents, markup.name(value), *(bounds or ["not yet known"] * 2)]
 

@@ -1,9 +1,12 @@
 """A network in integers: its variables are numbered, and each row of a table is a list of vertices."""
 
+from __future__ import annotations
+
 import graphlib
 import itertools
 import math
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,7 +19,10 @@ from imprecise.inputs import read_list
 from imprecise.networks.engine import Choices, Potential
 from imprecise.networks.node import Name, Node, spellings
 from imprecise.spaces import Outcomes
-from imprecise.support import check_assignments
+from imprecise.support import check_assignments, lazy
+
+if TYPE_CHECKING:
+    import networkx
 
 
 def read_nodes(nodes: Iterable[Node]) -> tuple[Node, ...]:
@@ -66,16 +72,21 @@ class Tables:
         self.parents = [[places[parent] for parent in node.parents] for node in nodes]
         self._potentials: dict[int, Potential] = {}
 
+    @lazy
+    def _to_parents(self) -> networkx.DiGraph:
+        import networkx
+
+        return networkx.from_dict_of_lists(dict(enumerate(self.parents)), networkx.DiGraph)
+
     def ancestors(self, variables: Iterable[int]) -> list[int]:
-        """They and theirs. No other node matters to them, since its table sums to one."""
-        found, waiting = set(), [variable for variable in variables if variable < len(self.nodes)]
-        while waiting:
-            if (node := waiting.pop()) not in found:
-                found.add(node)
-                waiting += self.parents[node]
-        return sorted(found)
+        """The nodes among some variables, with their ancestors. The other nodes are barren: their tables sum to one."""
+        import networkx
+
+        nodes = [variable for variable in variables if variable < len(self.nodes)]
+        return sorted(itertools.chain(*networkx.bfs_layers(self._to_parents, nodes)))
 
     def potential(self, place: int) -> Potential:
+        """The table of the node with this number, with all its vertices over one denominator."""
         if place not in self._potentials:
             node, parents = self.nodes[place], self.parents[place]
             rows = [vertices_of(entry, node.space) for entry in node._rows.values()]
@@ -95,11 +106,11 @@ class Tables:
         return np.take_along_axis(potential.vertices, choice[..., None, None], axis=-2)[..., 0, :]
 
     def distribution(
-        self, choices: Choices, sizes: Sequence[int], rules: Sequence[Factor], kept: Sequence[int]
+        self, choices: Choices, sizes: Sequence[int], constraints: Sequence[Factor], kept: Sequence[int]
     ) -> Matrix:
         """The weights of some variables' values in one Bayesian network, by plain variable elimination."""
-        mentioned = [*kept, *(variable for rule in rules for variable in rule.scope)]
-        factors = [rule.counting() for rule in rules]
+        mentioned = [*kept, *(variable for factor in constraints for variable in factor.scope)]
+        factors = [factor.counting() for factor in constraints]
         factors += [self._factor(place, choices) for place in self.ancestors(mentioned)]
         plan = plan_for(sizes, [factor.scope for factor in factors], tuple(kept))
         check_assignments(plan.cells)
@@ -108,19 +119,22 @@ class Tables:
     def _factor(self, place: int, choices: Choices) -> Factor:
         return Factor.of(self.potential(place).scope, self.chosen(place, choices))
 
-    def _options(self, place: int) -> list[range]:
+    def _vertex_indices(self, place: int) -> list[range]:
+        """The indices of the vertices in each row of a node's table."""
         return [range(len(vertices_of(entry, self.nodes[place].space))) for entry in self.nodes[place]._rows.values()]
 
     def count_products(self) -> int:
-        return math.prod(len(row) for place in range(len(self.nodes)) for row in self._options(place))
+        return math.prod(len(row) for place in range(len(self.nodes)) for row in self._vertex_indices(place))
 
     def products(self) -> Matrix:
-        """The joint pmf for each choice of vertices."""
+        """The joint pmf for each choice of vertices, in the shape (choices, joint values)."""
         everything = tuple(range(len(self.nodes)))
         points = np.ones((1, *self.sizes), dtype=object)
         for place in everything:
             shape = self.potential(place).first_choice.shape
-            choices = ({place: np.reshape(options, shape)} for options in itertools.product(*self._options(place)))
+            choices = (
+                {place: np.reshape(options, shape)} for options in itertools.product(*self._vertex_indices(place))
+            )
             tables = [aligned(self._factor(place, each), everything) for each in choices]
             points = np.concatenate([points * table for table in tables])
         return integers(points.reshape(len(points), -1))

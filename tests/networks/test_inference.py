@@ -22,7 +22,7 @@ def between(low, high):
 
 
 def random_query(rng, net, tables):
-    """A gamble and an event, each as a formula and as a function of the outcome."""
+    """A gamble and an event, each as an expression and as a function of the outcome."""
     places = range(len(tables))
     weights = {k: rng.randint(-3, 3) for k in rng.sample(places, rng.randint(1, 2))}
     seen = {k: rng.randrange(tables[k][1]) for k in rng.sample(places, rng.randint(1, len(tables) - 1))}
@@ -40,17 +40,17 @@ WIDE = {"NARROW_CELLS": 1, "LISTED_OUTCOMES": 1, "SHOWN_CASES": 2}
 ROUTES = {
     "as it is": {},
     "no messages": {
-        "networks.engine.problem.CHEAP_CANDIDATES": 0,
-        "networks.engine.problem.DEAR_CANDIDATES": 0,
+        "networks.engine.problem.SMALL_MESSAGE": 0,
+        "networks.engine.problem.LARGE_MESSAGE": 0,
         "networks.engine.messages.BINARY_CANDIDATES": 0,
     },
-    "dear messages": {
-        "networks.engine.problem.CHEAP_CANDIDATES": 0,
-        "networks.engine.problem.QUICK_BRANCHES": 0,
+    "large messages": {
+        "networks.engine.problem.SMALL_MESSAGE": 0,
+        "networks.engine.problem.SHORT_SEARCH_BRANCHES": 0,
         "networks.engine.messages.EXACT_HULL": 0,
         "networks.engine.search.BRANCHES_BEFORE_REORDERING": 0,
     },
-    "wide formulas": {f"support.thresholds.{name}": size for name, size in WIDE.items()},
+    "wide expressions": {f"support.thresholds.{name}": size for name, size in WIDE.items()},
 }
 
 
@@ -141,7 +141,7 @@ def test_choose_takes_a_network():
     net = CredalNetwork(
         [Node("A", between(0.4, 0.6)), Node("B", {False: between(0.1, 0.2), True: between(0.8, 0.9)}, "A")]
     )
-    options = {"on A": net["A"] - 0.5, "on B": net["B"] - 0.5, "dear": net["B"] - 0.9, "pass": 0 * net["A"]}
+    options = {"on A": net["A"] - 0.5, "on B": net["B"] - 0.5, "costly": net["B"] - 0.9, "pass": 0 * net["A"]}
     for criterion in ("maximality", "e_admissibility", "maximin", "interval_dominance"):
         assert choose(net, options, criterion) == choose(net.joint(), options, criterion)
 
@@ -178,14 +178,14 @@ def test_at_the_limit_the_error_encloses_the_bound(side, monkeypatch):
 
 
 def test_ctrl_c_says_where_the_bound_lies_and_spoils_nothing(monkeypatch):
-    net, visit, calls = loopy(), search.Tree._visit, itertools.count()
+    net, visit, calls = loopy(), search.BranchAndBound._visit, itertools.count()
 
     def interrupted(tree, masks):
         if next(calls) == 2:
             raise KeyboardInterrupt
         return visit(tree, masks)
 
-    monkeypatch.setattr(search.Tree, "_visit", interrupted)
+    monkeypatch.setattr(search.BranchAndBound, "_visit", interrupted)
     with pytest.raises(KeyboardInterrupt, match="lower bound lies in") as stop:
         net.lower(net[0] == 0, given=net[3] == 0)
     low, high = stop.value.witness

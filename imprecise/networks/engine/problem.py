@@ -1,101 +1,118 @@
-"""A product of potentials with evidence, ready for queries about a few of its variables."""
+"""The lower expectation of a cost in a credal network under strong independence, given evidence.
+
+Each choice c of one vertex in every row of every potential gives a product p_c(x) of ordinary tables. The problem is
+
+    minimise  (the sum of cost(x) * p_c(x)) / (the sum of p_c(x))  over the choices c with a positive denominator,
+
+where the sums run over the joint values x that agree with the evidence. The cost has an axis for each variable of its
+`scope`. Messages remove the tree-shaped parts (`propagation`), and branch and bound solves the rest (`search`). A first
+attempt sends only small messages and searches briefly. If that fails, a second sends large ones and searches in full.
+
+With P(X0 = 0) in [2/10, 3/10], and P(X1 = 0 | X0) in [5/10, 6/10] or [1/10, 2/10], the lower P(X0 = 0 | X1 = 0) is:
+
+>>> smoker = Potential([], 0, np.array([[2, 8], [3, 7]]), node=0)
+>>> cough = Potential([0], 1, np.array([[[5, 5], [6, 4]], [[1, 9], [2, 8]]]), node=1)
+>>> problem = RatioProblem([2, 2], [smoker, cough], observed={1: 0}, scope=[0])
+>>> value, choices = problem.minimum(np.array([1, 0]), describe=str)
+>>> value, choices()[0].tolist(), choices()[1].tolist()
+(Fraction(5, 13), 0, [0, 1])
+
+The problem is NP-hard; see Cabañas and Antonucci (2021), who also give a benchmark.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from imprecise.errors import TooLargeError
-from imprecise.geometry.linear import Matrix
-from imprecise.networks.engine.peeling import Peeling
-from imprecise.networks.engine.potentials import Choices, Potential, choices_behind
-from imprecise.networks.engine.search import Gap, Search, Unfinished
+from imprecise.geometry.linear import Indices, Matrix
+from imprecise.networks.engine.potentials import Choices, Potential, choices_at_nodes
+from imprecise.networks.engine.propagation import Propagation
+from imprecise.networks.engine.search import ChoiceSearch, Gap, Unfinished
 from imprecise.support import lazy, limits
 
-CHEAP_CANDIDATES = 32  # for the extreme rays of a message; so few always repay their hull
-DEAR_CANDIDATES = 400_000  # so many take about a second, and repay it only if a short search has failed
-QUICK_BRANCHES = 200  # make a search short
-QUICK_CELLS = 4_000_000  # and so do so many in all their tables
+SMALL_MESSAGE = 32  # candidates; the extreme rays of so few are always worth finding
+LARGE_MESSAGE = 400_000  # candidates; so many take about a second, which pays only if a short search has failed
+SHORT_SEARCH_BRANCHES = 200  # a short search visits at most this many subproblems
+SHORT_SEARCH_CELLS = 4_000_000  # a short search computes about this many table entries at most
+
+Attained = tuple[Fraction, Callable[[], Choices]]  # a minimum, and a function that finds choices which attain it
 
 
-class Minimum(NamedTuple):
-    value: Fraction
-    choices: Callable[[], Choices]  # gives some that attain it
+class _Attempt:
+    """The product after its messages of up to `limit` candidates, with a search for each connected component."""
 
-
-class _Peeled:
-    """A product with its messages of up to `most` candidates in place, and a search for each part that is left."""
-
-    def __init__(self, sizes: Sequence[int], potentials: Sequence[Potential], scope: Sequence[int], most: int) -> None:
-        self.peeling = Peeling(sizes, potentials, scope, most)
-        # A part that is not connected to the scope is a common factor, and matters only if it is zero.
-        main, *others = _components(scope, self.peeling.core)
-        self.searches = [Search(sizes, scope, main), *(Search(sizes, (), part) for part in others)]
+    def __init__(self, sizes: Sequence[int], potentials: Sequence[Potential], scope: Sequence[int], limit: int) -> None:
+        self.propagation = Propagation(sizes, potentials, scope, limit)
+        # A component that is not connected to the scope is a common factor, and matters only if it is zero.
+        main, *others = _components(scope, self.propagation.remaining)
+        self.searches = [ChoiceSearch(sizes, scope, main), *(ChoiceSearch(sizes, (), part) for part in others)]
 
     @lazy
-    def starts(self) -> list[Matrix] | None:
-        """For each search a choice that makes its part positive, if all have one."""
-        starts = [search.positive_choice() for search in self.searches]
-        found = [start for start in starts if start is not None]
-        return None if self.peeling.must_vanish or len(found) < len(starts) else found
+    def positive_choices(self) -> list[Indices] | None:
+        """For each search, a choice that makes its component positive; None if the product is always zero."""
+        found = [choice for search in self.searches if (choice := search.positive_choice()) is not None]
+        return None if self.propagation.must_vanish or len(found) < len(self.searches) else found
 
-    def minimum(self, cost: Matrix, describe: Callable[[Gap], str], patience: int) -> Minimum:
-        assert self.starts is not None
-        value, best = self.searches[0].least_ratio(cost, self.starts[0], describe, patience)
+    def minimum(self, cost: Matrix, describe: Callable[[Gap], str], branch_limit: int) -> Attained:
+        assert self.positive_choices is not None
+        start, *elsewhere = self.positive_choices
+        value, best = self.searches[0].least_ratio(cost, start, describe, branch_limit)
 
         def choices() -> Choices:
-            pairs = zip(self.searches, [best, *(self.starts or [])[1:]], strict=True)
-            return choices_behind(
-                [*(pair for search, options in pairs for pair in search.choices(options)), *self.peeling.settled]
-            )
+            pairs = zip(self.searches, [best, *elsewhere], strict=True)
+            chosen = [each for search, choice in pairs for each in search.by_potential(choice)]
+            return choices_at_nodes([*chosen, *self.propagation.constants])
 
-        return Minimum(value, choices)
+        return value, choices
 
 
-class Problem:
-    """Queries are tables over the `scope`, which holds no `observed` variable.
-
-    Most are settled by a short search after the cheap messages. Only the others get the dear ones, and a long search.
-    """
+class RatioProblem:
+    """A product of potentials with evidence, for costs on a `scope` that holds no `observed` variable."""
 
     def __init__(
         self, sizes: Sequence[int], potentials: Sequence[Potential], observed: Mapping[int, int], scope: Sequence[int]
     ) -> None:
-        self._peel = partial(_Peeled, sizes, [potential.given(observed) for potential in potentials], scope)
+        self._attempt = partial(_Attempt, sizes, [potential.given(observed) for potential in potentials], scope)
 
     @lazy
-    def _thorough(self) -> _Peeled:
-        return self._peel(DEAR_CANDIDATES)
-
-    @lazy
-    def _quick(self) -> _Peeled:
+    def _first(self) -> _Attempt:
         try:
-            return self._peel(CHEAP_CANDIDATES)
-        except TooLargeError:  # more messages may leave less to eliminate
-            return self._thorough
+            return self._attempt(SMALL_MESSAGE)
+        except TooLargeError:  # larger messages may leave less to eliminate
+            return self._second
+
+    @lazy
+    def _second(self) -> _Attempt:
+        return self._attempt(LARGE_MESSAGE)
 
     @property
     def can_be_positive(self) -> bool:
-        return self._quick.starts is not None
+        """Whether the evidence has a positive upper probability."""
+        return self._first.positive_choices is not None
 
     @lazy
     def can_vanish(self) -> bool:
-        return self._quick.peeling.can_vanish or any(search.can_vanish() for search in self._quick.searches)
+        """Whether the evidence has lower probability zero."""
+        return self._first.propagation.can_vanish or any(search.can_vanish() for search in self._first.searches)
 
-    def minimum(self, cost: Matrix, describe: Callable[[Gap], str], is_hurried: bool = False) -> Minimum:
-        """The least mean of a table under the product, which can be positive. In a hurry, only a short search."""
-        cost, cells = np.asarray(cost, dtype=object), self._quick.searches[0].relaxation.cells
-        patience = min(QUICK_BRANCHES, 1 + QUICK_CELLS // max(cells, 1), limits.branches)
+    def minimum(self, cost: Matrix, describe: Callable[[Gap], str], short_only: bool = False) -> Attained:
+        """The least expectation of a cost, given evidence that can be positive. `describe` words the progress bar.
+
+        It raises `Unfinished` at `limits.branches`, on Ctrl-C, or with `short_only` when the first attempt fails.
+        """
+        cost, cells = np.asarray(cost, dtype=object), self._first.searches[0].relaxation.cells
+        branch_limit = min(SHORT_SEARCH_BRANCHES, 1 + SHORT_SEARCH_CELLS // max(cells, 1), limits.branches)
         try:
-            return self._quick.minimum(cost, describe, patience)
+            return self._first.minimum(cost, describe, branch_limit)
         except Unfinished as first:
-            if first.is_interrupted or is_hurried or patience == limits.branches:
+            if first.is_interrupted or short_only or branch_limit == limits.branches:
                 raise
             known = first.gap
         try:
-            return self._thorough.minimum(cost, describe, limits.branches)
+            return self._second.minimum(cost, describe, limits.branches)
         except KeyboardInterrupt:
             raise Unfinished(known, is_interrupted=True) from None
         except Unfinished as second:
@@ -104,22 +121,19 @@ class Problem:
 
 
 def _components(scope: Sequence[int], potentials: Sequence[Potential]) -> list[list[Potential]]:
-    """Those that are connected to the scope, and then each other connected part."""
-    users: dict[int, list[Potential]] = {}
-    for potential in potentials:
-        for variable in potential.scope:
-            users.setdefault(variable, []).append(potential)
+    """The potentials that shared variables connect to the scope, and then each other connected component.
 
-    def reached(start: Sequence[int]) -> list[Potential]:
-        part: dict[Potential, None] = {}
-        waiting = list(start)
-        while waiting:
-            for potential in users.pop(waiting.pop(), ()):
-                part[potential] = None
-                waiting += potential.scope
-        return list(part)
+    Each list starts near the scope and keeps neighbours together, which breaks the ties of the elimination order well.
+    """
+    import networkx
 
-    parts = [reached(scope)]
-    while users:
-        parts.append(reached([next(iter(users))]))
-    return parts
+    factor_graph = networkx.Graph()
+    networkx.add_star(factor_graph, ["cost", *scope])
+    factor_graph.add_edges_from((variable, each) for each in potentials for variable in each.scope)
+    components, seen = [], set()
+    for root in factor_graph:
+        if root not in seen:
+            nodes = list(networkx.dfs_preorder_nodes(factor_graph, root))
+            seen.update(nodes)
+            components.append([node for node in nodes if isinstance(node, Potential)])
+    return components

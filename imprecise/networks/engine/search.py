@@ -1,8 +1,24 @@
-"""Branch and bound over the choices, for the least ratio of two sums of products.
+"""Branch and bound over the choices of vertices, for the least ratio of two sums of products.
 
-A ratio m is the least just if no choice makes the sum of (cost - m) times the product negative. A subproblem whose
-relaxation is not negative is dropped; any other is split at the row whose disagreement costs most. Floats drop a
-subproblem only if it clears their proved error, and integers settle the rest.
+Let p_c be the product of the potentials under the choice c, and m the least ratio that has been found so far. Then
+
+    the sum of cost * p_c, over the sum of p_c, is below m    just if    the sum of (cost - m) * p_c is negative.
+
+So the search looks for a choice with a negative sum, lowers m to its ratio, and goes on until there is none; this is
+Dinkelbach's method within one search tree. A subproblem allows only some vertices of each row. It is dropped if its
+lower bound (see `relaxation`) is not negative, and is otherwise split at the row with the greatest regret. Floats drop
+a subproblem only if its bound clears their proved error, and integers decide the rest.
+
+Here a choice is one flat array, with a vertex for each row of each potential. A batch of subproblems is an array of
+masks, of shape (batch, vertices of all rows). A cost has an axis for each variable of the scope.
+
+Two independent coins each have a bias of 1/4 or 3/4. They are least likely to agree if their biases differ:
+
+>>> coins = [Potential([], variable, np.array([[1, 3], [3, 1]])) for variable in (0, 1)]
+>>> search = ChoiceSearch([2, 2], [0, 1], coins)
+>>> value, choice = search.least_ratio(np.eye(2, dtype=object), search.positive_choice(), str, branch_limit=100)
+>>> value, sorted(choice.tolist())
+(Fraction(3, 8), [0, 1])
 """
 
 import heapq
@@ -14,18 +30,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix
-from imprecise.networks.engine.potentials import Potential
-from imprecise.networks.engine.relaxation import Relaxation, Verdicts, children_first, in_floats
+from imprecise.geometry.linear import Flags, Floats, Indices, Matrix
+from imprecise.networks.engine.potentials import Chosen, Potential
+from imprecise.networks.engine.relaxation import Regrets, Relaxation, children_first, in_floats
 from imprecise.support import check_assignments, lazy, limits, track
 
-BRANCH_CELLS = 2**18  # in the tables of one batch of subproblems; they stay in the cache
-MOST_BRANCHES = 256  # in a batch; more would often be searched in vain, before a better value drops them
-BRANCHES_BEFORE_REORDERING = 500  # a search that has taken so many is worth a better order of elimination
-FIRST_REVIEW = 1000  # branches, after which the outer bound is brought up to date, and again whenever they treble
-BISECTIONS = 14  # for the outer bound, which gives it four digits
-REORDERINGS = 400  # orders that are then tried
-REORDERED_CELLS = 5000  # an order may always have so many, if its bound is better
+BATCH_CELLS = 2**18  # table entries in one batch of subproblems; so many stay in the cache
+LARGEST_BATCH = 256  # subproblems; more would often be visited in vain, before a better ratio drops them
+BRANCHES_BEFORE_REORDERING = 500  # a search that has taken so many is worth a better elimination order
+FIRST_REVIEW = 1000  # the outer bound is updated after this many branches, and again whenever they treble
+BISECTIONS = 14  # these give the outer bound four digits
+REORDERINGS = 400  # elimination orders that are tried in search of a better one
+REORDERED_CELLS = 5000  # an order with a better bound may have twice the table entries, or else this many
 
 
 class Gap(NamedTuple):
@@ -42,240 +58,222 @@ class Unfinished(Exception):
         self.gap, self.is_interrupted = gap, is_interrupted
 
 
-class Search:
-    """Searches among the choices of some potentials. Signed tables have an axis for each variable of the `scope`."""
+class ChoiceSearch:
+    """Finds the choices in some potentials that make their product positive, make it zero, or minimise a ratio."""
 
     def __init__(self, sizes: Sequence[int], scope: Sequence[int], potentials: Sequence[Potential]) -> None:
         self.sizes, self.scope, self.potentials = sizes, scope, potentials
         self.relaxation = Relaxation(sizes, scope, potentials, children_first(sizes, scope, potentials))
         check_assignments(self.relaxation.cells)
         self.ones = np.ones([sizes[variable] for variable in scope], dtype=object)
-        tables = [each.vertices.reshape(-1, *each.vertices.shape[-2:]) for each in potentials]
-        # An option that repeats the one before it is never allowed.
-        repeats = [(table[:, 1:] == table[:, :-1]).all(axis=2) for table in tables]
+        # The root of the search allows every vertex, except those that repeat the one before.
+        repeats = [(each.rows[:, 1:] == each.rows[:, :-1]).all(axis=2) for each in potentials]
         allowed = [np.insert(~each, 0, True, axis=1).ravel() for each in repeats]
-        self.everything = np.concatenate([np.zeros(0, dtype=bool), *allowed])
-        widths = [each.options for each, table in zip(potentials, tables, strict=True) for _ in table]
-        self.row_starts = np.cumsum([0, *widths])
+        self.root = np.concatenate([np.zeros(0, dtype=bool), *allowed])
+        # Where each row starts in a mask.
+        self.mask_starts = np.cumsum([0, *(each.vertex_count for each in potentials for _ in each.rows)])
 
-    def choices(self, options: Matrix) -> list[tuple[Potential, Matrix]]:
-        rows = itertools.pairwise(self.relaxation.row_starts)
-        return [
-            (each, options[slice(*own)].reshape(each.first_choice.shape))
-            for each, own in zip(self.potentials, rows, strict=True)
-        ]
-
-    @lazy
-    def points(self) -> list[Matrix]:
-        return [
-            row for each in self.potentials for row in in_floats(each.vertices).reshape(-1, *each.vertices.shape[-2:])
-        ]
-
-    def reorder(self, table: Matrix) -> None:
-        """Move one potential at a time, for as long as that raises the bound at the root."""
-
-        def bound(relaxation: Relaxation) -> float:
-            return float(relaxation.bounds(table, self.everything[None])[0][0])
-
-        best, most = bound(self.relaxation), max(2 * self.relaxation.cells, REORDERED_CELLS)
-        moves = list(itertools.permutations(range(len(self.potentials)), 2))
-        untried = len(moves)
-        for start, stop in itertools.islice(itertools.cycle(moves), REORDERINGS):
-            order = list(self.relaxation.order)
-            order.insert(stop, order.pop(start))
-            trial, untried = Relaxation(self.sizes, self.scope, self.potentials, order), untried - 1
-            if trial.cells <= most and (value := bound(trial)) > best + abs(best) / 100:
-                self.relaxation, best, untried = trial, value, len(moves)
-            if not untried:
-                break
-        del self._masses, self.tolerance
-
-    def masks_of(self, options: Matrix) -> Matrix:
-        masks = np.zeros((len(options), len(self.everything)), dtype=bool)
-        np.put_along_axis(masks, options + self.row_starts[:-1], True, axis=1)
-        return masks
-
-    def exact_sum(self, table: Matrix, options: Matrix) -> int:
-        """The exact sum of a table times the product, under one choice."""
-        return int(self.relaxation.bounds(table, self.masks_of(options[None]))[0][0])
-
-    @lazy
-    def _masses(self) -> tuple[float, float]:
-        """Bounds on the total of the product, in the floats' scale."""
-        ones = self.ones.astype(float)
-        least, against = (
-            self.relaxation.bounds(table, self.everything[None])[0][0] for table in (ones, np.asarray(-ones))
-        )
-        return float(least), -float(against)
-
-    @lazy
-    def tolerance(self) -> float:
-        """How far a bound in floats can be off, for a table within [-1, 1]. The constant covers underflow."""
-        return 2 * self.relaxation.error * self._masses[1] + 1e-290
-
-    def _ratio(self, cost: Matrix, options: Matrix) -> Fraction | None:
-        mass = self.exact_sum(self.ones, options)
-        return Fraction(self.exact_sum(cost, options), mass) if mass else None
-
-    @property
-    def batch_size(self) -> int:
-        return min(max(1, BRANCH_CELLS // max(self.relaxation.cells, 1)), MOST_BRANCHES)
-
-    def _floor(self, cost: Matrix, masks: Matrix, ceiling: Fraction) -> Fraction:
-        """A number up to the ceiling that no ratio in these subproblems is below, by bisection with the relaxation."""
-        least, span = int(cost.min()), int(cost.max() - cost.min()) or 1
-        shares, level = np.asarray((cost - least) / span, dtype=float), float((ceiling - least) / span)
-
-        def doubtful(batch: Matrix, share: float) -> Matrix:
-            return batch[self.relaxation.bounds(np.asarray(shares - share), batch)[0] <= 2 * self.tolerance]
-
-        for start in range(0, len(masks), self.batch_size):
-            if level and len(batch := doubtful(masks[start : start + self.batch_size], level)):
-                level, too_high = 0.0, level
-                for _ in range(BISECTIONS):
-                    middle = (level + too_high) / 2
-                    level, too_high = (level, middle) if len(doubtful(batch, middle)) else (middle, too_high)
-        return min(ceiling, least + span * Fraction(level))
-
-    # The three questions.
-
-    def positive_choice(self) -> Matrix | None:
-        """One under which the product is not zero throughout, if there is any."""
-        first = np.zeros(len(self.row_starts) - 1, dtype=np.intp)
-        return first if self.exact_sum(self.ones, first) else next(Tree(self, -self.ones).finds(), None)
+    def positive_choice(self) -> Indices | None:
+        """A choice under which the product is not zero throughout, if there is any."""
+        first = np.zeros(len(self.mask_starts) - 1, dtype=np.intp)
+        return first if self.exact_sum(self.ones, first) else next(BranchAndBound(self, -self.ones).solutions(), None)
 
     def can_vanish(self) -> bool:
         """Whether some choice makes the product zero throughout."""
-        if self._masses[0] > self.tolerance:
+        if self._root_bound(self.ones.astype(float)) > self.tolerance:
             return False
-        return next(Tree(self, self.ones, least=1).finds(), None) is not None
+        return next(BranchAndBound(self, self.ones, threshold=1).solutions(), None) is not None
 
     def least_ratio(
-        self, cost: Matrix, start: Matrix, describe: Callable[[Gap], str], patience: int
-    ) -> tuple[Fraction, Matrix]:
-        """The least mean of a table under the product, and a choice that attains it. The `start` is a positive one."""
-        best, value = start, self._ratio(cost, start)
-        assert value is not None
-        outer: Fraction | None = None
+        self, cost: Matrix, start: Indices, describe: Callable[[Gap], str], branch_limit: int
+    ) -> tuple[Fraction, Indices]:
+        """The least ratio for a cost, and a choice that attains it. The choice `start` makes the product positive."""
+        outer_bounds: list[Fraction] = []
 
-        def excess(ratio: Fraction) -> Matrix:
-            return np.asarray(cost * ratio.denominator - ratio.numerator, dtype=object)
+        def ratio(choice: Indices) -> Fraction:
+            return Fraction(self.exact_sum(cost, choice), self.exact_sum(self.ones, choice))
 
-        def review(masks: Matrix) -> None:
+        def cost_minus(level: Fraction) -> Matrix:
+            return np.asarray(cost * level.denominator - level.numerator, dtype=object)
+
+        def review(open_masks: Flags) -> None:
             """The subproblems that were dropped cannot beat the value, so the open ones decide the outer bound."""
-            nonlocal outer
-            assert value is not None
-            proved = self._floor(cost, masks, value)
-            outer = proved if outer is None else max(outer, proved)
+            outer_bounds.append(self._outer_bound(cost, open_masks, value))
 
         def gap() -> Gap:
-            if outer is None:
-                review(self.everything[None])
-            assert outer is not None
-            assert value is not None
-            return Gap(outer, value)
+            if not outer_bounds:
+                review(self.root[None])
+            return Gap(max(outer_bounds), value)
 
-        tree = Tree(self, excess(value), note=lambda: describe(gap()), patience=patience, review=review)
+        best, value = start, ratio(start)
+        tree = BranchAndBound(self, cost_minus(value))
         try:
-            for best in tree.finds():
-                value = self._ratio(cost, best)
-                assert value is not None
-                tree.aim_at(excess(value))
+            for best in tree.solutions(branch_limit, review, note=lambda: describe(gap())):
+                value = ratio(best)
+                tree.set_table(cost_minus(value))
         except (KeyboardInterrupt, Unfinished) as cause:
             raise Unfinished(gap(), isinstance(cause, KeyboardInterrupt)) from None
         return value, best
 
+    def by_potential(self, choice: Indices) -> list[Chosen]:
+        """Split a flat choice into one for each potential."""
+        pairs = zip(self.potentials, itertools.pairwise(self.relaxation.row_starts), strict=True)
+        return [(each, choice[start:stop].reshape(each.first_choice.shape)) for each, (start, stop) in pairs]
 
-class Tree:
-    """The open subproblems of one search for choices under which the sum of a table times the product is below `least`.
+    def masks_of(self, choices: Indices) -> Flags:
+        """For a batch of choices, the subproblems that allow nothing else. Their relaxation is exact."""
+        masks = np.zeros((len(choices), len(self.root)), dtype=bool)
+        np.put_along_axis(masks, choices + self.mask_starts[:-1], True, axis=1)
+        return masks
 
-    The table may be raised on the way, which leaves every bound valid. Now and then, `review` sees all that are open.
-    """
+    def exact_sum(self, table: Matrix, choice: Indices) -> int:
+        """The exact sum of a table times the product, under one choice."""
+        return int(self.relaxation.bounds(table, self.masks_of(choice[None]))[0][0])
 
-    def __init__(
-        self,
-        search: Search,
-        table: Matrix,
-        least: int = 0,
-        note: Callable[[], str] | None = None,
-        patience: int | None = None,
-        review: Callable[[Matrix], None] | None = None,
-    ) -> None:
-        self.patience = limits.branches if patience is None else patience
-        self.search, self.least, self.note, self.review = search, least, note, review
-        self.aim_at(table)
-        self._numbers = itertools.count()
-        self._open = [(-math.inf, next(self._numbers), search.everything.tobytes())]
+    @lazy
+    def float_rows(self) -> list[Floats]:
+        """The vertices of each row of each potential, in the shape (vertex count, head size)."""
+        return [row for each in self.potentials for row in in_floats(each.rows)]
 
-    def aim_at(self, table: Matrix) -> None:
+    @lazy
+    def tolerance(self) -> float:
+        """How far a bound in floats can be off, for a table within [-1, 1]. The constant covers underflow."""
+        greatest_total = -self._root_bound(np.full(self.ones.shape, -1.0))
+        return 2 * self.relaxation.error * greatest_total + 1e-290
+
+    @property
+    def batch_size(self) -> int:
+        return min(max(1, BATCH_CELLS // max(self.relaxation.cells, 1)), LARGEST_BATCH)
+
+    def _root_bound(self, table: Floats, relaxation: Relaxation | None = None) -> float:
+        return float((relaxation or self.relaxation).bounds(table, self.root[None])[0][0])
+
+    def reorder(self, table: Floats) -> None:
+        """Improve the elimination order by local search: move one potential at a time, while the root's bound rises."""
+        best, cell_limit = self._root_bound(table), max(2 * self.relaxation.cells, REORDERED_CELLS)
+        moves = list(itertools.permutations(range(len(self.potentials)), 2))
+        untried = len(moves)
+        for source, destination in itertools.islice(itertools.cycle(moves), REORDERINGS):
+            order = list(self.relaxation.order)
+            order.insert(destination, order.pop(source))
+            trial, untried = Relaxation(self.sizes, self.scope, self.potentials, order), untried - 1
+            if trial.cells <= cell_limit and (bound := self._root_bound(table, trial)) > best + abs(best) / 100:
+                self.relaxation, best, untried = trial, bound, len(moves)
+            if not untried:
+                break
+        del self.tolerance  # which depends on the order
+
+    def _outer_bound(self, cost: Matrix, masks: Flags, ceiling: Fraction) -> Fraction:
+        """A lower bound, up to the ceiling, on every ratio in these subproblems, by bisection with the relaxation."""
+        least, span = int(cost.min()), int(cost.max() - cost.min()) or 1
+        unit_cost, level = np.asarray((cost - least) / span, dtype=float), float((ceiling - least) / span)
+
+        def maybe_below(batch: Flags, ratio: float) -> Flags:
+            bounds, _ = self.relaxation.bounds(np.asarray(unit_cost - ratio), batch)
+            return batch[bounds <= 2 * self.tolerance]
+
+        for start in range(0, len(masks), self.batch_size):
+            if level and len(batch := maybe_below(masks[start : start + self.batch_size], level)):
+                level, too_high = 0.0, level
+                for _ in range(BISECTIONS):
+                    middle = (level + too_high) / 2
+                    level, too_high = (level, middle) if len(maybe_below(batch, middle)) else (middle, too_high)
+        return min(ceiling, least + span * Fraction(level))
+
+
+class BranchAndBound:
+    """A best-first search for choices under which the sum of a table times the product is below `threshold`."""
+
+    def __init__(self, search: ChoiceSearch, table: Matrix, threshold: int = 0) -> None:
+        self.search, self.threshold = search, threshold
+        self.set_table(table)
+        self._serial = itertools.count()
+        # A heap of the open subproblems: the parent's bound, a serial number for ties, and the mask.
+        self._open = [(-math.inf, next(self._serial), search.root.tobytes())]
+
+    def set_table(self, table: Matrix) -> None:
+        """Go on with a table that is nowhere lower, up to scale, so that dropped subproblems stay dropped."""
         self.table = np.asarray(table, dtype=object)  # arithmetic unwraps a table with no axis
         self.floats = in_floats(self.table)
 
-    def finds(self) -> Iterator[Matrix]:
-        """Each choice that is found to beat the present table."""
-        search, visited, reviewed, is_reordered = self.search, 0, 0, False
-        for _ in track(itertools.count(), "Branch and bound", note=self.note):
+    def solutions(
+        self,
+        branch_limit: int | None = None,
+        review: Callable[[Flags], None] | None = None,
+        note: Callable[[], str] | None = None,
+    ) -> Iterator[Indices]:
+        """Yield choices whose sum is below the threshold. Before the next, the caller must raise the table to end that.
+
+        Now and then, `review` gets the masks of all open subproblems. `note` gives the text of the progress bar.
+        """
+        branch_limit = limits.branches if branch_limit is None else branch_limit
+        visited, reviewed, is_reordered = 0, 0, False
+        for _ in track(itertools.count(), "Branch and bound", note=note):
             if not self._open:
                 return
             if visited > BRANCHES_BEFORE_REORDERING and not is_reordered:
                 is_reordered = True
-                search.reorder(self.floats)
-            if self.review and visited >= FIRST_REVIEW and visited >= min(3 * reviewed, self.patience):
+                self.search.reorder(self.floats)
+            if review and visited >= FIRST_REVIEW and visited >= min(3 * reviewed, branch_limit):
                 reviewed = visited
-                self.review(self._masks_in(self._open))
-            if visited >= self.patience:
+                review(self._masks_in(self._open))
+            if visited >= branch_limit:
                 raise Unfinished(None)
-            batch = [heapq.heappop(self._open) for _ in range(min(len(self._open), search.batch_size))]
+            batch = [heapq.heappop(self._open) for _ in range(min(len(self._open), self.search.batch_size))]
             visited += len(batch)
             yield from self._visit(self._masks_in(batch))
 
-    def _masks_in(self, entries: Sequence[tuple[float, int, bytes]]) -> Matrix:
+    def _masks_in(self, entries: Sequence[tuple[float, int, bytes]]) -> Flags:
         flags = np.frombuffer(b"".join(mask for _, _, mask in entries), dtype=bool)
-        return flags.reshape(len(entries), len(self.search.everything))
+        return flags.reshape(len(entries), len(self.search.root))
 
-    def _visit(self, masks: Matrix) -> Iterator[Matrix]:
+    def _visit(self, masks: Flags) -> Iterator[Indices]:
+        """Drop or split each subproblem of a batch, in floats where they can tell, and yield the solutions found."""
         search, relaxation = self.search, self.search.relaxation
-        while True:  # until the table stays as it is
-            bounds, working = relaxation.bounds(self.floats, masks)
+        while True:  # each solution changes the table, and then the batch is bounded again
+            bounds, trace = relaxation.bounds(self.floats, masks)
             is_negative, is_unsure = bounds < -search.tolerance, abs(bounds) <= search.tolerance
-            if is_negative.any():
-                verdicts = relaxation.verdicts(masks, working, is_exact=False)
-                sums, _ = relaxation.bounds(self.floats, search.masks_of(verdicts.options[is_negative]))
-                if sums.min() < -search.tolerance:
-                    yield verdicts.options[is_negative][sums.argmin()]
-                    masks = masks[is_negative | is_unsure]
-                    continue
-                # A bound that no disagreement explains is a matter for integers.
-                is_unsure |= is_negative & (verdicts.regrets.max(axis=1, initial=0) <= 0)
-                is_negative &= ~is_unsure
-                self._split(
-                    masks[is_negative], bounds[is_negative], Verdicts(*(each[is_negative] for each in verdicts))
-                )
-            break
+            if not is_negative.any():
+                break
+            regrets = relaxation.regrets(masks, trace, is_exact=False)
+            candidates = regrets.best[is_negative]
+            sums, _ = relaxation.bounds(self.floats, search.masks_of(candidates))
+            if sums.min() >= -search.tolerance:
+                # A negative bound with no regret leaves no row to split at, so integers must decide.
+                is_unsure |= is_negative & (regrets.amounts.max(axis=1, initial=0) <= 0)
+                for index in np.flatnonzero(is_negative & ~is_unsure):
+                    self._split(masks[index], bounds[index], regrets, index)
+                break
+            yield candidates[sums.argmin()]
+            masks = masks[is_negative | is_unsure]
         for mask, bound in zip(masks[is_unsure], bounds[is_unsure], strict=True):
-            yield from self._visit_exactly(mask[None], bound)
+            yield from self._visit_exactly(mask, bound)
 
-    def _visit_exactly(self, mask: Matrix, bound: float) -> Iterator[Matrix]:
+    def _visit_exactly(self, mask: Flags, float_bound: float) -> Iterator[Indices]:
+        """Drop or split one subproblem in integers, and yield the solutions found."""
         relaxation = self.search.relaxation
         while True:
-            (exact,), working = relaxation.bounds(self.table, mask)
-            if exact >= self.least:
+            (bound,), trace = relaxation.bounds(self.table, mask[None])
+            if bound >= self.threshold:
                 return
-            verdicts = relaxation.verdicts(mask, working, is_exact=True)
-            if self.search.exact_sum(self.table, verdicts.options[0]) >= self.least:
-                self._split(mask, np.array([bound]), verdicts)
+            regrets = relaxation.regrets(mask[None], trace, is_exact=True)
+            if self.search.exact_sum(self.table, regrets.best[0]) >= self.threshold:
+                self._split(mask, float_bound, regrets, 0)
                 return
-            yield verdicts.options[0]
+            yield regrets.best[0]
 
-    def _split(self, masks: Matrix, bounds: Matrix, verdicts: Verdicts) -> None:
-        """In the row with the greatest regret, part the options nearer its best from those nearer its rival."""
-        starts = self.search.row_starts
-        for place, row in enumerate(verdicts.regrets.argmax(axis=1).tolist() if len(masks) else ()):
-            option, rival = verdicts.options[place, row], verdicts.rivals[place, row]
-            points, own = self.search.points[row], slice(starts[row], starts[row + 1])
-            is_nearer = (points - (points[option] + points[rival]) / 2) @ (points[option] - points[rival]) > 0
-            is_nearer[option], is_nearer[rival] = True, False
-            for side in (is_nearer, ~is_nearer):
-                child = masks[place].copy()
-                child[own] &= side
-                heapq.heappush(self._open, (float(bounds[place]), next(self._numbers), child.tobytes()))
+    def _split(self, mask: Flags, bound: float, regrets: Regrets, index: int) -> None:
+        """Open two children of the subproblem that has this `index` in the batch of the regrets.
+
+        In the row with the greatest regret, one allows the vertices nearer to the best, and one those nearer its rival.
+        """
+        row = regrets.amounts[index].argmax()
+        best, rival, vertices = regrets.best[index, row], regrets.rivals[index, row], self.search.float_rows[row]
+        midpoint = (vertices[best] + vertices[rival]) / 2
+        is_nearer_best = (vertices - midpoint) @ (vertices[best] - vertices[rival]) > 0
+        is_nearer_best[best], is_nearer_best[rival] = True, False
+        start, stop = self.search.mask_starts[row], self.search.mask_starts[row + 1]
+        for side in (is_nearer_best, ~is_nearer_best):
+            child = mask.copy()
+            child[start:stop] &= side
+            heapq.heappush(self._open, (float(bound), next(self._serial), child.tobytes()))
