@@ -6,28 +6,19 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Generic, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from imprecise.arithmetic import Rational
-from imprecise.chains.hitting import HittingProof, Question
+from imprecise.chains.hitting import HittingProof, HittingQuery
 from imprecise.chains.summary import transition_table
 from imprecise.chains.transition import Move, SparseRow, Transition
-from imprecise.core import PolytopeModel, Side, Space, polytope_of
+from imprecise.core import PolytopeModel, Side, polytope_of
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.spaces import Event, flags_of
 from imprecise.spaces.statements import describe
 
-
-class HasRows(Protocol):
-    """A `MarkovChain`, which cannot be named here since it gives the certificates."""
-
-    space: Space
-
-    @property
-    def rows(self) -> Mapping[Any, PolytopeModel]: ...
-
-
-Chain = TypeVar("Chain", bound=HasRows)
+if TYPE_CHECKING:
+    from imprecise.chains.chain import MarkovChain
 
 
 def sparse_row(model: PolytopeModel) -> SparseRow:
@@ -44,7 +35,7 @@ def as_answer(value: Fraction | float) -> Rational:
 
 
 @dataclass(frozen=True, repr=False)
-class HittingCertificate(Reported, Generic[Chain]):
+class HittingCertificate(Reported):
     """The proof that `value` is the lower or upper hitting probability or time of the `target`.
 
     Attributes
@@ -85,7 +76,7 @@ class HittingCertificate(Reported, Generic[Chain]):
     side: Side
     value: Rational
     values: Mapping[Any, Rational]
-    chain: Chain
+    chain: MarkovChain
     start: PolytopeModel
     _transition: Transition = field(compare=False)
     _start: PolytopeModel = field(compare=False)
@@ -96,9 +87,9 @@ class HittingCertificate(Reported, Generic[Chain]):
         The values must solve the precise chain's equations, and its graph must agree on which are zero or infinite.
         No member of any row may do better in one step, and the values must be the least such fixed point.
         """
-        question = Question(tuple(flags_of(self.target)), self.is_time, self.side == "lower")
+        query = HittingQuery(tuple(flags_of(self.target)), self.is_time, self.side == "lower")
         values = [self.values[state] for state in self.chain.space]
-        proof = HittingProof(self._transition, question, values, list(map(_only_member, self.chain.rows.values())))
+        proof = HittingProof(self._transition, query, values, list(map(_only_member, self.chain.rows.values())))
         return proof.holds(sparse_row(self._start), _only_member(self.start), self.value)
 
     def _report(self) -> list[Block]:

@@ -10,8 +10,8 @@ from typing import Any, cast
 
 from imprecise.arithmetic import NumberLike, Rational, Rounded, known_to, precision_of
 from imprecise.chains.certificate import HittingCertificate, as_answer, sparse_row
-from imprecise.chains.evolution import Trajectory, expectation_at_least, read_steps
-from imprecise.chains.hitting import Graph, Hitting, Question, solve_hitting
+from imprecise.chains.evolution import Trajectory, lower_expectation, read_steps
+from imprecise.chains.hitting import HittingBounds, HittingQuery, TransitionGraph, solve_hitting
 from imprecise.chains.rounding import (
     DoubtfulTransition,
     doubtful_exits,
@@ -19,7 +19,7 @@ from imprecise.chains.rounding import (
     doubtful_successors,
     has_jumped,
     small_beside,
-    without,
+    transition_without,
 )
 from imprecise.chains.rows import StateModel, idm_rows, precise_row, read_chain_rows, read_state_model
 from imprecise.chains.summary import transition_table
@@ -301,7 +301,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
             expected, denominator = self._transition.apply(ahead)
             scale *= denominator
             ahead = [now * scale + later for now, later in zip(rewards, expected, strict=True)]
-        return expectation_at_least(polytope_of(start), ahead, scale * scale_of(reward))
+        return lower_expectation(polytope_of(start), ahead, scale * scale_of(reward))
 
     def hitting_probability(self, target: EventLike, *, start: StateModel) -> Interval:
         """Exact bounds on the probability of ever being in the target.
@@ -365,7 +365,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
 
     def explain_hitting_probability(
         self, target: EventLike, *, start: StateModel, side: Side = "lower"
-    ) -> HittingCertificate[MarkovChain]:
+    ) -> HittingCertificate:
         """The certificate of one end of `hitting_probability`: the precise chain that attains it.
 
         Parameters
@@ -391,9 +391,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
         """
         return self._certificate(target, start, False, side)
 
-    def explain_hitting_time(
-        self, target: EventLike, *, start: StateModel, side: Side = "lower"
-    ) -> HittingCertificate[MarkovChain]:
+    def explain_hitting_time(self, target: EventLike, *, start: StateModel, side: Side = "lower") -> HittingCertificate:
         """The certificate of one end of `hitting_time`: the precise chain that attains it.
 
         Parameters
@@ -426,49 +424,45 @@ class MarkovChain(Cached, Rounded, Reported, Value):
         return read_event(self.space, {cast(Label, target)} if is_state else target)
 
     @lazy
-    def _hittings(self) -> Memo[tuple[Hitting, list[DoubtfulTransition]]]:
+    def _hittings(self) -> Memo[tuple[HittingBounds, list[DoubtfulTransition]]]:
         return Memo()
 
     @lazy
     def _doubtful_successors(self) -> list[DoubtfulTransition]:
         return list(doubtful_successors(self._rows))
 
-    def _hitting(self, question: Question, start: PolytopeModel) -> tuple[Hitting, Fraction | float, Move]:
-        """The bounds from all states; and the bound from the start, with the member of the start that attains it."""
+    def _hitting(self, query: HittingQuery, start: PolytopeModel) -> tuple[HittingBounds, Fraction | float, Move]:
+        """The hitting bounds from all states; and the bound from the start, with the member that attains it."""
 
-        def solved() -> tuple[Hitting, list[DoubtfulTransition]]:
-            graph = Graph(self._transition, small_beside(self._precision.error))
-            hitting = solve_hitting(self._transition, question, graph.settle(question))
+        def solved() -> tuple[HittingBounds, list[DoubtfulTransition]]:
+            graph = TransitionGraph(self._transition, small_beside(self._precision.error))
+            hitting = solve_hitting(self._transition, query, graph.classify(query))
             return hitting, [*self._doubtful_successors, *doubtful_exits(self._rows, graph.exits)]
 
-        hitting, doubts = self._hittings.recall(question, solved)
-        value, move = hitting.from_start(sparse_row(start), question.is_lower)
+        hitting, doubts = self._hittings.recall(query, solved)
+        value, move = hitting.from_start(sparse_row(start), query.is_lower)
         if value == math.inf:
             endless, twin = event_from_flags(self.space, hitting.infinite), twin_of(start)
-            rule: ConditioningRule = "natural" if question.is_lower else "regular"
+            rule: ConditioningRule = "natural" if query.is_lower else "regular"
             if twin.is_possible_by_rounding_alone(endless, rule):
                 raise twin.refusal(endless, rule, f"A start in {endless}")
         if doubts:
-            other = without(doubts, self._rows)
-            otherwise = solve_hitting(other, question, Graph(other).settle(question))
-            if has_jumped(value, otherwise.from_start(sparse_row(start), question.is_lower)[0], self._rows):
+            other = transition_without(doubts, self._rows)
+            otherwise = solve_hitting(other, query, TransitionGraph(other).classify(query))
+            if has_jumped(value, otherwise.from_start(sparse_row(start), query.is_lower)[0], self._rows):
                 raise doubts[0].refusal()
         return hitting, value, move
 
     def _hitting_bounds(self, target: EventLike, start: StateModel, is_time: bool) -> Interval:
         flags, first = tuple(flags_of(self._read_target(target))), self._start(start)
-        ends = [as_answer(self._hitting(Question(flags, is_time, is_lower), first)[1]) for is_lower in (True, False)]
+        queries = [HittingQuery(flags, is_time, is_lower) for is_lower in (True, False)]
+        ends = [as_answer(self._hitting(query, first)[1]) for query in queries]
         return known_to(Interval(ends), precision_of(self, first))
 
-    def _certificate(
-        self, target: EventLike, start: StateModel, is_time: bool, side: Side
-    ) -> HittingCertificate[MarkovChain]:
-        event, first, is_lower = (
-            self._read_target(target),
-            self._start(start),
-            read_choice(side, SIDES, "side") == "lower",
-        )
-        hitting, value, move = self._hitting(Question(tuple(flags_of(event)), is_time, is_lower), first)
+    def _certificate(self, target: EventLike, start: StateModel, is_time: bool, side: Side) -> HittingCertificate:
+        event, first = self._read_target(target), self._start(start)
+        is_lower = read_choice(side, SIDES, "side") == "lower"
+        hitting, value, move = self._hitting(HittingQuery(tuple(flags_of(event)), is_time, is_lower), first)
         transition, states = self._transition, range(len(self.space))
         moves = transition.matrix(transition.policy([0] * len(states))).moves(states) | hitting.moves
         return HittingCertificate(

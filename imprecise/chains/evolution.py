@@ -37,7 +37,7 @@ def read_steps(steps: object, transition: Transition) -> int:
 
 
 def _read_observations(space: Space, likelihoods: object) -> list[object]:
-    """The rows of a table. A list of numbers is one of states, if it can be."""
+    """The observations, one for each step. A list of numbers is read as a list of states, if it can be."""
     if is_frame(likelihoods) or getattr(likelihoods, "ndim", 1) > 1:
         return read_table(likelihoods, "likelihoods", ordered=True)
     listed = read_list(likelihoods, "likelihoods", ordered=True)
@@ -186,13 +186,13 @@ class Trajectory(Rounded, Reported, Sequence[CredalSet]):
         return [known_to(Interval((lower, -against)), precision) for lower, against in pairs]
 
     def _lower_previsions(self, gamble: Gamble) -> Iterator[Rational]:
-        """With nothing observed, one backward recursion passes through every horizon."""
+        """The lower prevision at each step, with nothing observed: one backward recursion serves every horizon."""
         start, row, scale = polytope_of(self._sources[0]), row_of(gamble), scale_of(gamble)
         for step in track(range(len(self)), "Steps"):
             if step:
                 row, denominator = self._transition.apply(row)
                 scale *= denominator
-            yield expectation_at_least(start, row, scale)
+            yield lower_expectation(start, row, scale)
 
     def _report(self) -> list[Block]:
         title = f"The states of a chain on {markup.count(len(self.space), 'state')}, over "
@@ -208,7 +208,8 @@ class Trajectory(Rounded, Reported, Sequence[CredalSet]):
         return [Sentence(title), Table(["step", *names_of(self.space)], len(self), row, most_rows=8)]
 
 
-def expectation_at_least(start: Polytope, row: Row, scale: int) -> Rational:
+def lower_expectation(start: Polytope, row: Row, scale: int) -> Rational:
+    """The lower expectation, under the start, of the gamble `row / scale`."""
     value = start.least_value(row)
     assert value is not None
     return Rational(value.numerator, value.denominator * scale)

@@ -55,14 +55,14 @@ def doubtful_outcomes(model: PolytopeModel) -> Iterator[Event]:
 
 
 def doubtful_exits(rows: Sequence[PolytopeModel], exits: Iterable[tuple[int, Matrix]]) -> Iterator[DoubtfulTransition]:
-    """Of some states, each with flags for a set that it must risk entering, those where that is by rounding alone."""
+    """The exits that are forced by rounding alone. An exit is a state, with flags for a set that it cannot avoid."""
     for state, flags in exits:
         event = event_from_flags(rows[state].space, flags)
         if twin_of(rows[state]).is_possible_by_rounding_alone(event, "natural"):
             yield DoubtfulTransition(state, rows[state], event, "natural")
 
 
-def without(doubts: Sequence[DoubtfulTransition], rows: Sequence[PolytopeModel]) -> Transition:
+def transition_without(doubts: Sequence[DoubtfulTransition], rows: Sequence[PolytopeModel]) -> Transition:
     """The transition operator in which the doubtful successors are impossible, and doubtful exits may be avoided."""
     polytopes: list[Polytope] = list(map(polytope_of, rows))
     for state in {doubt.state for doubt in doubts}:

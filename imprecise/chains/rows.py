@@ -32,7 +32,7 @@ from imprecise.support import track
 # A model, a state, a set of states, or a probability or a range of them for each state.
 StateModel = Model | Label | Set[Label] | Event | ByOutcome[RangeLike]
 
-DENSE_STATES = 32  # with more, a row that names only some next states is kept on those alone
+DENSE_STATES = 32  # in a larger chain, a row that names only some next states is kept on those alone
 
 
 def _within(space: Space, model: PolytopeModel) -> PolytopeModel:
@@ -54,7 +54,7 @@ def _from_cells(space: Space, cells: object, normalise: bool) -> PolytopeModel:
 
 
 def read_state_model(space: Space, given: Any, what: str, normalise: bool = False) -> PolytopeModel:
-    """`what` names it in an error."""
+    """Read a row or a start as a model on the states. `what` names it in an error."""
     if isinstance(given, Model):
         same_space(space, given, what)
         return read_consistent(given, what)
@@ -73,7 +73,7 @@ def read_state_model(space: Space, given: Any, what: str, normalise: bool = Fals
 
 
 def _sparse_rows(space: Space, matrix: Any) -> list[dict[Label, Any]]:
-    """Those of a sparse matrix of scipy."""
+    """The rows of a sparse matrix of scipy, each as a dict of its stored entries."""
     if matrix.shape != (len(space), len(space)):
         raise InputError(f"The matrix has the shape {matrix.shape}, and there are {len(space):,} states.")
     lists = matrix.tolil()
@@ -84,7 +84,7 @@ def _sparse_rows(space: Space, matrix: Any) -> list[dict[Label, Any]]:
 
 
 def _is_stochastic_matrix(row: object) -> bool:
-    """Whether it is lists or arrays of plain numbers that each total one."""
+    """Whether a row consists of lists or arrays of plain numbers that each total one."""
     return isinstance(row, list | np.ndarray) and all(
         isinstance(pair, list | np.ndarray) and all(isinstance(x, Real) for x in pair) and abs(sum(pair) - 1) < 1e-6
         for pair in row

@@ -1,7 +1,18 @@
 """The lower transition operator of an imprecise Markov chain.
 
-It takes a gamble f on the states to T f, the least expectation of f under each state's row. The members that attain
-these form a stochastic matrix, which pulls f back by one step, and pushes a pmf forwards.
+Each state x has a *row*: a polytope of pmfs for the next state. The operator takes a gamble f on the states to
+
+    (T f)(x) = the least, over the members p of the row of x, of the sum of p(y) * f(y).
+
+The members that attain these minima form a stochastic matrix, which *pulls* f back by one step, and *pushes* a pmf
+forwards. A gamble, here called a cost, has one integer for each state. Rows of probability intervals are stacked into
+arrays of the shape (rows, successors) and minimised together, by one sort of the cost. Other rows are minimised singly.
+
+The lower probability of moving to state 1 is 1/10 from state 0, and 1/2 from state 1:
+
+>>> transition = MarkovChain(Space([0, 1]), [["80-90%", "10-20%"], [0.5, 0.5]])._transition
+>>> transition.apply([0, 1])
+([1, 5], 10)
 
 De Cooman, Hermans and Quaeghebeur (2009), Imprecise Markov chains and their limit behaviour.
 """
@@ -15,7 +26,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.arithmetic import read_row
-from imprecise.geometry.linear import Matrix, Multiplier, Optimum, Row, integers, with_headroom
+from imprecise.geometry.linear import Flags, Indices, Matrix, Multiplier, Optimum, Row, integers, with_headroom
 from imprecise.geometry.polytopes import UNKNOWN, IntervalCore, Polytope, shared_out
 from imprecise.support import Cached, check_chain_digits, lazy
 
@@ -27,7 +38,7 @@ Move = dict[int, int]  # a member of one row: the positive weight of each next s
 class SparseRow(NamedTuple):
     """A polytope of pmfs on some of the states, its `places`."""
 
-    places: Matrix
+    places: Indices
     polytope: Polytope
 
     def least(self, cost: Matrix) -> Optimum:
@@ -36,15 +47,15 @@ class SparseRow(NamedTuple):
         assert optimum is not None
         return optimum
 
-    def least_within(self, cost: Matrix, allowed: Matrix) -> tuple[Optimum, list[int]]:
-        """The same over the members that keep to the allowed states, of which there are some.
+    def least_within(self, cost: Matrix, allowed: Flags) -> tuple[Optimum, list[int]]:
+        """The least expectation over the members that keep to the allowed states, of which there must be some.
 
-        Also a cost on the row's places with that minimum over all members: the other states have a penalty.
+        The second result is a cost on the row's places that has this minimum over all members, as it puts a penalty on
+        the other states.
         """
         pairs = list(zip(cost[self.places].tolist(), allowed[self.places].tolist(), strict=True))
-        penalty = (
-            2 * max(abs(x) for x, _ in pairs) + 1
-        )  # for intervals that is enough; for any polytope, some number is
+        # This penalty is enough for intervals, and some larger one is for any polytope.
+        penalty = 2 * max(abs(x) for x, _ in pairs) + 1
         while True:
             penalised = [x if is_allowed else penalty for x, is_allowed in pairs]
             optimum = self.polytope.minimum(penalised)
@@ -54,15 +65,19 @@ class SparseRow(NamedTuple):
             penalty <<= 32
 
     def move(self, point: Row) -> Move:
+        """A point on the row's places as the weights of the next states."""
         return {place: weight for place, weight in zip(self.places.tolist(), point, strict=True) if weight}
 
-    def successors(self, allowed: Matrix) -> Matrix:
+    def successors(self, allowed: Flags) -> Indices:
         """The states that can come next, under the members that keep to the allowed ones."""
         return np.asarray(self.places[self.polytope.support_within(allowed[self.places])])
 
 
-class Block(Cached):
-    """Rows of about the same length, in one array. Each is padded with zeros, or has a column for every state."""
+class RowBlock(Cached):
+    """The rows of some `states`, of about the same length, for work on arrays of the shape (rows, length).
+
+    A dense block has a column for every state. In a sparse one, `places` has each entry's state, and zeros pad a row.
+    """
 
     def __init__(self, states: Sequence[int], rows: Sequence[SparseRow], size: int) -> None:
         self.states, self.rows = np.array(states), rows
@@ -73,7 +88,7 @@ class Block(Cached):
         self.places = np.arange(size)[None] if self.is_dense else self.stacked([row.places for row in rows])
 
     def stacked(self, vectors: Sequence[Matrix]) -> Matrix:
-        """A vector on the places of each row."""
+        """One vector on the places of each row, as an array of the shape (rows, length)."""
         kind = object if any(vector.dtype == object for vector in vectors) else np.int64
         table = np.zeros((len(vectors), self.length), dtype=kind)
         for line, row, vector in zip(table, self.rows, vectors, strict=True):
@@ -85,34 +100,32 @@ class Block(Cached):
         return self.stacked([np.array(row.least(cost).point, dtype=object) for row in self.rows])
 
 
-class IntervalBlock(Block):
+class IntervalBlock(RowBlock):
     """Rows of probability intervals, whose minimisers depend only on the order of the costs."""
 
     def __init__(
         self, states: Sequence[int], rows: Sequence[SparseRow], cores: Sequence[IntervalCore], size: int
     ) -> None:
         super().__init__(states, rows, size)
-        self.base, self.width = (
-            self.stacked([core.base for core in cores]),
-            self.stacked([core.width for core in cores]),
-        )
+        self.base = with_headroom(self.stacked([core.base for core in cores]), max(core.total for core in cores) * size)
+        self.width = self.stacked([core.width for core in cores])
         self.cap, self.bonus = integers([[core.cap] for core in cores]), integers([[core.bonus] for core in cores])
-        self.base = with_headroom(self.base, max(core.total for core in cores) * size)
 
-    def minimisers(self, ranks: Matrix) -> Matrix:
+    def minimisers(self, ranks: Indices) -> Matrix:
+        """The greedy members: each row starts at its lower bounds, and gives the rest to the cheapest states."""
         cheapest_first = np.argsort(ranks[self.places], axis=1)
         shares = shared_out(self._reordered(self.width, cheapest_first), self.cap, self.bonus)
         return np.asarray(self.base + self._reordered(shares, np.argsort(cheapest_first, axis=1)))
 
-    def _reordered(self, table: Matrix, orders: Matrix) -> Matrix:
-        """Dense rows share one order, which is far quicker to apply."""
+    def _reordered(self, table: Matrix, orders: Indices) -> Matrix:
+        """Each row of a table in its own order. Dense rows share one order, which is far quicker to apply."""
         return table.take(orders[0], axis=1) if self.is_dense else np.take_along_axis(table, orders, axis=1)
 
 
-class Weights(Cached):
-    """One member of each row of a block."""
+class BlockMembers(Cached):
+    """One member of each row of a block, as integer weights of the shape (rows, length)."""
 
-    def __init__(self, block: Block, weights: Matrix) -> None:
+    def __init__(self, block: RowBlock, weights: Matrix) -> None:
         self.block, self.weights = block, weights
 
     @lazy
@@ -124,11 +137,13 @@ class Weights(Cached):
         return Multiplier(self.weights)
 
     def pulled(self, cost: Matrix) -> Matrix:
+        """Each row's weighted sum of a cost on the states."""
         if self.block.is_dense:
             return self._backwards.times(cost)
         return np.asarray((self.weights * cost[self.block.places]).sum(axis=1))
 
     def push(self, masses: Matrix, arrived: Matrix) -> None:
+        """Add to `arrived` what the block's states send on from their masses."""
         leaving = masses[self.block.states]
         if self.block.is_dense:
             arrived += self._forwards.times(leaving)
@@ -137,9 +152,9 @@ class Weights(Cached):
 
 
 class StochasticMatrix:
-    """One member of each row. Its `scale` is their common denominator."""
+    """A transition matrix with one member of each row, kept by blocks. `scale` is their common denominator."""
 
-    def __init__(self, parts: Sequence[Weights], size: int) -> None:
+    def __init__(self, parts: Sequence[BlockMembers], size: int) -> None:
         self._parts = parts
         totals = np.empty(size, dtype=object)
         for part in parts:
@@ -170,17 +185,16 @@ class StochasticMatrix:
             for line, state in enumerate(part.block.states.tolist()):
                 if state in wanted:
                     used = part.weights[line].nonzero()
-                    moves[state] = dict(
-                        zip(places[line][used].tolist(), part.weights[line][used].tolist(), strict=True)
-                    )
+                    successors, weights = places[line][used].tolist(), part.weights[line][used].tolist()
+                    moves[state] = dict(zip(successors, weights, strict=True))
         return moves
 
 
 class Policy(NamedTuple):
     """What determines the matrix that minimises a cost, in far less room than the matrix."""
 
-    order: tuple[int, ...]  # of the states, the cheapest first
-    others: list[Weights]  # the members of the rows that are no intervals
+    order: tuple[int, ...]  # the states from the cheapest up, which settles the members of the interval rows
+    others: list[BlockMembers]  # the members of the rows that are no intervals
 
 
 class Transition(Cached):
@@ -199,6 +213,7 @@ class Transition(Cached):
         return [_as_intervals(row.polytope) for row in self.rows]
 
     def _by_length(self, are_intervals: bool) -> list[list[int]]:
+        """The states whose rows are intervals, or are not, in groups whose rows have about the same length."""
         groups = defaultdict(list)
         for state, (row, core) in enumerate(zip(self.rows, self._cores, strict=True)):
             if (core is not None) == are_intervals:
@@ -215,12 +230,12 @@ class Transition(Cached):
         ]
 
     @lazy
-    def _other_blocks(self) -> list[Block]:
-        return [Block(states, [self.rows[x] for x in states], self.size) for states in self._by_length(False)]
+    def _other_blocks(self) -> list[RowBlock]:
+        return [RowBlock(states, [self.rows[x] for x in states], self.size) for states in self._by_length(False)]
 
     @lazy
     def work(self) -> int:
-        """See `Polytope.work`."""
+        """An estimate of the cost of one step, in the units of `Polytope.work`."""
         entries = sum(block.base.size for block in self._interval_blocks)
         return entries // ENTRIES_PER_WORK + sum(row.polytope.work for b in self._other_blocks for row in b.rows)
 
@@ -238,40 +253,43 @@ class Transition(Cached):
         return math.log2(math.lcm(*{core.total for core in self._cores if core}))
 
     def policy(self, cost: Row) -> Policy:
+        """The members that minimise the expectation of a cost, one for each row."""
         order = tuple(sorted(range(self.size), key=cost.__getitem__))
         check_chain_digits(max(cost[order[-1]], -cost[order[0]]).bit_length())
         blocks = self._other_blocks
-        return Policy(order, [Weights(block, block.minimisers(np.array(cost, dtype=object))) for block in blocks])
+        return Policy(order, [BlockMembers(block, block.minimisers(np.array(cost, dtype=object))) for block in blocks])
 
     @lazy
-    def _latest(self) -> tuple[tuple[int, ...], list[Weights], StochasticMatrix] | None:
-        """The last order, and what came of it. It often stays the same from step to step."""
+    def _latest(self) -> tuple[tuple[int, ...], list[BlockMembers], StochasticMatrix] | None:
+        """A cache of the last policy's order, interval members and matrix. The order often stays from step to step."""
         return None
 
     def matrix(self, policy: Policy) -> StochasticMatrix:
-        latest = self._latest
-        if latest is not None and latest[0] == policy.order:
-            return StochasticMatrix(latest[1] + policy.others, self.size) if policy.others else latest[2]
+        """The transition matrix of a policy."""
+        if self._latest is not None:
+            order, parts, matrix = self._latest
+            if order == policy.order:
+                return StochasticMatrix(parts + policy.others, self.size) if policy.others else matrix
         ranks = np.argsort(policy.order)
-        parts = [Weights(block, block.minimisers(ranks)) for block in self._interval_blocks]
+        parts = [BlockMembers(block, block.minimisers(ranks)) for block in self._interval_blocks]
         matrix = StochasticMatrix(parts + policy.others, self.size)
         self._latest = policy.order, parts, matrix
         return matrix
 
     def apply(self, cost: Row) -> tuple[list[int], int]:
-        """T f, as integers and their denominator."""
+        """The lower transition operator applied to a cost, as integers and their denominator."""
         matrix = self.matrix(self.policy(cost))
         return matrix.pull(cost), matrix.scale
 
     @lazy
-    def successors(self) -> list[Matrix]:
-        """For each state, those that can come next."""
+    def successors(self) -> list[Indices]:
+        """For each state, the states that can come next."""
         everywhere = np.ones(self.size, dtype=bool)
         return [row.successors(everywhere) for row in self.rows]
 
 
 def _as_intervals(polytope: Polytope) -> IntervalCore | None:
-    """The same set as probability intervals, where that is plain: one pmf, or any set on two outcomes."""
+    """A polytope as probability intervals, where that is plain: one pmf, or any set on two outcomes."""
     if isinstance(polytope, IntervalCore):
         return polytope
     if polytope.has_points and len(polytope.points) == 1:

@@ -1,7 +1,24 @@
-"""Policy iteration. Floats propose one member of each row; exact arithmetic solves that chain, and proves it best.
+"""Policy iteration for the lower or upper hitting probabilities and expected hitting times.
 
-The bounds are the least non-negative fixed points of the transition operator, and precise chains that never change
-attain them: Krak, T'Joens and De Bock (2019), Hitting times and probabilities for imprecise Markov chains, PMLR 103.
+With T the lower or the upper transition operator, the bounds h from all states are the least non-negative solution of
+
+    probability:  h = 1 in the target, and h = T h outside it;
+    time:         h = 0 in the target, and h = 1 + T h outside it.
+
+A *policy* takes one member of each row, and so is a precise chain; some policy attains h. Once `reachability` has found
+where h is zero or infinite, two steps alternate: solve the linear equations of the present policy, and replace each
+member that another beats on those values. Floats propose a policy, and exact rounds finish. Values are a list with one
+integer for each state, over a common denominator.
+
+State 0 moves to the target, state 1, with a probability between 1/10 and 2/10. That takes at least five steps:
+
+>>> from imprecise.chains.hitting import TransitionGraph
+>>> transition = MarkovChain(Space([0, 1]), {0: ["80-90%", "10-20%"], 1: 1})._transition
+>>> query = HittingQuery(target=(0, 1), is_time=True, is_lower=True)
+>>> solve_hitting(transition, query, TransitionGraph(transition).classify(query)).values()
+[Fraction(5, 1), Fraction(0, 1)]
+
+Krak, T'Joens and De Bock (2019), Hitting times and probabilities for imprecise Markov chains.
 """
 
 import contextlib
@@ -13,23 +30,23 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.chains.hitting.elimination import Equation, solve
-from imprecise.chains.hitting.reachability import Question, Settled
+from imprecise.chains.hitting.reachability import Classification, HittingQuery
 from imprecise.chains.transition import Move, SparseRow, Transition
-from imprecise.geometry.linear import Matrix, Row
+from imprecise.geometry.linear import Flags, Row
 from imprecise.support import track
 
 NOISE_BITS = 30  # in floats, a gain of less than 2^-30 of the value changes no member
 
 GUESSED_STATES = 12  # with fewer unknown values, an exact round of policy iteration costs no more than one in floats
-GUESSED_ROUNDS = 60  # of policy iteration in floats, whose noise could make it go on for ever
+GUESSED_ROUNDS = 60  # policy iteration in floats stops after so many rounds, since noise could keep it going
 
 
-class Hitting(NamedTuple):
+class HittingBounds(NamedTuple):
     """Each state's bound, as `row[state] / scale` unless it is `infinite`, and the chain that attains them all."""
 
     row: list[int]
     scale: int
-    infinite: Matrix
+    infinite: Flags
     moves: dict[int, Move]  # for some states; at the others any member will do
 
     def values(self) -> list[Fraction | float]:
@@ -39,29 +56,31 @@ class Hitting(NamedTuple):
     def from_start(self, start: SparseRow, is_lower: bool) -> tuple[Fraction | float, Move]:
         """The bound for an uncertain first state, and the pmf that attains it."""
         sign = 1 if is_lower else -1
-        risk = start.least(sign * self.infinite.astype(np.int64))
-        if risk.value:
-            return math.inf, start.move(risk.point)
+        on_infinite = start.least(sign * self.infinite.astype(np.int64))
+        if on_infinite.value:
+            return math.inf, start.move(on_infinite.point)
         optimum, _ = start.least_within(sign * np.array(self.row, dtype=object), ~self.infinite)
         return sign * optimum.value / self.scale, start.move(optimum.point)
 
 
-class _Iteration:
-    def __init__(self, transition: Transition, question: Question, settled: Settled) -> None:
-        self.transition, self.question = transition, question
-        self.unknown, self.moves = settled.unknown, dict(settled.moves)
+class _PolicyIteration:
+    """The present policy, as `moves`: a member of the row of each state whose value is unknown."""
+
+    def __init__(self, transition: Transition, query: HittingQuery, classes: Classification) -> None:
+        self.transition, self.query = transition, query
+        self.unknown, self.moves = classes.unknown, dict(classes.moves)
         is_unknown = np.zeros(transition.size, dtype=bool)
         is_unknown[self.unknown] = True
-        self.infinite = ~is_unknown & ~np.array(question.target, dtype=bool) & question.is_time
+        self.infinite = ~is_unknown & ~np.array(query.target, dtype=bool) & query.is_time
         if unmoved := [state for state in self.unknown if state not in self.moves]:
-            # Those that cannot be kept from the target at first keep as far from it as they can.
-            nearness = np.where(question.target, 0, -transition.size)
+            # Every policy leads these states to the target. A good first one keeps as far from it as it can.
+            nearness = np.where(query.target, 0, -transition.size)
             nearness[unmoved] = -1 - np.arange(len(unmoved))
             self.moves |= transition.matrix(transition.policy(nearness.tolist())).moves(unmoved)
 
     def evaluate(self, is_exact: bool) -> tuple[list[int], int]:
-        """The values under the present members."""
-        target, is_time, _ = self.question
+        """Policy evaluation: each state's value under the present members, as integers and their denominator."""
+        target, is_time, _ = self.query
         unknown, equations = set(self.unknown), {}
         for state in self.unknown:
             move = self.moves[state]
@@ -72,48 +91,58 @@ class _Iteration:
         values, scale = solve(equations, is_exact) if equations else ({}, 1)
         return [values.get(state, 0 if is_time else flag * scale) for state, flag in enumerate(target)], scale
 
-    def _with_stand_ins(self, row: Row) -> list[int]:
-        """A number for the infinite states so large that no unknown state risks one. In a polytope, there is one."""
-        flags, stand_in = self.infinite.tolist(), 2 * max(row) + 1
+    def _with_penalties(self, row: Row) -> list[int]:
+        """The values, with a finite penalty in place of each infinite time.
+
+        For a lower bound, the penalty grows until no best member of an unknown state's row can lead to an infinite
+        time. That ends, since a row has finitely many vertices.
+        """
+        flags, penalty = self.infinite.tolist(), 2 * max(row) + 1
         while True:
-            cost = [stand_in if is_infinite else x for x, is_infinite in zip(row, flags, strict=True)]
-            if not (self.question.is_lower and any(flags)):
+            cost = [penalty if is_infinite else x for x, is_infinite in zip(row, flags, strict=True)]
+            if not (self.query.is_lower and any(flags)):
                 return cost
             risks = self.transition.matrix(self.transition.policy(cost)).pull(list(map(int, flags)))
             if not any(risks[state] for state in self.unknown):
                 return cost
-            stand_in <<= 32
+            penalty <<= 32
 
     def improve(self, row: Row, scale: int, is_exact: bool) -> bool:
-        """Change the members that can be bettered. To keep all the others is what keeps the chain out of cycles."""
-        sign = 1 if self.question.is_lower else -1
-        cost = [sign * x for x in self._with_stand_ins(row)]
+        """Policy improvement: replace each member that another beats strictly, and tell whether there was any.
+
+        A member that ties must stay, or the chain could be led into a cycle that never reaches the target.
+        """
+        sign = 1 if self.query.is_lower else -1
+        cost = [sign * x for x in self._with_penalties(row)]
         best = self.transition.matrix(self.transition.policy(cost))
-        after, step = best.pull(cost), sign * self.question.is_time * scale
+        expected, step = best.pull(cost), sign * self.query.is_time * scale
         better = []
         for state in self.unknown:
-            gain = (cost[state] - step) * best.scale - after[state]
-            if gain > (0 if is_exact else abs(after[state]) >> NOISE_BITS):
+            gain = (cost[state] - step) * best.scale - expected[state]
+            if gain > (0 if is_exact else abs(expected[state]) >> NOISE_BITS):
                 better.append(state)
         self.moves |= best.moves(better)
         return bool(better)
 
     def guess(self) -> None:
+        """Iterate in floats, to start the exact iteration from a policy that is probably optimal."""
         with contextlib.suppress(ArithmeticError):
             for _ in track(range(GUESSED_ROUNDS), "Policy iteration"):
                 if not self.improve(*self.evaluate(is_exact=False), is_exact=False):
                     return
 
-    def finish(self) -> Hitting:
+    def finish(self) -> HittingBounds:
+        """Iterate exactly, until no member can be improved."""
         for _ in track(itertools.count(), "Exact policy iteration"):
             row, scale = self.evaluate(is_exact=True)
             if not self.improve(row, scale, is_exact=True):
                 break
-        return Hitting(row, scale, self.infinite, self.moves)
+        return HittingBounds(row, scale, self.infinite, self.moves)
 
 
-def solve_hitting(transition: Transition, question: Question, settled: Settled) -> Hitting:
-    iteration = _Iteration(transition, question, settled)
+def solve_hitting(transition: Transition, query: HittingQuery, classes: Classification) -> HittingBounds:
+    """The bounds from all states, given what the graph says about them."""
+    iteration = _PolicyIteration(transition, query, classes)
     if len(iteration.unknown) >= GUESSED_STATES:
         safe_moves = dict(iteration.moves)
         iteration.guess()
