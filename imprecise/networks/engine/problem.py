@@ -123,17 +123,23 @@ class RatioProblem:
 def _components(scope: Sequence[int], potentials: Sequence[Potential]) -> list[list[Potential]]:
     """The potentials that shared variables connect to the scope, and then each other connected component.
 
-    Each list starts near the scope and keeps neighbours together, which breaks the ties of the elimination order well.
+    The order within a list breaks the ties of the elimination order. It keeps the potentials of a variable together,
+    which networkx's depth-first order does not; with that order, the benchmarks take up to a sixth more steps.
     """
-    import networkx
+    unvisited: dict[int, list[Potential]] = {}  # each variable's potentials
+    for potential in potentials:
+        for variable in potential.scope:
+            unvisited.setdefault(variable, []).append(potential)
 
-    factor_graph = networkx.Graph()
-    networkx.add_star(factor_graph, ["cost", *scope])
-    factor_graph.add_edges_from((variable, each) for each in potentials for variable in each.scope)
-    components, seen = [], set()
-    for root in factor_graph:
-        if root not in seen:
-            nodes = list(networkx.dfs_preorder_nodes(factor_graph, root))
-            seen.update(nodes)
-            components.append([node for node in nodes if isinstance(node, Potential)])
+    def connected_to(variables: Sequence[int]) -> list[Potential]:
+        found, waiting = [], list(variables)
+        while waiting:
+            for potential in unvisited.pop(waiting.pop(), ()):
+                found.append(potential)
+                waiting += potential.scope
+        return list(dict.fromkeys(found))
+
+    components = [connected_to(scope)]
+    while unvisited:
+        components.append(connected_to([next(iter(unvisited))]))
     return components

@@ -241,7 +241,7 @@ class BranchAndBound:
             if sums.min() >= -search.tolerance:
                 # A negative bound with no regret leaves no row to split at, so integers must decide.
                 is_unsure |= is_negative & (regrets.amounts.max(axis=1, initial=0) <= 0)
-                for index in np.flatnonzero(is_negative & ~is_unsure):
+                for index in np.flatnonzero(is_negative & ~is_unsure).tolist():
                     self._split(masks[index], bounds[index], regrets, index)
                 break
             yield candidates[sums.argmin()]
