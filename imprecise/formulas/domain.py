@@ -11,7 +11,7 @@ from imprecise.formulas import line, writing
 from imprecise.formulas.assumptions import isolated
 from imprecise.formulas.reading import Symbols, symbols_in
 from imprecise.formulas.simplification import simplified
-from imprecise.formulas.solver import SIMPLE, AlgebraicPoint, Search
+from imprecise.formulas.solver import SIMPLE, AlgebraicPoint, RegionSolver
 from imprecise.geometry.parametric import (
     ALWAYS,
     NEGATIVE,
@@ -49,18 +49,18 @@ class Domain(Cached):
         return Domain(symbols, self.region & other.region)
 
     def shared_with(self, other: "Domain") -> "Domain":
-        """The same, of which there must be some."""
+        """The values that both domains allow; an error if there are none."""
         both = self.meeting(other)
         if both is not self and both.example() is None:
             raise InputError("The domains of the two sides do not meet, so there are no values to speak of.")
         return both
 
-    def search(self) -> Search:
-        return Search(self.names)
+    def search(self) -> RegionSolver:
+        return RegionSolver(self.names)
 
     def example(self, region: Region = ALWAYS) -> Point | None:
         """A point of it in a region, if there is any: one that is simple, or else rational, if that can be had."""
-        search, region = Search(self.names, SIMPLE), self.region & region
+        search, region = RegionSolver(self.names, SIMPLE), self.region & region
         point = search.find(region, self.integers)
         if point is None or point.is_rational or self.integers:
             return point
@@ -83,7 +83,7 @@ class Domain(Cached):
         return sympy.Or(*(span.as_condition(symbol) for span in line.intervals(name, region)))
 
     def part(self, region: Region) -> Expression:
-        """Its values in a region: a sympy set for one symbol, and a condition for several."""
+        """The values of the domain in a region: a sympy set for one symbol, and a condition for several."""
         import sympy
 
         if len(self.names) != 1:
@@ -181,7 +181,7 @@ class Domain(Cached):
         return sign_of(start, ZERO | POSITIVE) & sign_of(stop, NEGATIVE | ZERO)
 
     def _pinned(self, name: str, number: Expression) -> Region:
-        """That a symbol is this algebraic number."""
+        """The condition that a symbol is this algebraic number."""
         if not (number.is_number and number.is_real and number.is_algebraic):
             raise InputError(f"The value of {name} is {number}; give a fraction, or a real root of a polynomial.")
         minimal, start, stop = isolated(number)

@@ -12,7 +12,7 @@ from imprecise.display import Inline, Notation, Sentence, markup
 from imprecise.errors import InputError
 from imprecise.formulas.claim import Claim
 from imprecise.formulas.domain import Domain, Values, values_from
-from imprecise.formulas.layout import Layout, Piece
+from imprecise.formulas.layout import Piece, Presentation
 from imprecise.formulas.reading import SIGNS, Reader, symbols_in
 from imprecise.formulas.shapes import Cases, Shape, added, comparison, extreme_of, multiplied, raised
 from imprecise.geometry.parametric import ALWAYS, ANY_SIGN, Point, Region
@@ -63,12 +63,12 @@ class Formula(Cached, Inline):
         self._shape, self._domain, self._is_short = shape, domain, is_short
 
     @lazy
-    def _layout(self) -> Layout:
-        return Layout(self._shape, self._domain, self._is_short)
+    def _presentation(self) -> Presentation:
+        return Presentation(self._shape, self._domain, self._is_short)
 
     @property
     def symbols(self) -> tuple[Expression, ...]:
-        """Those of its domain, in the order of their names."""
+        """The symbols of the domain, in the order of their names."""
         return tuple(self._domain.symbols.values())
 
     @property
@@ -78,22 +78,22 @@ class Formula(Cached, Inline):
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
-        """Its fewest rational functions, each a `value` with its `region` in the domain; in order, for one symbol."""
-        return self._layout.pieces
+        """The fewest rational pieces, each a `value` with its `region` in the domain; in order, for one symbol."""
+        return self._presentation.pieces
 
     def to_sympy(self) -> Expression:
         """A sympy expression that equals it on the domain: one piece, a `Max`, a `Min` or a `Piecewise`."""
-        return self._layout.expression
+        return self._presentation.expression
 
     def _notation(self) -> Notation:
         return markup.number(self.to_sympy())
 
     def _latex(self, printer: object) -> str:
-        """For `sympy.latex`."""
+        """The LaTeX that `sympy.latex` prints."""
         return self.to_latex()
 
     def subs(self, values: Values | Expression | None = None, value: object = None, /, **by_name: object) -> Rational:
-        """Its value, given one for each symbol.
+        """The value of the formula, given one for each symbol.
 
         Parameters
         ----------

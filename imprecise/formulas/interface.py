@@ -56,7 +56,7 @@ def _heights(value: Quotient, name: str, places: Floats) -> Floats:
 
 def curves_of(formula: Formula) -> list[Curve]:
     ((name, symbol),), curves = formula._domain.symbols.items(), []
-    for span in formula._layout.spans:
+    for span in formula._presentation.spans:
         bottom = writing.expression(Quotient.of(span.label.bottom), formula._domain.symbols)
         poles = [end for end in (span.left, span.right) if end.is_finite and bottom.subs(symbol, end).equals(0)]
         curves.append(
@@ -79,11 +79,13 @@ def _flags(region: Region, grid: Mapping[str, Floats]) -> Matrix:
 
 def areas_of(formula: Formula, grids: Sequence[Floats]) -> tuple[list[tuple[Expression, Matrix]], list[Piece]]:
     """Each main piece with the cells of a grid that it holds, and the pieces that hold on boundaries alone."""
-    layout, domain = formula._layout, formula._domain
+    presentation, domain = formula._presentation, formula._domain
     grid = dict(zip(domain.names, grids, strict=True))
-    main = [(value, region) for value, region in layout.cases if layout.inside(region) is not None]
-    areas = [(layout.written(value), _flags(domain.region & region, grid)) for value, region in main]
-    return areas, [Piece(*pair) for pair in layout.special([case for case in layout.cases if case not in main])]
+    main = [(value, region) for value, region in presentation.cases if presentation.inside(region) is not None]
+    areas = [(presentation.written(value), _flags(domain.region & region, grid)) for value, region in main]
+    return areas, [
+        Piece(*pair) for pair in presentation.special([case for case in presentation.cases if case not in main])
+    ]
 
 
 def reach_of(formula: Formula, symbol: Expression) -> tuple[float, float]:

@@ -1,4 +1,21 @@
-"""How a formula is written: its fewest pieces, and a `Max` or `Min` where that is proved. No value depends on this."""
+"""How a formula is written: with irredundant pieces, and as a `Max` or `Min` where that is proved.
+
+A derivation leaves more cases than a reader wants, with long conditions. They are tidied in three steps, each proved by
+the solver. No value of the formula depends on this.
+
+1. A rational function is dropped if, wherever it is the value, one of the others is too.
+2. If the formula is the maximum or minimum of the remaining ones, except perhaps on some boundaries, it is written so.
+3. Otherwise each piece gets a short region: an interval for one symbol (`line`), or a condition (`simplification`).
+
+For example, the cases t for t > 0, -t for t < 0, and 0 for t = 0 need just two pieces:
+
+>>> import sympy
+>>> from imprecise.formulas.shapes import Cases
+>>> t = Quotient.symbol("t", ("t",))
+>>> shape = Cases([(t, sign_of(t, POSITIVE)), (-t, sign_of(t, NEGATIVE)), (t - t, sign_of(t, ZERO))])
+>>> Presentation(shape, Domain({"t": sympy.Symbol("t")}, ALWAYS), is_short=False).expression
+Max(-t, t)
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -38,26 +55,25 @@ class Piece(NamedTuple):
 
 
 def _defined(value: Quotient) -> Region:
+    """The region where a rational function's denominator is not zero."""
     return sign_region(value.bottom, NEGATIVE | POSITIVE)
 
 
-class Layout:
-    """A shape on its domain. If it `is_short`, it is an `Extremum` that needs each of its terms."""
+class Presentation:
+    """The written forms of a shape on its domain. `is_short` says that it is an `Extremum` that needs every term."""
 
     def __init__(self, shape: Shape, domain: Domain, is_short: bool) -> None:
         self.shape, self.domain, self.is_short = shape, domain, is_short or bool(shape.single)
-        self.search, self.within = domain.search(), domain.region
+        self.solver, self.within = domain.search(), domain.region
 
     def inside(self, region: Region) -> Point | None:
         """A point of the domain and a region, off every boundary that does not hold the whole domain."""
         region = self.within & region
-        flat = [
-            each for each in region.factors() if self.search.is_empty(self.within & Sign(each, NEGATIVE | POSITIVE))
-        ]
-        return self.search.find_inside(region, flat)
+        flat = [p for p in region.factors() if self.solver.is_empty(self.within & Sign(p, NEGATIVE | POSITIVE))]
+        return self.solver.find_inside(region, flat)
 
     def _agreement(self, value: Quotient) -> Region:
-        """Where a rational function is defined, and is the value."""
+        """The region where a rational function is defined, and equals the formula."""
         return _defined(value) & any_of(region & sign_of(value - own, ZERO) for own, region in self.shape.cases)
 
     @lazy
@@ -74,15 +90,15 @@ class Layout:
                 alone = shape.reaching(value, others, strictly=True)
             else:
                 alone = self._agreement(value) & ~any_of(_defined(x) & sign_of(x - value, ZERO) for x in others)
-            if others and self.search.is_empty(self.within & alone):
+            if others and self.solver.is_empty(self.within & alone):
                 kept = others
         return kept
 
     @lazy
     def _samples(self) -> dict[Quotient, Point]:
-        """For each value that holds on more than a boundary, a point there."""
+        """An interior point of each piece that has one. The signs there decide how its factors are written."""
         if isinstance(self.shape, Extremum) and all(x.top.degree <= 1 and x.bottom.is_constant for x in self.values):
-            return {}  # no factor will have to be turned
+            return {}  # affine terms have no factors whose signs need choosing
         regions = dict(self.shape.cases)
         points = {value: self.inside(regions[value]) for value in self.values}
         return {value: point for value, point in points.items() if point is not None}
@@ -92,7 +108,7 @@ class Layout:
 
     @lazy
     def _extremum(self) -> tuple[Extremum, Region] | None:
-        """One that is the value on all the domain but some boundaries, with those exceptions."""
+        """A maximum or minimum that equals the formula except on some boundaries, with those exceptions; or None."""
         if isinstance(self.shape, Extremum) or len(self.values) == 1:
             return Extremum(self.values, getattr(self.shape, "sign", 1)), NEVER
         main = list(self._samples)
@@ -101,25 +117,25 @@ class Layout:
             undefined = ~all_of(map(_defined, main))
             exceptions = undefined | comparison(self.shape, NEGATIVE | POSITIVE, extremum)
             if self.inside(exceptions) is None:
-                return extremum, NEVER if self.search.is_empty(self.within & exceptions) else exceptions
+                return extremum, NEVER if self.solver.is_empty(self.within & exceptions) else exceptions
         return None
 
     def _covering(self, needed: Region, allowed: Region) -> list[Case]:
-        """Values with short regions, which cover the needed one and stay in the allowed one."""
+        """Pieces with short regions, which together cover the needed region and stay in the allowed one."""
         cases: list[Case] = []
         for value in self.values:
             agreement = allowed & self._agreement(value)
             rest = all_of([needed, agreement, *(~region for _, region in cases)])
-            if (region := simplified(self.search, rest, agreement, self.within)) != NEVER:
+            if (region := simplified(self.solver, rest, agreement, self.within)) != NEVER:
                 cases.append((value, region))
         return cases
 
     @lazy
     def cases(self) -> list[Case]:
-        """Each value with a short region: first the special ones."""
+        """Each piece with a short region. Those that hold on boundaries alone come first."""
         own = dict(self.shape.cases)
         regions = {
-            x: simplified(self.search, own[x], self._agreement(x), self.within) for x in self._samples or self.values
+            x: simplified(self.solver, own[x], self._agreement(x), self.within) for x in self._samples or self.values
         }
         special = self._covering(~any_of(regions.values()), ALWAYS)
         cases = [(value, region) for value, region in special if value not in regions]
@@ -127,7 +143,7 @@ class Layout:
 
     @lazy
     def spans(self) -> list[line.Span[Quotient]]:
-        """For one symbol, the intervals in order."""
+        """The intervals of a formula in one symbol, in order, each labelled with its piece."""
         agreements = {value: self.within & self._agreement(value) for value in self.values}
         factors = all_of(agreements.values()).factors()
         return line.spans(
@@ -140,7 +156,7 @@ class Layout:
         return value.subs(symbol, span.left).radsimp().expand() if span.left == span.right else value
 
     def special(self, cases: Sequence[Case]) -> list[tuple[Expression, Expression]]:
-        """Cases in sympy. Where one fixes a symbol, its value is written without it."""
+        """Cases as pairs of a sympy value and condition. A symbol that a condition fixes is left out of the value."""
         regions: dict[Quotient, list[Region]] = {}
         for value, region in cases:
             regions.setdefault(value.given(_fixed_by(region)), []).append(region)
@@ -185,12 +201,10 @@ class Layout:
 def _fixed_by(region: Region) -> dict[str, Fraction]:
     """The symbols that a conjunction sets equal to numbers."""
     fixed = {}
-    for part in region.parts if isinstance(region, All) else [region]:
-        if (
-            isinstance(part, Sign)
-            and part.signs == ZERO
-            and part.polynomial.degree == len(part.polynomial.symbols) == 1
-        ):
+    conjuncts = region.parts if isinstance(region, All) else [region]
+    for part in (each for each in conjuncts if isinstance(each, Sign)):
+        is_linear_in_one = part.polynomial.degree == len(part.polynomial.symbols) == 1
+        if part.signs == ZERO and is_linear_in_one:
             (name,) = part.polynomial.symbols
             fixed[name] = Fraction(-part.polynomial.value({name: 0}), part.polynomial.leading)
     return fixed

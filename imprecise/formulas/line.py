@@ -1,6 +1,13 @@
-"""Regions of one symbol, as intervals with exact ends.
+"""Regions of one symbol, as intervals with exact ends: a cylindrical algebraic decomposition of the line.
 
-The real roots of some polynomials cut the line into points and open intervals, on each of which no sign changes.
+The k real roots of some irreducible polynomials cut the line into 2k + 1 cells: the roots, and the open intervals
+around them. No polynomial changes sign within a cell, so one sample point decides the whole cell. Neighbouring cells
+with the same label are then merged. For example, t**2 <= 2:
+
+>>> from imprecise.geometry.parametric import NEGATIVE, ZERO, Quotient, sign_of
+>>> t = Quotient.symbol("t", ("t",))
+>>> [span.as_set() for span in intervals("t", sign_of(t**2 - Quotient.constant(2), NEGATIVE | ZERO))]
+[Interval(-sqrt(2), sqrt(2))]
 """
 
 import itertools
@@ -22,7 +29,7 @@ def univariate(coefficients: Sequence[int]) -> Expression:
 
 
 def real_root(coefficients: Sequence[int], place: int) -> Expression:
-    """In radicals where that is simple."""
+    """A polynomial's real root with this index, from the least up; in radicals where that is simple."""
     return univariate(coefficients).real_roots()[place]
 
 
@@ -97,6 +104,7 @@ def spans(name: str, factors: Sequence[Polynomial], labels_at: Callable[[Point],
     allowed = [labels_at(cell.point) for cell in cells]
     chosen: list[T | None] = []
     for place, own in enumerate(allowed):
+        # Roots have the odd places. A root takes the label of an interval beside it, if it may.
         beside = [*allowed[place - 1][:1], *allowed[place + 1][:1]] if place % 2 else []
         chosen.append(next((label for label in [*beside, *own] if label in own), None))
     merged = []
@@ -109,4 +117,5 @@ def spans(name: str, factors: Sequence[Polynomial], labels_at: Callable[[Point],
 
 
 def intervals(name: str, region: Region) -> list[Span[bool]]:
+    """The maximal intervals of a region in one symbol, in order."""
     return spans(name, region.factors(), lambda point: [True] * region.holds(point))

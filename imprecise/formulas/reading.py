@@ -9,7 +9,7 @@ from imprecise.arithmetic import Expression, exact, symbolic
 from imprecise.errors import InputError
 from imprecise.formulas.assumptions import allowed_signs, without_roots
 from imprecise.formulas.shapes import Cases, Shape, added, comparison, extreme_of, multiplied, plain, raised
-from imprecise.formulas.solver import Search
+from imprecise.formulas.solver import RegionSolver
 from imprecise.geometry.parametric import (
     ALWAYS,
     NEGATIVE,
@@ -71,7 +71,7 @@ class Reader:
         return value
 
     def shape(self, item: Any) -> Shape:
-        """The same, or one that has `Max`, `Min`, `Abs` or `Piecewise` in it."""
+        """A number, a rational function, or an expression that has `Max`, `Min`, `Abs` or `Piecewise` in it."""
         if not symbolic.has_free_symbols(item):
             return plain(Quotient.constant(Fraction(exact(item)), self.names))
         if item not in self._known:
@@ -150,4 +150,4 @@ def implies(premises: Sequence[Expression], conclusion: Expression) -> bool:
     reader = Reader(symbols_in([*premises, conclusion]))
     counterexamples = all_of(map(reader.region, premises)) & ~reader.region(conclusion)
     integers = [name for name, symbol in reader.symbols.items() if symbol.is_integer]
-    return Search(reader.names).find(reader.defined & counterexamples, integers) is None
+    return RegionSolver(reader.names).find(reader.defined & counterexamples, integers) is None

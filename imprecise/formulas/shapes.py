@@ -1,4 +1,20 @@
-"""Functions of the symbols that are rational piece by piece: their arithmetic, and where one lies below another."""
+"""Piecewise rational functions of the symbols: their arithmetic, and the regions where one lies below another.
+
+A `Shape` is such a function without its domain; a `Formula` is a shape with a domain. There are two representations.
+`Cases` lists rational functions with the regions where each is the value. `Extremum` is the maximum or the minimum of
+some rational functions. It needs no regions, so operations keep that form where an identity allows:
+
+    max_i f_i + max_j g_j = max_ij (f_i + g_j),     max_i f_i <= g  just if  f_i <= g for every i.
+
+Otherwise they go through all pairs of cases. Nothing here asks the solver, so a case's region may be empty.
+For example, |t| = max(t, -t) is at most 1 between -1 and 1:
+
+>>> from fractions import Fraction
+>>> t = Quotient.symbol("t", ("t",))
+>>> region = below(Extremum([t, -t]), plain(Quotient.constant(1)))
+>>> [region.holds(Point({"t": Fraction(value)})) for value in (-2, -1, 1, 2)]
+[False, True, True, False]
+"""
 
 import itertools
 import operator
@@ -23,7 +39,7 @@ Case = tuple[Quotient, Region]
 
 
 class Shape(ABC):
-    """A function on some domain, which it does not know."""
+    """A piecewise rational function. Its domain is kept by the formula that holds it."""
 
     @property
     @abstractmethod
@@ -39,15 +55,22 @@ class Shape(ABC):
 
     @property
     def single(self) -> Quotient | None:
-        """The one rational function that it plainly is, if any."""
+        """The function as one rational function, if it is stored as one."""
         return None
 
+    @property
+    def short_cases(self) -> Sequence[Case]:
+        """The cases, with no condition at all on a single one."""
+        return [(self.single, ALWAYS)] if self.single else self.cases
+
     def terms_of(self, sign: int) -> Sequence[Quotient] | None:
-        """What it is plainly the greatest of, for the sign 1, or the least of, for -1."""
+        """The terms, if the function is stored as their maximum (for the sign 1) or their minimum (for -1)."""
         return None
 
 
 class Cases(Shape):
+    """A function given by rational functions with their regions. Where regions overlap, the values agree."""
+
     def __init__(self, cases: Iterable[Case]) -> None:
         regions: dict[Quotient, list[Region]] = {}
         for value, region in cases:
@@ -77,7 +100,7 @@ class Extremum(Shape):
         self.terms, self.sign = list(dict.fromkeys(terms)), sign
 
     def reaching(self, term: Quotient, rivals: Iterable[Quotient], strictly: bool = False) -> Region:
-        """Where a term is as extreme as some rivals, or more so."""
+        """The region where a term is at least as extreme as some rivals, or `strictly` more so."""
         signs = (POSITIVE if self.sign > 0 else NEGATIVE) | (0 if strictly else ZERO)
         return all_of(sign_of(term - rival, signs) for rival in rivals)
 
@@ -102,11 +125,13 @@ class Extremum(Shape):
 
 
 def plain(value: Quotient) -> Extremum:
+    """The shape with just one piece."""
     check_degree(value.degree)
     return Extremum([value])
 
 
 def _by_cases(operation: Callable[[Quotient, Quotient], Quotient], first: Shape, second: Shape) -> Shape:
+    """The result of an operation on each pair of cases, where both of their regions hold."""
     if first.single and second.single:
         return plain(operation(first.single, second.single))
     check_pieces(len(first.cases) * len(second.cases))
@@ -133,8 +158,8 @@ def multiplied(first: Shape, second: Shape) -> Shape:
 
 
 def raised(shape: Shape, exponent: int) -> tuple[Shape, Region]:
-    """A whole power, and where it is defined."""
-    cases = [(shape.single, ALWAYS)] if shape.single else shape.cases
+    """A whole power of a shape, and the region where it is defined."""
+    cases = shape.short_cases
     for value, _ in cases:
         check_degree(max(value.degree, 1) * abs(exponent))
     if exponent < 0:
@@ -145,7 +170,7 @@ def raised(shape: Shape, exponent: int) -> tuple[Shape, Region]:
 
 
 def extreme_of(first: Shape, second: Shape, sign: int) -> Shape:
-    """The greater of two, for the sign 1, or the lesser."""
+    """The maximum of two shapes, for the sign 1, or their minimum, for -1."""
     own, theirs = first.terms_of(sign), second.terms_of(sign)
     if own and theirs:
         return Extremum([*own, *theirs], sign)
@@ -155,7 +180,7 @@ def extreme_of(first: Shape, second: Shape, sign: int) -> Shape:
 
 
 def below(first: Shape, second: Shape, strictly: bool = False) -> Region:
-    """Where the first is at most the second, or `strictly` less."""
+    """The region where the first shape is at most the second, or `strictly` less."""
     if isinstance(first, Extremum) and not first.single:
         join = all_of if first.sign > 0 else any_of
         return join(below(Extremum([term]), second, strictly) for term in first.terms)
@@ -165,14 +190,12 @@ def below(first: Shape, second: Shape, strictly: bool = False) -> Region:
         join = any_of if second.sign > 0 else all_of
         return join(below(first, Extremum([term]), strictly) for term in second.terms)
     signs = NEGATIVE if strictly else NEGATIVE | ZERO
-    own, theirs = ([(shape.single, ALWAYS)] if shape.single else shape.cases for shape in (first, second))
-    return any_of(
-        all_of([sign_of(x - y, signs), here, there]) for (x, here), (y, there) in itertools.product(own, theirs)
-    )
+    pairs = itertools.product(first.short_cases, second.short_cases)
+    return any_of(all_of([sign_of(x - y, signs), here, there]) for (x, here), (y, there) in pairs)
 
 
 def comparison(first: Shape, signs: int, second: Shape) -> Region:
-    """Where the first less the second has one of these signs."""
+    """The region where the first shape minus the second has one of these signs."""
     if first.single and second.single:
         return sign_of(first.single - second.single, signs)
     if signs == ZERO:

@@ -1,7 +1,20 @@
-"""Finding a point in a region, or proving that there is none, with z3.
+"""Finding a point in a semi-algebraic set, or proving that there is none, with z3.
 
-For polynomial conditions it runs nlsat: Jovanović and de Moura (2012), Solving non-linear arithmetic. That procedure is
-complete, but may take long. An answer of "unknown" is never taken for either result.
+The question is whether some real t satisfies a Boolean combination of conditions p(t) < 0, p(t) = 0 and p(t) > 0 on
+polynomials. Every proof about symbols comes down to it: a claim holds just if the set of its counterexamples is empty.
+A few fixed points and all earlier answers are tried first. Only then is the set written in SMT-LIB for z3.
+
+For polynomial conditions z3 runs nlsat: Jovanović and de Moura (2012), Solving non-linear arithmetic. That procedure is
+complete, but may take long. An answer of "unknown" is never taken for either result. A set may hold irrational points
+only, whose signs are still exact:
+
+>>> from imprecise.geometry.parametric import Quotient, sign_of
+>>> t, two, solver = Quotient.symbol("t", ("t",)), Quotient.constant(2), RegionSolver(["t"])
+>>> solver.is_empty(sign_of(t**2 + two, NEGATIVE))
+True
+>>> root = solver.find(sign_of(t**2 - two, ZERO) & sign_of(t, POSITIVE))
+>>> root.is_rational, root.sign((t - two).top)
+(False, -1)
 """
 
 import random
@@ -42,7 +55,7 @@ def _number(value: Fraction | int) -> str:
     return size if value >= 0 else f"(- {size})"
 
 
-def _being(name: str, value: Fraction | Root) -> str:
+def _assert_equal(name: str, value: Fraction | Root) -> str:
     """The assertion in SMT-LIB that a constant has a value."""
     if isinstance(value, Fraction):
         return f"(assert (= {name} {_number(value)}))"
@@ -58,19 +71,19 @@ class AlgebraicPoint(Point):
 
     is_rational = False
 
-    def __init__(self, search: "Search", coordinates: Mapping[str, Fraction | Root]) -> None:
-        self._search, self._coordinates = search, coordinates
+    def __init__(self, solver: "RegionSolver", coordinates: Mapping[str, Fraction | Root]) -> None:
+        self._solver, self._coordinates = solver, coordinates
         self.roots = {name: x for name, x in coordinates.items() if isinstance(x, Root)}
         super().__init__({name: x.between[1] if isinstance(x, Root) else x for name, x in coordinates.items()})
 
     def _find_sign(self, polynomial: Polynomial) -> int:
         if polynomial.symbols.isdisjoint(self.roots):
             return super()._find_sign(polynomial)
-        return self._search.sign_at(polynomial, self._coordinates)
+        return self._solver.sign_at(polynomial, self._coordinates)
 
 
-class Search:
-    """Questions about some symbols. It tries the points that it knows before it asks z3."""
+class RegionSolver:
+    """A solver for regions in some symbols, which tries the points that it knows before it asks z3."""
 
     def __init__(self, names: Sequence[str], candidates: Sequence[Fraction] = SCATTERED) -> None:
         self.names = {name: f"x{place}" for place, name in enumerate(names)}  # users' names never reach z3
@@ -113,9 +126,9 @@ class Search:
         return found
 
     def find_inside(self, region: Region, flat: Collection[Polynomial] = ()) -> Point | None:
-        """A point of the region that is on none of its boundaries, but for the `flat` ones."""
-        walls = (Sign(factor, NEGATIVE | POSITIVE) for factor in region.factors() if factor not in flat)
-        return self.find(all_of([region, *walls]))
+        """A point of the region at which none of its irreducible polynomials is zero, except the `flat` ones."""
+        off_boundaries = (Sign(factor, NEGATIVE | POSITIVE) for factor in region.factors() if factor not in flat)
+        return self.find(all_of([region, *off_boundaries]))
 
     def is_empty(self, region: Region) -> bool:
         return self.find(region) is None
@@ -125,13 +138,14 @@ class Search:
         text = self._polynomial(polynomial)
         lines = [
             self.script([]),
-            *(_being(self.names[name], coordinates[name]) for name in sorted(polynomial.symbols)),
+            *(_assert_equal(self.names[name], coordinates[name]) for name in sorted(polynomial.symbols)),
             "(declare-const sign Real)",
             f"(assert (= sign (ite (> {text} 0) 1.0 (ite (< {text} 0) (- 1.0) 0.0))))",
         ]
         return int(cast(Mapping[str, Fraction], solve("\n".join(lines)))["sign"])
 
     def _ask(self, region: Region, integers: Collection[str]) -> Point | None:
+        """A point of the region from z3; None if there is none."""
         is_linear = all(atom.polynomial.degree <= 1 for atom in region.atoms())
         found = solve(self.script([region], integers), is_general=is_linear or bool(integers))
         if found is None:

@@ -45,7 +45,7 @@ def in_lowest_terms(item: Expression) -> Expression:
 
 
 def _relation(polynomial: Polynomial, signs: int, symbols: Symbols) -> Expression:
-    """With no minus on either side, as in x + y <= 1, and a lone symbol by itself."""
+    """A relation with no minus on either side, as in x + y <= 1, and a lone symbol by itself."""
     import sympy
 
     gains = [term for term in polynomial.terms if term[0] > 0 and term[1]]
@@ -68,6 +68,6 @@ def condition(region: Region, symbols: Symbols) -> Expression:
 
 
 def extremum(terms: Iterable[Expression], sign: int) -> Expression:
-    """Their `Max` or `Min`, with none of sympy's slow attempts to compare them."""
+    """The `Max` or `Min` of some terms, with none of sympy's slow attempts to compare them."""
     first, *others = terms
     return (symbolic.maximum if sign > 0 else symbolic.minimum)(first, *others) if others else first

@@ -1,6 +1,16 @@
 """Families of lower probabilities, each a cone in the space of tables over all events, and their nearest members.
 
 A family is given by rows with an entry for each event, by its mask, that must be non-negative on the table.
+
+So on n outcomes a table has shape (2^n,), and a family's rows have shape (count, 2^n). The nearest member g below a
+table f solves a linear program: minimise the sum of f(A) - g(A) over all events A, subject to g <= f, rows @ g >= 0,
+and equality on the empty and the sure event. For example, 1/2 on each pair of three outcomes, and zero on each single
+one, is no belief function. The nearest one below it gives up 1/2 in all:
+
+>>> table = integers([0, 0, 0, 1, 0, 1, 1, 2])
+>>> nearest = nearest_table(table, belief_rows(3), is_below=True).tolist()
+>>> Fraction(sum(table.tolist()), 2) - Fraction(sum(nearest), nearest[-1])
+Fraction(1, 2)
 """
 
 import itertools
@@ -97,7 +107,7 @@ def nearest_table(table: Matrix, rows: Matrix, is_below: bool) -> Matrix:
 
 
 def choquet_rows(gambles: Matrix) -> Matrix:
-    """For each gamble, the row whose value on a table is the gamble's Choquet integral."""
+    """One row for each gamble, whose value on a table is the gamble's Choquet integral."""
     events, steps = _level_sets(gambles)
     rows = np.zeros((len(gambles), 2 ** gambles.shape[1]), dtype=steps.dtype)
     np.put_along_axis(rows, events, steps, axis=1)
@@ -113,7 +123,7 @@ def _level_sets(gambles: Matrix) -> tuple[Matrix, Matrix]:
 
 
 def nearest_table_within(table: Matrix, rows: Matrix, gambles: Matrix) -> Matrix:
-    """Like `nearest_table` from above, among the members under which all the gambles have a lower prevision >= 0.
+    """The nearest member above a table, among those under which all the gambles have a lower prevision >= 0.
 
     The members are 2-monotone, so that a lower prevision is a Choquet integral, which is linear in the table. The
     gambles may be very many, and each joins the program only once a solution breaks it.
@@ -140,15 +150,16 @@ def best_chain(table: Matrix) -> list[int]:
     """
     size = subsets.size_of(table)
     cardinalities = subsets.additive([1] * size)
-    best = times(table, 1 << size - cardinalities, terms=size)
+    best = times(table, 1 << (size - cardinalities), terms=size)
     for count in range(2, size + 1):
         events = np.flatnonzero(cardinalities == count)
         before = np.zeros(len(events), dtype=best.dtype)
         for outcome in range(size):
-            before = np.maximum(before, best[events ^ 1 << outcome] * (events >> outcome & 1))
+            has_outcome = (events >> outcome) & 1
+            before = np.maximum(before, best[events ^ (1 << outcome)] * has_outcome)
         best[events] += before
     order, event = [], len(table) - 1
     while event:
-        order.append(max((j for j in range(size) if event >> j & 1), key=lambda j: best[event ^ 1 << j]))
+        order.append(max((j for j in range(size) if event >> j & 1), key=lambda j: best[event ^ (1 << j)]))
         event ^= 1 << order[-1]
     return order[::-1]

@@ -5,17 +5,23 @@ on all the constraints that they share: the combinatorial test of Fukuda and Pro
 revisited. A vertex is simple if only as many facets meet there as the polytope has dimensions, and else degenerate.
 
 Products of 0/1 matrices run in float32 for speed. They only count, and counts below 2^24 are exact.
+
+For example, a square has four edges, and its diagonals are none of them:
+
+>>> tight = np.array([[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 1, 1], [1, 0, 0, 1]], dtype=bool)
+>>> sorted(sorted(pair) for pair in edges(tight, dimension=2).T.tolist())
+[[0, 1], [0, 3], [1, 2], [2, 3]]
 """
 
 import functools
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, blocks
+from imprecise.geometry.linear import Flags, Indices, Matrix, blocks
 from imprecise.support import check_enumeration, thresholds, track
 
 
-def pack(flags: Matrix) -> Matrix:
+def pack(flags: Flags) -> Matrix:
     """Rows of booleans as rows of 64-bit words."""
     count, width = flags.shape
     words = max(1, (width + 63) // 64)
@@ -24,12 +30,12 @@ def pack(flags: Matrix) -> Matrix:
     return np.packbits(padded.ravel(), bitorder="little").view("<u8").reshape(count, words)
 
 
-def unpack(words: Matrix, width: int) -> Matrix:
+def unpack(words: Matrix, width: int) -> Flags:
     """The inverse of `pack`."""
     return np.unpackbits(words.view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
 
 
-def facet_columns(tight: Matrix) -> Matrix:
+def facet_columns(tight: Flags) -> Indices:
     """One column for each facet: those with a maximal set of tight vertices, short of all."""
     proper = np.flatnonzero(tight.any(axis=0) & ~tight.all(axis=0))
     flags = tight[:, proper].astype(np.float32 if len(tight) < 2**24 else float)
@@ -44,7 +50,7 @@ def facet_columns(tight: Matrix) -> Matrix:
     return proper[~covered]
 
 
-def edges(tight: Matrix, dimension: int) -> Matrix:
+def edges(tight: Flags, dimension: int) -> Indices:
     """The pairs of adjacent vertices, as two rows, of a polytope of the given dimension."""
     if dimension < 1:
         return np.empty((2, 0), dtype=np.intp)
@@ -69,7 +75,7 @@ def edges(tight: Matrix, dimension: int) -> Matrix:
     return np.hstack(found)
 
 
-def _simple_edges(tight: Matrix, words: Matrix, vertices: Matrix) -> Matrix:
+def _simple_edges(tight: Flags, words: Matrix, vertices: Indices) -> Indices:
     """Two simple vertices are adjacent when their tight sets agree after each drops one member."""
     places, dropped = np.nonzero(tight[vertices])
     owners = vertices[places]
@@ -81,11 +87,11 @@ def _simple_edges(tight: Matrix, words: Matrix, vertices: Matrix) -> Matrix:
     return np.array([owners[order[twins]], owners[order[twins + 1]]])
 
 
-def neighbours(flags: Matrix, words: Matrix, simple: Matrix, vertices: Matrix, dimension: int) -> Matrix:
-    """Each of some vertices beside each of its neighbours, which share a maximal set of tight constraints with it.
+def neighbours(flags: Matrix, words: Matrix, simple: Flags, vertices: Indices, dimension: int) -> Indices:
+    """The edges at some vertices, with shape (2, edges): the given vertex, and then its neighbour.
 
-    The `vertices` are in order. `flags` is `tight` in floats, and `words` the same packed. `simple` marks
-    vertices that are known to be so.
+    A neighbour shares a maximal set of tight constraints with the vertex. The `vertices` are in order. `flags` is
+    `tight` in floats, and `words` is `tight` packed. `simple` marks the vertices that are known to be simple.
     """
     # An edge lies on dimension - 1 facets at least. List each vertex's candidates, from those that share most.
     shared = flags[vertices] @ flags.T

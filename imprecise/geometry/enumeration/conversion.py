@@ -1,4 +1,15 @@
-"""From inequalities to vertices and back: by cddlib if it is installed and the job is small, or else by cuts."""
+"""Conversion between the inequalities and the vertices of a polytope of pmfs.
+
+A polytope is the cone {x >= 0 : rows @ x >= 0} up to scale, so its vertices are that cone's extreme rays. By duality,
+the facets of the hull of some points are the extreme rays of {a : points @ a >= 0}. Both are found by the double
+description method: by cddlib if it is installed and the answer is small, or else by `double_description`.
+
+Every array has one column for each outcome. For example, x_0 >= x_1 on two outcomes, there and back:
+
+>>> points = vertices(np.array([[1, -1]]))
+>>> sorted(points.tolist()), sorted(facets(points, algebra.echelon(points)).tolist())
+([[1, 0], [1, 1]], [[0, 1], [1, -1]])
+"""
 
 from math import comb
 

@@ -1,7 +1,16 @@
 """The double description method, with each cut of a cone by a half-space done on whole arrays.
 
-A cut keeps the extreme rays on its inner side, and adds one on each edge that crosses its hyperplane. The edges are
-kept from cut to cut, so adjacency has to be tested only within the new facet.
+The problem is to list the extreme rays of a pointed cone {x : rows @ x >= 0}. Starting from a cone whose rays are
+known, the rows cut it one by one. A cut by the row a keeps the rays with a.r >= 0. On each edge from an inner ray r,
+with a.r > 0, to an outer ray s, with a.s < 0, it adds the ray (a.r) s - (a.s) r. The edges are kept from cut to cut, so
+adjacency has to be tested only within the new facet.
+
+`rays` has shape (rays, n), and `rows` and `constraints` have shape (count, n), all in integers. Edges are the columns
+of an array of shape (2, edges). For example, the pmfs on three outcomes with x_0 >= x_1 have three vertices:
+
+>>> corners = np.eye(3, dtype=np.int64)
+>>> sorted(cut(corners, corners, np.array([[1, -1, 0]])).tolist())
+[[0, 0, 1], [1, 0, 0], [1, 1, 0]]
 
 Fukuda and Prodon (1996), Double description method revisited.
 """
@@ -11,14 +20,27 @@ import math
 import numpy as np
 
 from imprecise.geometry.enumeration import adjacency
-from imprecise.geometry.linear import Matrix, algebra, blocks, primitive, product, rounding_error, signs, times, unit
+from imprecise.geometry.linear import (
+    Flags,
+    Floats,
+    Indices,
+    Matrix,
+    algebra,
+    blocks,
+    primitive,
+    product,
+    rounding_error,
+    signs,
+    times,
+    unit,
+)
 from imprecise.support import check_enumeration, thresholds, track
 
 SAMPLED_RAYS = 256  # enough to tell which row cuts deepest, at a cost that does not grow with the cone
-CROSSING_CELLS = 2**17  # fewer for new rays, which take several arrays of integers that may be long
+CROSSING_CELLS = 2**17  # in one block of new rays, which takes several arrays of integers that may be long
 
 
-def incidence(rays: Matrix, floats: Matrix, rows: Matrix) -> Matrix:
+def incidence(rays: Matrix, floats: Floats, rows: Matrix) -> Flags:
     """Which rows are tight at which rays; `floats` is `unit(rays)`."""
     tight = np.empty((len(rays), len(rows)), dtype=bool)
     for block in track(list(blocks(len(rows), len(rays))), "Tight constraints"):
@@ -45,7 +67,7 @@ def cut(rays: Matrix, constraints: Matrix, rows: Matrix) -> Matrix:
 
 
 def cut_in_order(rays: Matrix, constraints: Matrix, rows: Matrix) -> Matrix:
-    """The same for a cone that keeps its full dimension, and is so degenerate that its edges are too many to keep.
+    """The rays that `cut` gives, for a cone that stays full-dimensional and has too many edges to keep.
 
     Each cut finds the neighbours of just the rays that it removes.
     """
@@ -67,7 +89,7 @@ def cut_in_order(rays: Matrix, constraints: Matrix, rows: Matrix) -> Matrix:
     return rays
 
 
-def _crossings(rays: Matrix, row: Matrix, inner: Matrix, outer: Matrix) -> list[Matrix]:
+def _crossings(rays: Matrix, row: Matrix, inner: Indices, outer: Indices) -> list[Matrix]:
     """Where the edges meet the hyperplane, in blocks."""
     crossings = []
     for block in blocks(len(inner), len(row), CROSSING_CELLS):
@@ -92,13 +114,13 @@ class _Cone:
         self.edges = adjacency.edges(tight, self.dimension)
 
     def _dimension(self) -> int:
-        """Of the polytope, which is one less than the cone's."""
+        """The dimension of the polytope, which is one less than the cone's."""
         everywhere = np.bitwise_and.reduce(self.zero_sets, axis=0, keepdims=True)
         equations = [self.constraints[i] for i in np.flatnonzero(adjacency.unpack(everywhere, len(self.constraints)))]
         rank = len(algebra.echelon(np.vstack(equations))) if equations else 0
         return int(self.rays.shape[1]) - rank - 1
 
-    def deepest(self, floats: Matrix, waiting: Matrix) -> int:
+    def deepest(self, floats: Floats, waiting: Indices) -> int:
         """The row that seems to cut off most rays, which keeps the cones on the way small."""
         stride = math.ceil(len(self.floats) / SAMPLED_RAYS)
         cut_off = (floats[waiting] @ self.floats[::stride].T < -1e-14).sum(axis=1)
@@ -144,7 +166,7 @@ class _Cone:
         within = adjacency.edges(adjacency.unpack(self.zero_sets[facet], len(self.constraints)), self.dimension - 1)
         self.edges = np.concatenate([whole, shortened, facet[within]], axis=1)
 
-    def _add_constraint(self, row: Matrix, tight_rays: Matrix) -> None:
+    def _add_constraint(self, row: Matrix, tight_rays: Indices) -> None:
         word, bit = divmod(len(self.constraints), 64)
         if word == self.zero_sets.shape[1]:
             self.zero_sets = np.pad(self.zero_sets, ((0, 0), (0, 1)))

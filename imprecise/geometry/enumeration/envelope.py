@@ -1,7 +1,11 @@
-"""Lower envelopes over a list of points.
+"""Lower envelopes over a list of points: the least of cost.x / sum(x).
 
-One float product ranks the points. Each float is within `rounding_error` of its true value, so a
-minimiser is within twice that of the least float; only those candidates are compared in integers.
+The points are non-negative integer rows, with shape (points, outcomes), and each is a pmf up to scale.
+One float product ranks the points. Each float is within `rounding_error` of its true value, so a minimiser is within
+twice that of the least float; only those candidates are compared in integers.
+
+>>> Envelope(integers([[1, 3], [1, 1]])).minima(integers([[1, 0], [0, 1]]))
+[Fraction(1, 4), Fraction(1, 2)]
 """
 
 from collections.abc import Callable
@@ -44,12 +48,12 @@ class Envelope:
         return near.item() if len(near) == 1 else self._settle(integers(cost), near)
 
     def extreme(self, cost: Row) -> list[int]:
-        """The point that `least` names."""
+        """The first point with the least expectation of `cost`."""
         point: list[int] = self.points[self.least(cost)].tolist()
         return point
 
     def least_of_each(self, costs: Matrix) -> Matrix:
-        """`least` for each row of `costs`."""
+        """The index of the first minimiser of each row of `costs`."""
         floats = unit(costs - costs.min(axis=1, keepdims=True))
         winners = np.empty(len(costs), dtype=np.intp)
         for block in track(list(blocks(len(costs), len(self.points))), "Envelopes"):
@@ -73,7 +77,7 @@ class Envelope:
         return list(map(Fraction, tops.tolist(), totals(points).tolist()))
 
     def _settle(self, cost: Matrix, near: Matrix) -> int:
-        """`least` among the candidates `near`, in integers."""
+        """The index of the first minimiser among the candidates `near`, found in integers."""
         points = self.points[near]
         tops, bottoms = product(points, cost), totals(points)
         while True:

@@ -1,4 +1,12 @@
-"""Extreme points and membership of a convex hull, without its facets."""
+"""Extreme points and membership of a convex hull, without its facets.
+
+The points are pmfs up to scale: non-negative integer rows, with shape (points, outcomes). A point p is outside the hull
+of others just if some gamble y has a smaller expectation under p than under each of them. That is one linear program
+(`Separator`), and Clarkson's algorithm (`extreme_points`) keeps it as small as the answer.
+
+>>> sorted(extreme_points(np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]])).tolist())
+[[0, 0, 1], [0, 1, 0], [1, 0, 0]]
+"""
 
 import functools
 
@@ -6,6 +14,9 @@ import numpy as np
 
 from imprecise.geometry.enumeration.envelope import Envelope
 from imprecise.geometry.linear import (
+    Flags,
+    Floats,
+    Indices,
     Matrix,
     Optimum,
     Row,
@@ -89,21 +100,21 @@ def extreme_points(points: Matrix) -> Matrix:
     return points[accepted]
 
 
-def _as_costs(directions: Matrix) -> Matrix:
+def _as_costs(directions: Floats) -> Matrix:
     """Integer costs that are least furthest along the directions. Rounding only makes a guess a little worse."""
     scale = 2.0**40 / np.maximum(abs(directions).max(axis=1, keepdims=True), 1e-200)
     return np.rint(-directions * scale).astype(np.int64)
 
 
-def _whiten(floats: Matrix) -> tuple[Matrix, Matrix]:
+def _whiten(floats: Floats) -> tuple[Floats, Floats]:
     """Coordinates in which the cloud is round, and the map that takes directions back."""
     left, spread, right = np.linalg.svd(floats - floats.mean(axis=0), full_matrices=False)
     wide = spread > max(spread[0] * 1e-12, 1e-100)
     return left[:, wide], right[wide] / spread[wide, None]
 
 
-def _guess(cloud: Matrix, batch: Matrix) -> Matrix:
-    """For each point of the batch, a direction in which it may lie furthest out."""
+def _guess(cloud: Floats, batch: Indices) -> Floats:
+    """A direction for each point of the batch, in which that point may lie furthest out."""
     directions = cloud[batch]
     trying = np.arange(len(batch))
     for _ in range(GUESSES if cloud.shape[1] > 2 else 0):
@@ -120,8 +131,8 @@ def _guess(cloud: Matrix, batch: Matrix) -> Matrix:
     return directions
 
 
-def _drop_inside(corners: Matrix, points: Matrix, pending: Matrix) -> None:
-    """In few dimensions, the simplex that holds one point holds many of the others."""
+def _drop_inside(corners: Matrix, points: Matrix, pending: Flags) -> None:
+    """Clear the `pending` flags of the points in the simplex of some corners. In few dimensions those are many."""
     used = np.flatnonzero((corners != 0).any(axis=0))
     if len(corners) != len(used) or len(used) > SIMPLEX_OUTCOMES:
         return

@@ -1,15 +1,24 @@
-"""Discarding, in floats but with proof, most of the rays that are not extreme in a cone of few dimensions."""
+"""Discarding, in floats but with proof, most of the rays that are not extreme in a cone of few dimensions.
+
+The rays, with shape (rays, n), are scaled to a total of one. Qhull proposes the facets of their hull. Each facet forms
+a simplex V with the centre, and a point x lies inside it if its barycentric coordinates x V^-1 are positive. A ray is
+dropped only if those exceed a bound on all rounding errors, so no extreme ray is ever lost.
+
+>>> places, _ = outer_rays(np.array([[1.0, 0, 0], [0, 1, 0], [0, 0, 1], [5, 3, 2]]), error=0)
+>>> places.tolist()
+[0, 1, 2]
+"""
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, blocks
+from imprecise.geometry.linear import Flags, Floats, Indices, blocks
 
 TINY = 1e-100  # a ray with a smaller total may have lost its digits to underflow, and is never discarded
 
 HULL_SAMPLE = 1500  # candidates whose hull first thins out the others
 
 
-def outer_rays(floats: Matrix, error: float) -> tuple[Matrix, bool]:
+def outer_rays(floats: Floats, error: float) -> tuple[Indices, bool]:
     """The places of some non-negative rays, among them all extreme ones, and whether nearly all of those are extreme.
 
     Each entry is known to a relative `error`. Qhull proposes the hull, and an error bound proves each ray that it
@@ -34,7 +43,7 @@ def outer_rays(floats: Matrix, error: float) -> tuple[Matrix, bool]:
     return np.concatenate([places, tiny]), len(places) <= 1.5 * len(hull.vertices)
 
 
-def _is_inside(points: Matrix, corners: Matrix, facets: Matrix, equations: Matrix, error: float) -> Matrix:
+def _is_inside(points: Floats, corners: Floats, facets: Indices, equations: Floats, error: float) -> Flags:
     """Whether each point is proved to lie within the simplex of a facet and a centre. All have a total of one."""
     size, used = points.shape[1], corners[np.unique(facets)]
     centre = used.mean(axis=0)

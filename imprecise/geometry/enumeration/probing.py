@@ -1,4 +1,14 @@
-"""What can be learnt about a polytope from its linear minima alone."""
+"""Algorithms for a polytope that is known only through an oracle for its linear minima.
+
+The oracle `minimum` takes a cost with an entry for each outcome, and gives min cost.x with a member x that attains it.
+To list the vertices, keep the hull of the members found so far, and minimise each of its facets. A negative minimum
+gives a new member; if there is none, the hull is the polytope. The affine hull, the rows that are always zero, and the
+optimum under further constraints are found by similar loops. Points and rows have shape (count, outcomes).
+
+>>> program = Program(integers([[1, -1]]))
+>>> sorted(generating_points(lambda cost: program.minimise(cost, [1, 1]), size=2).tolist())
+[[1, 0], [1, 1]]
+"""
 
 import itertools
 from collections.abc import Callable
@@ -120,7 +130,7 @@ def _reduced_cost(optimum: Optimum, rows: Matrix, cost: Row, weight: Row) -> Row
 
 
 def _farkas_price(master: Program, masses: Row, rows: Matrix, weight: Row) -> Row:
-    """For an infeasible master, a row that is negative at the members that come near to escaping its refutation.
+    """The price for an infeasible master: a row that is negative at members that nearly escape its refutation.
 
     If there are none, the refutation holds for the whole polytope. It need not be the best one.
     """

@@ -1,13 +1,20 @@
-"""Which inequalities are facets, by one linear program each."""
+"""Which inequalities are facets, by one linear program each.
+
+The row a of `rows`, with shape (constraints, outcomes), is redundant just if min a.x >= 0 subject to the other rows.
+For example, x_0 >= x_1 and x_1 >= 0 imply x_0 >= 0:
+
+>>> irredundant(np.array([[1, 0], [0, 1], [1, -1]])).tolist()
+[False, True, True]
+"""
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix
+from imprecise.geometry.linear import Flags, Matrix
 from imprecise.geometry.programs import Program
 from imprecise.support import track
 
 
-def irredundant(rows: Matrix) -> Matrix:
+def irredundant(rows: Matrix) -> Flags:
     """A flag for each of the distinct constraints of a full-dimensional polytope, x >= 0 among them."""
     needed = np.ones(len(rows), dtype=bool)
     is_sign_constraint = (rows != 0).sum(axis=1) == 1

@@ -1,7 +1,19 @@
 """Variable elimination: the least value of a sum of factors, and the total of their product.
 
-Variables are numbered, and so are the values of each. Eliminating a variable joins the factors that mention it into
-one table, its *bucket*, and leaves a factor on the bucket's other variables. The work is the size of the buckets.
+The problem is to find min_x sum_k f_k(x), or sum_x prod_k f_k(x), where each factor f_k depends on a few variables, its
+*scope*. Variables are numbered, and so are the values of each; a factor is a table with one axis for each variable of
+its scope. Eliminating a variable joins the factors that mention it into one table, its *bucket*, and minimises or sums
+over its axis. That leaves a factor on the bucket's other variables. The work is the size of the buckets, which the
+min-fill heuristic keeps small. An assignment is a row with a value for each variable.
+
+For example, three bits of which neighbours differ. There are two such assignments, and 0, 1, 0 has the fewest ones:
+
+>>> differ = [Factor(pair, ~np.eye(2, dtype=bool)) for pair in [(0, 1), (1, 2)]]
+>>> plan = plan_for([2, 2, 2], [factor.scope for factor in differ])
+>>> plan.total([factor.counting() for factor in differ]).item()
+2
+>>> plan.lowest([Factor((bit,), np.array([0, 1])) for bit in range(3)], differ, count=1).tolist()
+[[0, 1, 0]]
 """
 
 import heapq
@@ -19,7 +31,7 @@ from imprecise.support import track
 
 Scope = tuple[int, ...]
 
-ROUNDED_BITS = 48  # in a sum of rounded costs, which leaves int64 room for the penalties of many rules
+ROUNDED_BITS = 48  # in a sum of rounded costs, which leaves int64 room for the penalties of many constraints
 
 CROWDED_BUCKET = 60  # neighbours; with so many, a variable's table could not be built, so its fill is not counted
 
@@ -32,15 +44,15 @@ class Factor(NamedTuple):
 
     @classmethod
     def of(cls, variables: Sequence[int], table: Matrix) -> "Factor":
-        """From a table whose axes are in any order."""
+        """The factor of a table whose axes are in any order."""
         return cls(tuple(sorted(variables)), table.transpose(np.argsort(variables).tolist()))
 
     def counting(self) -> "Factor":
-        """A rule in Python's integers, so that sums count what keeps it."""
+        """A constraint in Python's integers, so that sums count the assignments that satisfy it."""
         return Factor(self.scope, self.table.astype(int).astype(object))
 
     def at(self, assignments: Matrix) -> Matrix:
-        """Its entry for each row of values."""
+        """The factor's entry at each assignment."""
         return np.broadcast_to(self.table[tuple(assignments[:, variable] for variable in self.scope)], len(assignments))
 
 
@@ -50,11 +62,11 @@ def aligned(factor: Factor, scope: Scope) -> Matrix:
     return factor.table.reshape([lengths.get(variable, 1) for variable in scope])
 
 
-class Plan(NamedTuple):
+class EliminationOrder(NamedTuple):
     """An order in which to eliminate variables, and the `cells` of all its buckets together.
 
-    It serves any factors whose scopes lie within those that it was made for. A *rule* is a factor of booleans, and
-    only assignments that keep every rule count.
+    It serves any factors whose scopes lie within those that it was made for. A *constraint* is a factor of booleans,
+    and only assignments that satisfy every constraint count.
     """
 
     sizes: Sequence[int]
@@ -68,18 +80,18 @@ class Plan(NamedTuple):
         rank = {variable: place for place, variable in enumerate(self.order)}
         waiting: dict[int, list[Factor]] = defaultdict(list)
 
-        def file(factor: Factor) -> None:
+        def put_in_bucket(factor: Factor) -> None:
             waiting[min((rank.get(each, len(rank)) for each in factor.scope), default=len(rank))].append(factor)
 
         for factor in factors:
-            file(factor)
+            put_in_bucket(factor)
         for place, variable in enumerate(track(self.order, "Eliminating")):
             members = sorted(waiting.pop(place, []), key=lambda factor: factor.table.size)
             if members:
                 scope = tuple(sorted({each for factor in members for each in factor.scope}))
                 bucket = Factor(scope, reduce(join, (aligned(factor, scope) for factor in members)))
                 axis = scope.index(variable)
-                file(Factor(scope[:axis] + scope[axis + 1 :], summarise(bucket, axis).squeeze(axis)))
+                put_in_bucket(Factor(scope[:axis] + scope[axis + 1 :], summarise(bucket, axis).squeeze(axis)))
         return waiting[len(rank)]
 
     def total(self, factors: Sequence[Factor], kept: Scope = ()) -> Matrix:
@@ -93,7 +105,7 @@ class Plan(NamedTuple):
         return reduce(np.multiply, tables, np.ones((1, *(self.sizes[each] for each in kept)), dtype=bool))[0, ...]
 
     def lowest(
-        self, costs: Sequence[Factor], rules: Sequence[Factor], count: int, ceiling: int | None = None
+        self, costs: Sequence[Factor], constraints: Sequence[Factor], count: int, ceiling: int | None = None
     ) -> Matrix:
         """The `count` assignments with the least sum of integer costs, best first; only those below any `ceiling`.
 
@@ -101,10 +113,10 @@ class Plan(NamedTuple):
         """
         bound = sum(magnitude(factor.table) for factor in costs)
         ceiling = bound + 1 if ceiling is None else min(max(ceiling, -bound), bound + 1)
-        penalty = 2 * bound + 1  # so one broken rule lifts any sum to the ceiling
-        kind = np.int64 if (len(rules) + 1) * penalty < 2**62 else object
+        penalty = 2 * bound + 1  # so one violated constraint lifts any sum to the ceiling
+        kind = np.int64 if (len(constraints) + 1) * penalty < 2**62 else object
         factors = [Factor(scope, table.astype(kind)) for scope, table in costs]
-        factors += [Factor(scope, np.asarray((~table).astype(kind) * penalty, kind)) for scope, table in rules]
+        factors += [Factor(scope, np.asarray((~table).astype(kind) * penalty, kind)) for scope, table in constraints]
         buckets: list[tuple[Factor, int]] = []
 
         def least(bucket: Factor, axis: int) -> Matrix:
@@ -125,33 +137,35 @@ class Plan(NamedTuple):
             assignments[:, variable] = best % len(values)
         return assignments
 
-    def negative(self, costs: Sequence[Factor], rules: Sequence[Factor], count: int) -> Matrix:
+    def negative(self, costs: Sequence[Factor], constraints: Sequence[Factor], count: int) -> Matrix:
         """At most `count` assignments at which the sum is negative; none only if there is none."""
         shift = sum(magnitude(factor.table) for factor in costs).bit_length() - ROUNDED_BITS
         if shift > 0:
             # Rounded down, long costs fit int64, and every assignment that is negative stays so.
-            suspects = self.lowest([Factor(s, np.asarray(table >> shift)) for s, table in costs], rules, count, 0)
+            suspects = self.lowest([Factor(s, np.asarray(table >> shift)) for s, table in costs], constraints, count, 0)
             sums = sum(factor.at(suspects).astype(object) for factor in costs)
             found = suspects[np.asarray(sums) < 0]
             if len(found) or len(suspects) < count:
                 return found
-        return self.lowest(costs, rules, count, 0)
+        return self.lowest(costs, constraints, count, 0)
 
 
-def plan_for(sizes: Sequence[int], scopes: Iterable[Scope], kept: Scope = ()) -> Plan:
-    """A plan for the variables in these scopes, but for the `kept` ones."""
+def plan_for(sizes: Sequence[int], scopes: Iterable[Scope], kept: Scope = ()) -> EliminationOrder:
+    """A min-fill elimination order for the variables in these scopes, except the `kept` ones."""
     neighbours: dict[int, set[int]] = defaultdict(set)
     for scope in scopes:
         for variable in scope:
             neighbours[variable].update(each for each in scope if each != variable)
-    steps = list(_least_fill_first(sizes, neighbours, kept))
-    return Plan(sizes, [variable for variable, _ in steps], sum(cells for _, cells in steps))
+    steps = list(_min_fill_order(sizes, neighbours, kept))
+    return EliminationOrder(sizes, [variable for variable, _ in steps], sum(cells for _, cells in steps))
 
 
-def _least_fill_first(
-    sizes: Sequence[int], neighbours: Mapping[int, set[int]], kept: Scope
-) -> Iterator[tuple[int, int]]:
-    """Each variable with the cells of its bucket. Next comes the one that joins the fewest strangers."""
+def _min_fill_order(sizes: Sequence[int], neighbours: Mapping[int, set[int]], kept: Scope) -> Iterator[tuple[int, int]]:
+    """Each variable in the order of elimination, with the cells of its bucket.
+
+    Eliminating a variable joins all its neighbours to each other. Next comes the variable whose *fill*, the number of
+    edges that this adds, is least; ties go to the smaller bucket. `neighbours` is changed in place.
+    """
 
     def score(variable: int) -> tuple[float, int, int]:
         around = neighbours[variable]
@@ -163,11 +177,11 @@ def _least_fill_first(
     scores = {variable: score(variable) for variable in neighbours if variable not in kept}
     queue = sorted(scores.values())
     while scores:
-        _, cells, variable = entry = heapq.heappop(queue)
+        fill, cells, variable = entry = heapq.heappop(queue)
         if scores.get(variable) != entry:  # it was scored again, or is gone
             continue
         yield variable, cells
-        if entry[0] == math.inf:  # no one could carry out this plan
+        if fill == math.inf:  # no one could carry out this plan
             return
         del scores[variable]
         around = neighbours[variable]
@@ -175,7 +189,7 @@ def _least_fill_first(
             neighbours[each].update(around - {each})
             neighbours[each].remove(variable)
         # New edges also lower the fill of those next to both their ends.
-        affected = around.union(*(neighbours[each] for each in around)) if entry[0] else around
+        affected = around.union(*(neighbours[each] for each in around)) if fill else around
         for each in affected & scores.keys():
             scores[each] = score(each)
             heapq.heappush(queue, scores[each])

@@ -1,4 +1,12 @@
-"""A matrix of short integers times vectors of long ones."""
+"""A matrix of short integers times vectors of long ones.
+
+Write each long integer in base 2^32, as x_j = sum of L_jk 2^(32 k). Then weights @ x = sum of (weights @ L)_k 2^(32 k),
+where `weights` has shape (rows, terms) and the *limbs* L have shape (terms, digits). The product weights @ L is taken
+in doubles. It is exact while every sum stays below 2^53, so weights that are too long are cut into digits as well.
+
+>>> Multiplier(np.ones((30, 30), dtype=np.int64)).times(np.array([10**40] * 30, dtype=object))[0] == 30 * 10**40
+True
+"""
 
 import numpy as np
 

@@ -19,7 +19,7 @@ from imprecise.geometry.parametric.conditions import (
     sign_region,
 )
 from imprecise.geometry.parametric.polynomials import Polynomial, Quotient, combinations
-from imprecise.geometry.parametric.projection import Shadow, shadow
+from imprecise.geometry.parametric.projection import Projection, project
 from imprecise.geometry.parametric.traces import ParametricRows, Trace
 
 __all__ = [
@@ -33,16 +33,16 @@ __all__ = [
     "ParametricRows",
     "Point",
     "Polynomial",
+    "Projection",
     "Quotient",
     "Region",
-    "Shadow",
     "Sign",
     "Some",
     "Trace",
     "all_of",
     "any_of",
     "combinations",
-    "shadow",
+    "project",
     "sign_bit",
     "sign_of",
     "sign_region",

@@ -1,5 +1,15 @@
-"""Regions of the symbols' values: conjunctions and disjunctions of conditions on the signs of polynomials."""
+"""Semi-algebraic sets: the values of some symbols at which polynomials have given signs.
 
+A `Region` is a tree of conjunctions (`All`) and disjunctions (`Some`), with a condition on one polynomial (`Sign`) at
+each leaf. A set of signs is a bit mask, so p >= 0 is `Sign(p, ZERO | POSITIVE)`. For example, 0 <= t < 1:
+
+>>> t = Quotient.symbol("t", ("t",))
+>>> region = sign_of(t, ZERO | POSITIVE) & sign_of(t - Quotient.constant(1), NEGATIVE)
+>>> [region.holds(Point({"t": Fraction(value)})) for value in (-1, 0, 1)]
+[False, True, False]
+"""
+
+import functools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,7 +29,7 @@ def sign_bit(sign: int | Fraction) -> int:
 
 
 class Point:
-    """A value for each symbol. One that is not `is_rational` has close `values`, and finds exact signs its own way."""
+    """A value for each symbol. An irrational point has approximate `values`, and a subclass finds its exact signs."""
 
     is_rational = True
 
@@ -29,7 +39,7 @@ class Point:
 
     @lazy
     def _scaled(self) -> tuple[int, dict[str, int]]:
-        """The common denominator of its values, and their numerators over that."""
+        """The common denominator of the values, and their numerators over it."""
         scale = math.lcm(*(value.denominator for value in self.values.values()))
         return scale, {name: value.numerator * (scale // value.denominator) for name, value in self.values.items()}
 
@@ -66,7 +76,7 @@ class Region(ABC):
 
     @abstractmethod
     def relaxed(self) -> "Region":
-        """With no inequality strict. That includes its closure."""
+        """The region with no inequality strict, which includes its closure."""
 
     def __and__(self, other: "Region") -> "Region":
         return all_of([self, other])
@@ -82,7 +92,7 @@ class Region(ABC):
 
 @dataclass(frozen=True)
 class Sign(Region):
-    """Where a polynomial has one of some `signs`."""
+    """The region where a polynomial has one of some `signs`."""
 
     polynomial: Polynomial
     signs: int
@@ -112,6 +122,8 @@ class _Compound(Region):
 
 
 class All(_Compound):
+    """The intersection of some regions."""
+
     def holds(self, point: Point) -> bool:
         return all(part.holds(point) for part in self.parts)
 
@@ -120,6 +132,8 @@ class All(_Compound):
 
 
 class Some(_Compound):
+    """The union of some regions."""
+
     def holds(self, point: Point) -> bool:
         return any(part.holds(point) for part in self.parts)
 
@@ -131,6 +145,7 @@ ALWAYS, NEVER = All(()), Some(())
 
 
 def _joined(kind: type[_Compound], regions: Iterable[Region]) -> Region:
+    """A flat intersection or union of some regions."""
     parts: list[Region] = []
     for region in regions:
         if isinstance(region, kind):
@@ -151,12 +166,55 @@ def any_of(regions: Iterable[Region]) -> Region:
 
 
 def sign_region(polynomial: Polynomial, signs: int) -> Region:
+    """The region where a polynomial has one of these signs: `ALWAYS` or `NEVER` if that needs no test."""
     if polynomial.is_constant or signs in (0, ANY_SIGN):
         return ALWAYS if sign_bit(polynomial.leading) & signs else NEVER
     return Sign(polynomial, signs)
 
 
 def sign_of(quotient: Quotient, signs: int) -> Region:
-    """Where a rational function has one of these signs, among the points at which it is defined."""
+    """The region where a rational function has one of these signs, among the points at which it is defined."""
     needs_bottom = signs not in (ZERO, NEGATIVE | POSITIVE) and not quotient.bottom.is_constant
     return sign_region(quotient.top * quotient.bottom if needs_bottom else quotient.top, signs)
+
+
+class SignConditions:
+    """A conjunction of conditions on the signs of irreducible polynomials, all of which hold at one point.
+
+    A condition on a product is met by fixing the sign of each factor. That may leave out some points at which the
+    product has the wanted sign, but keeps the degrees low.
+    """
+
+    def __init__(self, point: Point) -> None:
+        self._point = point
+        self._allowed: dict[Polynomial, int] = {}  # the signs of each factor
+        self._factored = functools.cache(lambda polynomial: polynomial.factored)  # equal ones recur in a trace
+
+    @property
+    def region(self) -> Region:
+        return all_of(sign_region(factor, signs) for factor, signs in self._allowed.items())
+
+    def _restrict(self, factor: Polynomial, signs: int) -> None:
+        self._allowed[factor] = self._allowed.get(factor, ANY_SIGN) & signs
+
+    def keep_sign(self, polynomial: Polynomial) -> None:
+        """Require that a polynomial keeps the sign that it has at the point, where it is not zero."""
+        for factor, exponent in self._factored(polynomial)[1]:
+            self._restrict(factor, sign_bit(self._point.sign(factor)) if exponent % 2 else NEGATIVE | POSITIVE)
+
+    def keep_non_negative(self, polynomial: Polynomial) -> None:
+        """Require that a polynomial is non-negative, as it is at the point."""
+        if polynomial.is_constant:
+            return
+        content, factors = self._factored(polynomial)
+        signs = {factor: self._point.sign(factor) for factor, _ in factors}
+        odd = [factor for factor, exponent in factors if exponent % 2]  # even powers change no sign
+        allowed = {factor: (NEGATIVE if signs[factor] < 0 else POSITIVE) | ZERO for factor in odd}
+        negative_factors = (content < 0) + sum(signs[factor] < 0 for factor in odd)
+        if negative_factors % 2:
+            # These signs would make the product negative, so some factor is zero at the point. One with an odd
+            # exponent can take the other side; one with an even exponent must stay zero.
+            vanishing = max((factor for factor in signs if not signs[factor]), key=odd.__contains__)
+            allowed[vanishing] = NEGATIVE | ZERO if vanishing in odd else ZERO
+        for factor, own in allowed.items():
+            self._restrict(factor, own)

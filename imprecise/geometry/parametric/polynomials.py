@@ -1,4 +1,12 @@
-"""Polynomials with integer coefficients in named symbols, and their quotients, through FLINT."""
+"""Polynomials with integer coefficients in named symbols, and their quotients, through FLINT.
+
+A *raw* polynomial is FLINT's own object, which lies in the ring of a sorted tuple of names. Quotients are kept in
+lowest terms, so equal rational functions compare and hash alike:
+
+>>> t, one = Quotient.symbol("t", ("t",)), Quotient.constant(1)
+>>> (t**2 - one) / (t - one) == t + one
+True
+"""
 
 import functools
 import math
@@ -36,7 +44,7 @@ def ring(names: Names) -> "fmpz_mpoly_ctx":
 
 
 class Polynomial:
-    """`raw` lies in the ring of `names`. Polynomials of different rings meet in the ring of all their symbols."""
+    """A polynomial, with `raw` in the ring of `names`. Two of them are combined in the ring of all their symbols."""
 
     def __init__(self, raw: "fmpz_mpoly", names: Names) -> None:
         self.raw, self.names = checked(raw), names
@@ -61,7 +69,7 @@ class Polynomial:
 
     @lazy
     def terms(self) -> list[tuple[int, Monomial]]:
-        """From the highest degree down."""
+        """The coefficients with their monomials, from the highest degree down."""
         return [
             (int(coefficient), tuple((name, int(k)) for name, k in zip(self.names, exponents, strict=False) if k))
             for exponents, coefficient in zip(self.raw.monoms(), self.raw.coeffs(), strict=True)
@@ -96,32 +104,32 @@ class Polynomial:
 
     @property
     def complexity(self) -> tuple[object, ...]:
-        """A key that puts those first that are easiest to read."""
+        """A sort key that puts first the polynomials that are easiest to read."""
         return self.degree, len(self.symbols), len(self.terms), sorted(self.symbols), self.terms
 
     def within(self, names: Names) -> "fmpz_mpoly":
-        """`raw`, in a ring that has all its symbols."""
+        """The raw polynomial in another ring, which has all its symbols."""
         if names == self.names:
             return self.raw
         return ring(names).constant(self.leading) if self.is_constant else Polynomial.of(self.terms, names).raw
 
-    def _beside(self, other: "Polynomial") -> tuple["fmpz_mpoly", "fmpz_mpoly", Names]:
+    def _in_common_ring(self, other: "Polynomial") -> tuple["fmpz_mpoly", "fmpz_mpoly", Names]:
         names = self.names if self.names == other.names else tuple(sorted({*self.names, *other.names}))
         return self.within(names), other.within(names), names
 
     def __add__(self, other: "Polynomial") -> "Polynomial":
-        own, theirs, names = self._beside(other)
+        own, theirs, names = self._in_common_ring(other)
         return Polynomial(own + theirs, names)
 
     def __mul__(self, other: "Polynomial") -> "Polynomial":
-        own, theirs, names = self._beside(other)
+        own, theirs, names = self._in_common_ring(other)
         return Polynomial(product(own, theirs), names)
 
     def __neg__(self) -> "Polynomial":
         return Polynomial(-self.raw, self.names)
 
     def value(self, values: Mapping[str, Any]) -> Any:
-        """At fractions, or at anything else that can be added and multiplied."""
+        """The value at fractions, or at anything else that can be added and multiplied."""
         return sum(math.prod((values[name] ** k for name, k in monomial), start=c) for c, monomial in self.terms)
 
     @lazy
@@ -142,7 +150,7 @@ class Quotient:
     """A rational function in lowest terms, whose `bottom` has a positive leading coefficient."""
 
     def __init__(self, top: Polynomial, bottom: Polynomial) -> None:
-        above, below, names = top._beside(bottom)
+        above, below, names = top._in_common_ring(bottom)
         if below.is_zero():
             raise ZeroDivisionError
         if not below.is_one():
@@ -199,7 +207,7 @@ class Quotient:
         return Fraction(self.top.value(values), self.bottom.value(values))
 
     def given(self, values: Mapping[str, Fraction]) -> "Quotient":
-        """With some symbols replaced by numbers, at which it is defined."""
+        """The quotient with some symbols replaced by numbers, at which it is defined."""
 
         def partly(polynomial: Polynomial) -> Quotient:
             total = Quotient.constant(0)
@@ -223,7 +231,7 @@ def over_one_denominator(quotients: Sequence[Quotient], names: Names) -> tuple[l
 
 
 def combinations(rows: Iterable[Sequence[Fraction | int]], quotients: Sequence[Quotient]) -> list[Quotient]:
-    """For each row, the sum of its numbers times some rational functions."""
+    """The linear combinations of some rational functions, one for each row of coefficients."""
     names = tuple(sorted({name for quotient in quotients for name in quotient.top.names}))
     tops, bottom = over_one_denominator(quotients, names)
     sums = []

@@ -1,220 +1,252 @@
-"""The numeric algorithms, run at one point, with a record of where else each of their steps would be right.
+"""Parametric linear programming: a lower prevision as a rational function of symbols t, on one critical region.
 
-Each linear program is solved in numbers. Its optimal basis, solved again in polynomials, gives the value as a rational
-function. The signs of the primal solution and of the multipliers then say where that basis proves the same.
+The problem is to minimise c(t).x / w.x subject to A(t) x >= 0 and x >= 0. Here x is a pmf up to scale, each row of A is
+the payoff of a bet, c is the queried gamble, and w is the indicator of the conditioning event.
+
+The program is solved in numbers at one point t0. Its optimal basis is then solved again in polynomials, which gives the
+vertex x(t), the multipliers y(t), and the value as a rational function. That basis stays optimal throughout its
+*critical region*, where it is both primal and dual feasible:
+
+    x(t) >= 0,   A(t) x(t) >= 0,   y(t) >= 0,   and no denominator changes sign.
+
+Conditional bets take a sequence of programs, one layer of probability zero after another (`polytopes.Layered`). A
+*trace* is one run of that algorithm at t0, which records the sign conditions that each of its decisions rests on.
+Wherever they all hold, the same bases prove the same result. `formulas.routes` repeats this at further points, until
+the regions cover every value of t.
+
+Arrays have shape (bets + 1, outcomes), with the cost in the last row. For example, given P(a) >= t on the outcomes a
+and b, the lower probability of a is max(0, t). The trace at t0 = 1/2 finds the piece t, on 0 <= t <= 1:
+
+>>> t, zero, one = Quotient.symbol("t", ("t",)), Quotient.constant(0), Quotient.constant(1)
+>>> payoffs, events = [[one - t, -t], [one, zero]], np.ones((2, 2), dtype=bool)
+>>> rows = ParametricRows(payoffs, events, [False, False], ("t",), sign=lambda denominator: 1)
+>>> trace = Trace(rows, Point({"t": Fraction(1, 2)}))
+>>> trace.lower_prevision(is_conditional=False, is_regular=False) == t
+True
+>>> [trace.region.holds(Point({"t": Fraction(value)})) for value in (-1, 0, 1, 2)]
+[False, True, True, False]
 """
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from imprecise.arithmetic import read_row
 from imprecise.geometry.enumeration import always_zero
-from imprecise.geometry.linear import Matrix, Optimum, Row, dot, integers
+from imprecise.geometry.linear import Flags, Indices, Optimum, Row, dot, integers
 from imprecise.geometry.parametric.bounded import Raw, linear_combination, product
-from imprecise.geometry.parametric.conditions import (
-    ANY_SIGN,
-    NEGATIVE,
-    POSITIVE,
-    ZERO,
-    Point,
-    Region,
-    all_of,
-    sign_bit,
-    sign_region,
-)
-from imprecise.geometry.parametric.germs import GermSystem, raw_of
+from imprecise.geometry.parametric.conditions import Point, Region, SignConditions
+from imprecise.geometry.parametric.pivoting import PolynomialSystem, raw_of
 from imprecise.geometry.parametric.polynomials import Names, Polynomial, Quotient, over_one_denominator
 from imprecise.geometry.polytopes import Layered
 from imprecise.geometry.programs import Basis, Program, corner, optimal_basis
 
 
 class ParametricRows:
-    """Conditional bets and one cost, as rows of polynomials over the outcomes that they tell apart.
+    """Conditional bets and then one cost, as rows of polynomials.
 
-    Of the two bets of an equation just the first is given, with a flag. `sign` tells whether a denominator is positive
-    or negative throughout, or gives zero if it cannot say.
+    Parameters
+    ----------
+    payoffs
+        A rational function for each row and outcome. Each row is multiplied by a positive polynomial, its entry in
+        `scales`, that clears its denominators.
+    events
+        The conditioning event of each row, with shape (rows, outcomes).
+    are_equations
+        Whether each row is an equation, which becomes two rows of opposite sign.
+    names
+        The symbols, sorted.
+    sign
+        Gives 1 or -1 for a denominator that has this sign at all values of interest, and otherwise 0.
+
+    Attributes
+    ----------
+    entries
+        The distinct polynomials. The first two are 0 and 1.
+    codes
+        The index in `entries` of each coefficient. Outcomes that agree in every row and event share one column.
     """
 
     def __init__(
         self,
         payoffs: Sequence[Sequence[Quotient]],
-        events: Matrix,
+        events: Flags,
         are_equations: Sequence[bool],
         names: Names,
         sign: Callable[[Polynomial], int],
     ) -> None:
         self.names = names
-        codes: dict[Polynomial, int] = {Polynomial.constant(0, names): 0, Polynomial.constant(1, names): 1}
+        codes = {Polynomial.constant(0, names): 0, Polynomial.constant(1, names): 1}
         rows, self.scales = [], []
         for payoff, is_equation in zip(payoffs, are_equations, strict=True):
-            kinds = list(dict.fromkeys(payoff))
-            tops, bottom = over_one_denominator(kinds, names)
-            factor = sign(Polynomial(bottom, names)) or bottom  # a square is positive anyway
-            self.scales.append(Polynomial(product(bottom, factor), names))
-            for side in (factor, -factor)[: 1 + is_equation]:
-                own = {
-                    x: codes.setdefault(Polynomial(product(top, side), names), len(codes))
-                    for x, top in zip(kinds, tops, strict=True)
-                }
-                rows.append([own[x] for x in payoff])
-        copies = [1 + is_equation for is_equation in are_equations]
+            distinct = list(dict.fromkeys(payoff))
+            numerators, denominator = over_one_denominator(distinct, names)
+            factor = sign(Polynomial(denominator, names)) or denominator  # a square is positive anyway
+            self.scales.append(Polynomial(product(denominator, factor), names))
+            for side in (factor, -factor) if is_equation else (factor,):
+                scaled = (Polynomial(product(numerator, side), names) for numerator in numerators)
+                code_of = {x: codes.setdefault(entry, len(codes)) for x, entry in zip(distinct, scaled, strict=True)}
+                rows.append([code_of[x] for x in payoff])
+        copies = [2 if is_equation else 1 for is_equation in are_equations]
         self.entries, self.are_equations = list(codes), np.repeat(are_equations, copies)
-        whole, events = np.array(rows, dtype=np.intp), np.repeat(events, copies, axis=0)
-        needed = np.sort(np.unique(np.vstack([whole, events]), axis=1, return_index=True)[1])
-        self.codes, self.events = whole[:, needed], events[:, needed]
+        table, events = np.array(rows, dtype=np.intp), np.repeat(events, copies, axis=0)
+        columns = np.sort(np.unique(np.vstack([table, events]), axis=1, return_index=True)[1])
+        self.codes, self.events = table[:, columns], events[:, columns]
 
 
-class Lifted(NamedTuple):
-    """An optimal basis in polynomials. It is feasible, or least, where that list is non-negative."""
+class Feasibility(NamedTuple):
+    """The primal or the dual solution of a basis. It is feasible where its numerators are non-negative."""
+
+    numerators: list[Raw]
+    denominator: Raw  # positive at the point of the trace
+
+
+class ParametricOptimum(NamedTuple):
+    """An optimal basis in polynomials.
+
+    Where it is primal feasible, the minimum is at most `value`. Where it is dual feasible, it is at least that.
+    """
 
     value: Quotient
-    point: list[Raw]
-    feasibility: list[Raw]
-    mass: Raw
-    optimality: list[Raw]
-    scale: Raw
+    vertex: list[Raw]  # up to scale, with an entry for each column
+    primal: Feasibility
+    dual: Feasibility
 
 
 class Trace(Layered):
-    """The layered algorithm at one point. All its results hold throughout `region`. The last row is the cost."""
+    """One run of the layered algorithm at a point, with the `region` throughout which its result holds.
+
+    A trace answers one question: `avoids_partial_loss` or `lower_prevision`. `Layered.descend` does the work, and the
+    two tests that it calls are overridden to record why they come out as they do. Throughout, `live` has the indices
+    of the bets that bind the present layer, and `columns` those of the outcomes that may have mass in it.
+    """
 
     def __init__(self, system: ParametricRows, point: Point) -> None:
         super().__init__(system.codes[:-1], system.events[:-1])
         self.system, self.point = system, point
         self._is_about_loss = False
-        self._signs: dict[Polynomial, int] = {}
-        self._kept: set[tuple[Polynomial, bool]] = set()
-        self._numbers = integers(read_row([entry.value(point.values) for entry in system.entries])[0])
+        self._conditions = SignConditions(point)
+        self._entries_at_point = integers(read_row([entry.value(point.values) for entry in system.entries])[0])
 
     @property
     def region(self) -> Region:
-        return all_of(sign_region(factor, signs) for factor, signs in self._signs.items())
-
-    # The record.
-
-    def _keep(self, polynomial: Polynomial, strictly: bool) -> None:
-        """Stay where a polynomial is non-negative, as it is here; or, `strictly`, where it has its present sign."""
-        if polynomial.is_constant or (polynomial, strictly) in self._kept:
-            return
-        self._kept.add((polynomial, strictly))
-        content, factors = polynomial.factored
-        signs = {factor: self.point.sign(factor) for factor, _ in factors}
-        odd = [factor for factor, exponent in factors if exponent % 2]
-        if strictly:
-            kept = {factor: sign_bit(sign) if factor in odd else NEGATIVE | POSITIVE for factor, sign in signs.items()}
-        else:
-            kept = {factor: (NEGATIVE if signs[factor] < 0 else POSITIVE) | ZERO for factor in odd}
-            if (content < 0) != sum(signs[factor] < 0 for factor in odd) % 2:  # then some factor is zero here
-                vanishing = max(signs, key=lambda factor: (not signs[factor], factor in odd))
-                kept[vanishing] = NEGATIVE | ZERO if vanishing in odd else ZERO
-        for factor, allowed in kept.items():
-            self._signs[factor] = self._signs.get(factor, ANY_SIGN) & allowed
-
-    def _keep_all(self, non_negative: Sequence[Raw], positive: Raw) -> None:
-        for raw in non_negative:
-            self._keep(Polynomial(raw, self.system.names), strictly=False)
-        self._keep(Polynomial(positive, self.system.names), strictly=True)
-
-    def _keep_feasible(self, lifted: Lifted) -> None:
-        self._keep_all(lifted.feasibility, lifted.mass)
-
-    def _keep_least(self, lifted: Lifted) -> None:
-        self._keep_all(lifted.optimality, lifted.scale)
-
-    def _keep_sign(self, value: Quotient, strictly: bool) -> None:
-        self._keep(value.top * value.bottom, strictly)
-
-    # Programs. Their rows are given by the codes of their entries.
-
-    def _lift(self, codes: Matrix, is_free: Matrix, cost: Sequence[Raw], weight: Row) -> Lifted | None:
-        names, entries = self.system.names, self.system.entries
-        rows = [[entries[code].raw for code in line] for line in codes.tolist()]
-        system = GermSystem(rows, len(weight), names, self.point)
-        germs = system.germs(cost)
-        if self.point.is_rational:
-            costs = [Polynomial(raw_of(each), names).value(self.point.values) for each in germs]
-            found = Program(self._numbers[codes]).basis(read_row(costs)[0], weight)
-            basis = found and Basis(system, weight, found.columns, found.tight)
-        else:
-            basis = optimal_basis(corner(system, germs, weight), germs)
-        if basis is None:
-            return None
-        slacks = [system.zero + raw_of(each) for each in basis.slacks]
-        multipliers, scale = basis.multipliers(germs)
-        # The multiplier of an equation may have either sign.
-        is_bound = [True] * len(weight) + (~is_free).tolist()
-        optimality = [system.zero + raw_of(each) for each, binds in zip(multipliers, is_bound, strict=True) if binds]
-        point = slacks[: len(weight)]
-        total, mass = (linear_combination(point, row, system.zero) for row in (map(raw_of, germs), weight))
-        value = Quotient(Polynomial(total, names), Polynomial(mass, names))
-        return Lifted(value, point, slacks, mass, optimality, raw_of(scale))
-
-    def _solve(self, live: Matrix, columns: Matrix, cost: Sequence[Raw], weight: Row) -> Lifted | None:
-        """The optimum, of which nothing is recorded yet; or None, with the record of why there is none."""
-        codes, is_free = self.rows[np.ix_(live, columns)], self.system.are_equations[live]
-        lifted = self._lift(codes, is_free, cost, weight) if len(columns) else None
-        if lifted is None and len(columns):
-            # As in `Program.refute`, one more column relaxes every row. Its least value is positive.
-            relaxed = np.hstack([codes, np.ones((len(codes), 1), dtype=np.intp)])
-            refutation = self._lift(relaxed, np.zeros(len(live), dtype=bool), [0] * len(weight) + [1], [*weight, 0])
-            assert refutation is not None
-            if self._is_about_loss:  # those bets lose, whatever the layers before them
-                self._signs, self._kept = {}, set()
-            self._keep_least(refutation)
-            self._keep_sign(refutation.value, strictly=True)
-        return lifted
-
-    def _is_unavoidable(self, live: Matrix, event: Matrix, union: Matrix) -> bool:
-        lifted = self._solve(live, np.arange(self.size), event.astype(int).tolist(), union.astype(int).tolist())
-        if lifted is not None and self.point.sign(lifted.value.top):
-            self._keep_least(lifted)
-            self._keep_sign(lifted.value, strictly=True)
-            return True
-        return lifted is None
-
-    def _null_events(self, live: Matrix, columns: Matrix) -> tuple[Matrix, Row | None]:
-        indicators = self.events[np.ix_(live, columns)].astype(np.int64)
-        unreached = {tuple(flags) for flags in indicators.tolist()}
-
-        def minimum(cost: Row) -> Optimum | None:
-            """Just the signs of the value and of the point, which is all that the algorithm reads."""
-            lifted = self._solve(live, columns, cost, [1] * len(columns))
-            if lifted is None:
-                return None
-            support = [self.point.sign(Polynomial(mass, self.system.names)) for mass in lifted.point]
-            if not dot(cost, support):
-                if not self._is_about_loss:  # for which it does no harm to take an event for null
-                    self._keep_least(lifted)
-                    self._keep_sign(lifted.value, strictly=False)
-                return Optimum(Fraction(0), support)
-            self._keep_feasible(lifted)
-            for flags in sorted(flags for flags in unreached if dot(flags, support)):
-                self._keep_all([], dot(lifted.point, flags))
-                unreached.remove(flags)
-            return Optimum(Fraction(-1), support)
-
-        return always_zero(minimum, indicators)
-
-    # What it is run for.
+        """The critical region of all the decisions so far. It contains the point."""
+        return self._conditions.region
 
     def avoids_partial_loss(self) -> bool:
+        """Whether the bets avoid partial loss: whether no bet is left after the last layer."""
         self._is_about_loss = True
         return not len(self.descent.levels[-1])
 
     def lower_prevision(self, is_conditional: bool, is_regular: bool) -> Quotient:
-        """That of the cost given its event, for rows that avoid partial loss."""
-        inside, everything = self.system.events[-1], np.arange(len(self.rows))
+        """The lower prevision of the cost given its event, for bets that avoid partial loss."""
+        given, outcomes = self.system.events[-1], np.arange(self.size)
         cost = [self.system.entries[code].raw for code in self.system.codes[-1].tolist()]
+        weight, optimum = given.astype(int).tolist(), None
+        if is_regular or not is_conditional:
+            optimum = self._minimise(np.arange(len(self.rows)), outcomes, cost, weight)
+        if optimum is None:  # natural extension: only those bets bind that are left once the event must have mass
+            optimum = self._minimise(self.descend(given).levels[-1], outcomes, cost, weight)
+        assert optimum is not None
+        self._require(optimum.primal)
+        self._require(optimum.dual)
+        return optimum.value / Quotient.of(self.system.scales[-1])
 
-        def solve(live: Matrix) -> Lifted | None:
-            return self._solve(live, np.arange(self.size), cost, inside.astype(int).tolist())
+    # The two tests of the layered algorithm.
 
-        lifted = solve(everything) if is_regular or not is_conditional else None
-        lifted = lifted or solve(self.descend(inside).levels[-1])
-        assert lifted is not None
-        self._keep_feasible(lifted)
-        self._keep_least(lifted)
-        return lifted.value / Quotient.of(self.system.scales[-1])
+    def _is_unavoidable(self, live: Indices, event: Flags, union: Flags) -> bool:
+        """Whether every solution gives the event some mass.
+
+        A no needs no record: the descent then goes on to find a solution without that mass, and records it.
+        """
+        optimum = self._minimise(live, np.arange(self.size), event.astype(int).tolist(), union.astype(int).tolist())
+        if optimum is not None and self.point.sign(optimum.value.top):
+            self._require_positive_minimum(optimum)
+            return True
+        return optimum is None
+
+    def _null_events(self, live: Indices, columns: Indices) -> tuple[Flags, Row | None]:
+        """Which live bets have an event that all solutions leave null, and the support of a solution for the others."""
+        indicators = self.events[np.ix_(live, columns)].astype(np.int64)
+        unreached = {tuple(event) for event in indicators.tolist()}
+
+        def minimum(cost: Row) -> Optimum | None:
+            """The signs of the minimum and of its vertex, which is all that `always_zero` reads. The cost is <= 0."""
+            optimum = self._minimise(live, columns, cost, [1] * len(columns))
+            if optimum is None:
+                return None
+            support = [self.point.sign(self._polynomial(mass)) for mass in optimum.vertex]
+            if not dot(cost, support):
+                # Taking an event for null only keeps its bet for the next layer, which can hide no loss.
+                if not self._is_about_loss:
+                    self._require(optimum.dual)
+                    self._conditions.keep_non_negative(optimum.value.top * optimum.value.bottom)
+                return Optimum(Fraction(0), support)
+            self._require(optimum.primal)
+            for event in sorted(event for event in unreached if dot(event, support)):
+                self._conditions.keep_sign(self._polynomial(dot(optimum.vertex, event)))
+                unreached.remove(event)
+            return Optimum(Fraction(-1), support)
+
+        return always_zero(minimum, indicators)
+
+    # The programs.
+
+    def _minimise(self, live: Indices, columns: Indices, cost: Sequence[Raw], weight: Row) -> ParametricOptimum | None:
+        """The optimum, of which nothing is recorded yet; or None, once the proof of infeasibility is recorded."""
+        if not len(columns):
+            return None
+        codes = self.rows[np.ix_(live, columns)]
+        optimum = self._optimum(codes, self.system.are_equations[live], cost, weight)
+        if optimum is None:
+            # As in `Program.refute`, a column of ones relaxes every row, and the least relaxation is positive.
+            relaxed = np.hstack([codes, np.ones((len(codes), 1), dtype=np.intp)])
+            relaxation = self._optimum(relaxed, np.zeros(len(live), dtype=bool), [0] * len(weight) + [1], [*weight, 0])
+            assert relaxation is not None
+            if self._is_about_loss:  # these bets lose, whatever the layers before them
+                self._conditions = SignConditions(self.point)
+            self._require_positive_minimum(relaxation)
+        return optimum
+
+    def _optimum(
+        self, codes: Indices, are_equations: Flags, cost: Sequence[Raw], weight: Row
+    ) -> ParametricOptimum | None:
+        """A basis that is optimal at the point, solved in polynomials; None if the rows are infeasible there."""
+        rows = [[self.system.entries[code].raw for code in line] for line in codes.tolist()]
+        system = PolynomialSystem(rows, len(weight), self.system.names, self.point)
+        objective = system.at_point(cost)
+        if self.point.is_rational:  # pivots in integers are quicker
+            costs = [self._polynomial(raw_of(each)).value(self.point.values) for each in objective]
+            numeric = Program(self._entries_at_point[codes]).basis(read_row(costs)[0], weight)
+            basis = numeric and Basis(system, weight, numeric.columns, numeric.tight)
+        else:
+            basis = optimal_basis(corner(system, objective, weight), objective)
+        if basis is None:
+            return None
+        slacks = [system.zero + raw_of(each) for each in basis.slacks]
+        multipliers, scale = basis.multipliers(objective)
+        is_inequality = [True] * len(weight) + (~are_equations).tolist()  # an equation's multiplier has either sign
+        dual = [system.zero + raw_of(each) for each in compress(multipliers, is_inequality)]
+        vertex = slacks[: len(weight)]
+        total, mass = (linear_combination(vertex, row, system.zero) for row in (map(raw_of, objective), weight))
+        value = Quotient(self._polynomial(total), self._polynomial(mass))
+        return ParametricOptimum(value, vertex, Feasibility(slacks, mass), Feasibility(dual, raw_of(scale)))
+
+    # The record.
+
+    def _polynomial(self, raw: Raw) -> Polynomial:
+        return Polynomial(raw, self.system.names)
+
+    def _require(self, solution: Feasibility) -> None:
+        """Narrow the region to where a primal or dual solution stays feasible."""
+        for numerator in solution.numerators:
+            self._conditions.keep_non_negative(self._polynomial(numerator))
+        self._conditions.keep_sign(self._polynomial(solution.denominator))
+
+    def _require_positive_minimum(self, optimum: ParametricOptimum) -> None:
+        """Narrow the region to where the dual solution proves the minimum to be positive."""
+        self._require(optimum.dual)
+        self._conditions.keep_sign(optimum.value.top * optimum.value.bottom)

@@ -1,8 +1,19 @@
-"""A linear program in extended form: extra columns stand for the members of which a point is made.
+"""A linear program in an extended formulation: extra columns stand for the members of which a point is made.
+
+The problem is to minimise cost.x subject to weight.x = 1, over a set {x >= 0 : some z >= 0 has A x + B z >= 0}.
+Mixtures and intersections of polytopes are short in this form, however many facets they have. Each *part* of such a
+construction adds its own rows and extra columns, and is their `owner`.
 
 A part whose constraints are long is *deferred*: the program is solved without it, and it adds rows that the optimum
 breaks until there are none. These are the cutting planes of Kelley (1960), The cutting-plane method for solving convex
 programs. They can be very many, so a part that keeps cutting joins whole, in its extended form.
+
+For example, the least x_0 over the mixtures of (1/4, 3/4) and (1/2, 1/2):
+
+>>> program = LiftedProgram(2)
+>>> program.add_mixture(integers([[1, 3], [1, 1]]), x=[[0], [1]])
+>>> program.minimise([1, 0], [1, 1]).value
+Fraction(1, 4)
 """
 
 import itertools
@@ -118,7 +129,7 @@ class LiftedProgram:
         return self._solve(cost, weight, extra)[0] if any(weight) else None
 
     def split(self, row: Row, count: int) -> tuple[list[list[int]], int]:
-        """For a row that is non-negative on the program: one for each of so many owners, valid for its own rows.
+        """Split a row that is non-negative on the program into one for each owner, valid for that owner's rows.
 
         Their sum is at most `row` times the second result. If no point is feasible, it is negative everywhere.
         """

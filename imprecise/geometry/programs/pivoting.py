@@ -1,7 +1,19 @@
-"""Exact bases of a linear program: the proof that one is optimal, and the pivots that repair one that is not.
+"""The simplex method in exact integers: the proof that a basis is optimal, and the pivots that reach one.
 
-The constraints are numbered: first x_j >= 0 for each column, then the rows. A basis makes all but one
-degree of freedom tight, and weight.x = 1 fixes the last.
+The program is to minimise cost.x subject to x >= 0, rows @ x >= 0 and weight.x = 1, where `rows` has shape
+(count, size). The constraints are numbered: first x_j >= 0 for each column, then the rows. A basis makes size - 1 of
+them tight, and weight.x = 1 fixes the vertex. It is primal feasible if no slack is negative there. It is dual feasible
+if no multiplier y_k is negative in
+
+    cost = value * weight + sum of y_k * (constraint k), over the tight constraints.
+
+A basis that is both is optimal. No tableau is kept: each pivot solves the basis anew, and vectors are integers up to a
+positive scale. For example, the least x_0 with x_0 >= 2 x_1 and x_0 + x_1 = 1:
+
+>>> cost, system = [1, 0], System(integers([[1, -2]]))
+>>> basis = optimal_basis(corner(system, cost, [1, 1]), cost)
+>>> basis.point, basis.optimum(cost).value
+([2, 1], Fraction(2, 3))
 """
 
 import itertools
@@ -10,7 +22,18 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Optimum, Row, algebra, dot, integers, product, rounding_error, unit
+from imprecise.geometry.linear import (
+    Floats,
+    Matrix,
+    Optimum,
+    Row,
+    algebra,
+    dot,
+    integers,
+    product,
+    rounding_error,
+    unit,
+)
 from imprecise.support import lazy, track
 
 SCREENED_CELLS = 4000  # in the rows; with more, floats settle the signs of most slacks sooner than FLINT finds them
@@ -34,7 +57,7 @@ class System:
             return [int(j == index) for j in range(self.size)]
         return self.row(index - self.size)
 
-    # Its arithmetic, which a subclass may do on other numbers than integers.
+    # The arithmetic, which `parametric.pivoting` does on polynomials instead.
 
     def row(self, index: int) -> list[int]:
         return list(self.rows[index].tolist())
@@ -49,7 +72,7 @@ class System:
         )
 
     def solve(self, square: Any, right: Row, transposed: bool = False) -> tuple[list[int], int]:
-        """Numerators, and a positive denominator."""
+        """The numerators of a square system's solution, and their positive denominator."""
         return algebra.solve(square.transpose() if transposed else square, right)
 
     def at(self, point: Row) -> list[int]:
@@ -57,7 +80,7 @@ class System:
         return list((self.flint * algebra.column(point)).entries())
 
     @lazy
-    def _floats(self) -> Matrix:
+    def _floats(self) -> Floats:
         return unit(self.rows)
 
     def holds_at(self, point: Row, tight: Row) -> bool:
@@ -70,6 +93,7 @@ class System:
         return bool((product(self.rows[is_unsure], weights) >= 0).all())
 
     def combination(self, multipliers: Row) -> list[int]:
+        """The sum of the rows, each times its multiplier."""
         if self.count < 4 * self.size:
             return algebra.entries(algebra.column(multipliers).transpose() * self.flint)
         used = [index for index, multiplier in enumerate(multipliers) if multiplier]  # at most one for each column
@@ -110,12 +134,12 @@ class Basis:
 
     @property
     def tight_constraints(self) -> list[int]:
-        """By their numbers."""
+        """The numbers of the tight constraints."""
         size = self.system.size
         return [*sorted(set(range(size)).difference(self.columns)), *(size + row for row in self.tight)]
 
     def edge(self, released: int) -> list[int]:
-        """How the slacks change as one tight constraint is let go."""
+        """The rates at which the slacks change along the edge that leaves one tight constraint."""
         size = self.system.size
         if released >= size:
             return self._slacks(self._solution([int(i == released - size) for i in self.tight] + [0]))
@@ -188,33 +212,33 @@ def optimal_basis(basis: Basis, cost: Row) -> Basis | None:
 def _pivot(basis: Basis, cost: Row, dual: bool) -> Basis | None:
     """The dual or the primal simplex method; None if the program is infeasible or unbounded.
 
-    The dual method mends negative slacks and keeps the multipliers non-negative; the primal method does the reverse.
-    Each pivot mends the most negative value. That can cycle, so a run of degenerate pivots switches to the slower rule
-    of the least index: Bland (1977), New finite pivoting rules for the simplex method.
+    The dual method removes negative slacks and keeps the multipliers non-negative; the primal method does the reverse.
+    Dantzig's rule pivots on the most negative value. That can cycle, so a run of degenerate pivots switches to Bland's
+    rule of the least index: Bland (1977), New finite pivoting rules for the simplex method.
     """
     degenerate_pivots = 0
     for _ in track(itertools.count(), "Exact pivots"):
         multipliers, _scale = basis.multipliers(cost)
-        mended, kept = (basis.slacks, multipliers) if dual else (multipliers, basis.slacks)
-        negative = [index for index, value in enumerate(mended) if value < 0]
+        infeasible_side, feasible_side = (basis.slacks, multipliers) if dual else (multipliers, basis.slacks)
+        negative = [index for index, value in enumerate(infeasible_side) if value < 0]
         if not negative:
             break
         is_stalling = degenerate_pivots > DEGENERATE_PIVOTS
-        chosen = negative[0] if is_stalling else min(negative, key=mended.__getitem__)
+        chosen = negative[0] if is_stalling else min(negative, key=infeasible_side.__getitem__)
         if dual:
             rates, _scale = basis.multipliers(basis.system.constraint(chosen))
         else:
             rates = [-rate for rate in basis.edge(chosen)]
-        blocking = _ratio_test(kept, rates)
+        blocking = _ratio_test(feasible_side, rates)
         if blocking is None:
             return None
-        degenerate_pivots = 0 if kept[blocking] else degenerate_pivots + 1
+        degenerate_pivots = 0 if feasible_side[blocking] else degenerate_pivots + 1
         basis = basis.exchanged(blocking, chosen) if dual else basis.exchanged(chosen, blocking)
     return basis
 
 
 def _ratio_test(values: Row, rates: Row) -> int | None:
-    """The first of the values to reach zero as each falls at its rate; None if none falls."""
+    """The index of the first value to reach zero as each falls at its rate; None if none falls."""
     first = None
     for index, rate in enumerate(rates):
         if rate > 0 and (first is None or values[index] * rates[first] < values[first] * rate):

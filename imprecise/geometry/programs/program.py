@@ -5,6 +5,15 @@ The weight is non-negative, and so is the cost wherever the weight is zero; henc
 
 HiGHS proposes a basis in floats, and integers prove it optimal. If the proof fails, exact pivots finish the job.
 Where cddlib is installed, it solves the smallest programs from the start, and finishes those of moderate size.
+
+`rows` has shape (constraints, columns), and cost and weight have an entry for each column. The optimum's multipliers
+prove its value. An infeasible program has Farkas multipliers instead, which combine the rows into a negative one:
+
+>>> Program(integers([[1, -2]])).minimise([1, 0], [1, 1]).value
+Fraction(2, 3)
+>>> rows = integers([[1, -2], [-2, 1]])
+>>> (product(integers(Program(rows).refute([1, 1])), rows) < 0).tolist()
+[True, True]
 """
 
 import threading
@@ -15,17 +24,17 @@ import numpy as np
 
 from imprecise.geometry.linear import Matrix, Optimum, Row, dot, integers, product, times, unit
 from imprecise.geometry.programs import cddlib
-from imprecise.geometry.programs.batch import Walk
+from imprecise.geometry.programs.batch import BatchSimplex
 from imprecise.geometry.programs.highs import Proposer
 from imprecise.geometry.programs.pivoting import Basis, System, corner, optimal_basis, split_constraints
 from imprecise.support import lazy
 
 Proposal = tuple[list[int], list[int]]  # the basic columns and the tight rows
 
-CDDLIB_ALONE = 100  # up to here cddlib beats setting up HiGHS
-CDDLIB_FINISHES = 1500  # up to here it ends well within a second; past it, pivots that Ctrl-C can stop
-LEAST_BATCH = 12  # of so many, the simplex method on whole arrays beats HiGHS on each
-BATCH_COLUMNS = 40  # with more, it does so only if the rows are several times as many
+CDDLIB_ALONE = 100  # in a program of up to so many cells, cddlib is quicker than setting up HiGHS
+CDDLIB_FINISHES = 1500  # cells that cddlib solves well within a second; more need pivots that Ctrl-C can stop
+LEAST_BATCH = 12  # with so many costs, the simplex method on whole arrays beats HiGHS on each
+BATCH_COLUMNS = 40  # with more columns, a batch pays only if the rows are several times as many
 BATCH_CELLS = 2**18  # programs times columns squared; their edges then stay in the cache
 
 
@@ -70,37 +79,35 @@ class Program:
         is_many = min(count, BATCH_CELLS // size**2) >= LEAST_BATCH
         return is_tall and is_many and size > 1 and self.cells > CDDLIB_ALONE
 
-    def _walked(self, costs: Matrix) -> Iterator[tuple[list[int], Proposal | None]]:
+    def _batch_proposals(self, costs: Matrix) -> Iterator[tuple[list[int], Proposal | None]]:
         """Each cost with a proposal for its minimum on the simplex. They are made ahead, in growing batches."""
         size, done = self.rows.shape[1], 0
         start = self._proposal(costs[0].tolist(), [1] * size)
         if start is None:
             yield from ((cost.tolist(), None) for cost in costs)
             return
-        walk, most = (
-            Walk(unit(self.rows), start.tight_constraints),
-            BATCH_CELLS // max(size**2, len(self.rows)),
-        )
+        simplex = BatchSimplex(unit(self.rows), start.tight_constraints)
+        most = BATCH_CELLS // max(size**2, len(self.rows))
         while done < len(costs):
             batch = costs[done : done + max(min(3 * done, most), LEAST_BATCH)]
-            with np.errstate(all="ignore"):  # a walk that goes astray just fails its proof
-                found = walk.optimal_bases(unit(batch - batch.min(axis=1, keepdims=True)))
+            with np.errstate(all="ignore"):  # a proposal that goes astray just fails its proof
+                found = simplex.optimal_bases(unit(batch - batch.min(axis=1, keepdims=True)))
             for cost, tight in zip(batch.tolist(), found, strict=True):
                 yield cost, split_constraints(tight, size) if tight else None
             done += len(batch)
 
     def solvers(self, costs: Matrix) -> Iterator[Callable[[], Optimum | None]]:
-        """For each of many costs in turn, what gives its minimum on the simplex."""
+        """One function for each row of `costs`, which gives that cost's minimum on the simplex when it is called."""
 
         def solve(cost: Row, proposal: Proposal | None) -> Optimum | None:
             ones = [1] * len(cost)
             basis = proposal and self._exact_basis(ones, *proposal)
             return (basis and basis.optimum(cost)) or self.minimise(cost, ones)
 
-        return (partial(solve, *pair) for pair in self._walked(costs))
+        return (partial(solve, *pair) for pair in self._batch_proposals(costs))
 
     def zero_finders(self, costs: Matrix) -> Iterator[Callable[[], Row | None]]:
-        """For each of many costs that are nowhere negative, what gives a solution at which it is zero, if any."""
+        """One function for each non-negative row of `costs`, which gives a solution with zero cost, or None."""
 
         def find(cost: Row, proposal: Proposal | None) -> Row | None:
             if proposal and self._is_shown_positive(cost, *proposal):
@@ -111,10 +118,13 @@ class Program:
             optimum = self.minimise(cost, [1] * len(cost))
             return optimum.point if optimum and not optimum.value else None
 
-        return (partial(find, *pair) for pair in self._walked(costs))
+        return (partial(find, *pair) for pair in self._batch_proposals(costs))
 
     def _is_shown_positive(self, cost: Row, columns: list[int], tight: list[int]) -> bool:
-        """A strict inequality survives the rounding of its multipliers, so it needs no exact solve."""
+        """Whether a proposed basis proves the minimum to be positive, with no exact solve.
+
+        Its multipliers y >= 0 are found in floats and rounded. Then cost > y @ rows is checked in integers.
+        """
         rows, wanted = self.rows[tight], integers(cost)
         if object in (rows.dtype, wanted.dtype):
             return False

@@ -1,4 +1,16 @@
-"""Set functions. A set is a bit mask, and a table has one entry for each mask."""
+"""Set functions, and the fast transforms between a lower probability and its Möbius masses.
+
+A set is a bit mask, in which bit j stands for outcome j. A *table* on n outcomes has shape (2^n,), with an integer for
+each mask. The zeta transform and its inverse, the Möbius transform, are
+
+    f(A) = sum of m(B) over B <= A,        m(A) = sum of (-1)^|A - B| f(B) over B <= A.
+
+For masses m, f is the belief function: Shafer (1976). For example, with masses 1 on {0} and 2 on {0, 1}:
+
+>>> belief = zeta(dense([0b01, 0b11], [1, 2], size=2))
+>>> belief.tolist(), mobius(belief).tolist()
+([0, 1, 0, 3], [0, 1, 0, 2])
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,11 +18,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Row, integers, magnitude, scatter, with_headroom
+from imprecise.geometry.linear import Flags, Matrix, Row, integers, magnitude, scatter, with_headroom
 from imprecise.support import check_subsets, track
 
 
-def members(masks: Sequence[int], size: int) -> Matrix:
+def members(masks: Sequence[int], size: int) -> Flags:
     """One boolean row for each mask."""
     if size < 63:
         data = np.array(masks, dtype="<i8").view(np.uint8).reshape(len(masks), 8)
@@ -20,7 +32,7 @@ def members(masks: Sequence[int], size: int) -> Matrix:
     return np.unpackbits(data, axis=1, count=size, bitorder="little").view(bool)
 
 
-def masks_of(flags: Matrix) -> list[int]:
+def masks_of(flags: Flags) -> list[int]:
     """The inverse of `members`."""
     return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(flags, axis=1, bitorder="little")]
 

@@ -1,8 +1,8 @@
-"""Named variables, and the events and gambles that are formulas in them."""
+"""Named variables, and the events and gambles that are expressions in them."""
 
 from imprecise.spaces.logic.assignments import Assignments
 from imprecise.spaces.logic.circuit import Combination, combination_of
-from imprecise.spaces.logic.formulas import FormulaGamble, Proposition, Variable, variable_on
+from imprecise.spaces.logic.expressions import FormulaGamble, Proposition, Variable, variable_on
 from imprecise.spaces.logic.functions import (
     TRUE,
     Constant,

@@ -15,12 +15,12 @@ from imprecise.geometry.linear import Matrix
 from imprecise.spaces.labels import Label
 from imprecise.spaces.logic.circuit import Circuit
 from imprecise.spaces.logic.functions import (
+    CodedArray,
     Coordinate,
     Function,
     Operation,
     Value,
-    Values,
-    is_same_formula,
+    is_same_expression,
     joined,
     literal,
 )
@@ -28,17 +28,17 @@ from imprecise.spaces.logic.normal_form import normal_form
 from imprecise.spaces.outcomes import MAX_OUTCOMES, Outcomes
 from imprecise.support import lazy, thresholds
 
-SIMPLIFIED_CELLS = 1024  # up to here a display looks for a short formula of an event that came without one
+SIMPLIFIED_CELLS = 1024  # up to here a display looks for a short expression of an event that came without one
 
 
 class Assignments(Outcomes):
     """The tuples of the variables' values that meet a logical `constraint`; for one variable, its values.
 
-    A space that was made from others, such as a marginal's, has them as `relatives`, and reads their formulas too.
+    A space that was made from others, such as a marginal's, has them as `relatives`, and reads their expressions too.
     """
 
     _chosen: Matrix | None = None  # the positions of its outcomes, if it holds just a sample of them
-    _definitions: Mapping[Function, Coordinate] = {}  # its variables that stand for formulas of its relatives
+    _definitions: Mapping[Function, Coordinate] = {}  # its variables that stand for expressions of its relatives
 
     def __init__(
         self, variables: Sequence[Coordinate], constraint: Function | None = None, relatives: Iterable[Outcomes] = ()
@@ -71,8 +71,8 @@ class Assignments(Outcomes):
         nearest = Outcomes(self.names)._nearest(name)
         raise InputError(f"{name!r:.80} is not a variable of {self}. The nearest is {nearest!r}.")
 
-    def _defined_as(self, formula: Function) -> Coordinate | None:
-        return next((each for own, each in self._definitions.items() if is_same_formula(own, formula)), None)
+    def _defined_as(self, expression: Function) -> Coordinate | None:
+        return next((each for own, each in self._definitions.items() if is_same_expression(own, expression)), None)
 
     # Its size, and the list.
 
@@ -148,8 +148,8 @@ class Assignments(Outcomes):
 
     # Functions on it.
 
-    def _values(self, function: Function) -> Values:
-        """Its value in each outcome."""
+    def _values(self, function: Function) -> CodedArray:
+        """The value of a function in each outcome."""
         return function.at(self._columns, self.size)
 
     def _possible_values(self, function: Function) -> list[Value]:
@@ -176,7 +176,7 @@ class Assignments(Outcomes):
             raise self._unknown(outcome)
         return {each: each.domain.index(x) for each, x in zip(self._variables.values(), parts, strict=True)}
 
-    def _formula_value(self, function: Function, outcome: object) -> Value:
+    def _expression_value(self, function: Function, outcome: object) -> Value:
         positions = {each.name: np.array([position]) for each, position in self._positions_in(outcome).items()}
         distinct, codes = function.at(positions, 1)
         return distinct[codes[0]]
@@ -184,10 +184,10 @@ class Assignments(Outcomes):
     def _value_in(self, function: Function, outcome: Label) -> Value:
         if outcome not in self:
             raise self._unknown(outcome)
-        return self._formula_value(function, outcome)
+        return self._expression_value(function, outcome)
 
     def _truth_of(self, outcome: Label) -> Function:
-        """The formula that holds in this outcome alone."""
+        """The expression that holds in this outcome alone."""
         if outcome not in self:
             raise self._unknown(outcome)
         return joined(
@@ -199,7 +199,7 @@ class Assignments(Outcomes):
             return super().__contains__(outcome)
         if self._parts_of(outcome) is None:
             return False
-        return self._constraint is None or bool(self._formula_value(self._constraint, outcome))
+        return self._constraint is None or bool(self._expression_value(self._constraint, outcome))
 
     def _unknown(self, outcome: object) -> InputError:
         if isinstance(outcome, str) and outcome in self._variables:

@@ -1,6 +1,17 @@
-"""Functions of named variables, as the trees of their formulas. They belong to no space, and list none.
+"""Functions of named variables, as expression trees. They belong to no space, and list none.
 
-A function is evaluated on arrays: each variable has the positions of its values, and the arrays broadcast.
+A `Function` is a node: a variable (`Coordinate`), a constant, or an operation on other nodes, which may be shared. It
+is evaluated on many assignments at once, from the leaves up. Each variable is given an array with the positions of its
+values in its domain, and these arrays broadcast against each other.
+
+Values can be fractions, labels or sympy expressions, on which numpy is slow. So each node's result is a `CodedArray`:
+its distinct values, and an integer array of indices into them. An operation is then called once for each combination
+of values that occurs. For example, the sum of two variables on a grid of shape (2, 2):
+
+>>> x, y = CodedArray([0, 10], np.array([[0], [1]])), CodedArray([0, 10], np.array([[0, 1]]))
+>>> total = applied(lambda a, b: a + b, [x, y])
+>>> total.distinct, total.codes.tolist()
+([0, 10, 20], [[0, 1], [1, 2]])
 """
 
 import math
@@ -24,15 +35,15 @@ from imprecise.spaces.logic.operators import OPERATORS, Binding, binding_of
 from imprecise.spaces.outcomes import Outcomes
 from imprecise.support import Cached, flat_pickle, lazy, post_order, thresholds
 
-LONGEST_TEXT = 160  # characters of a formula on screen
-LONGEST_LATEX = 100_000  # a formula that reuses its parts can be exponentially long
+LONGEST_TEXT = 160  # characters of an expression on screen
+LONGEST_LATEX = 100_000  # an expression that reuses its parts can be exponentially long
 
 Value = Any  # an int, a Fraction, a bool, a sympy expression, or any label
 Key = Any  # a tuple of such values
 Positions = Mapping[str, Matrix]
 
 
-class Values(NamedTuple):
+class CodedArray(NamedTuple):
     """An array whose entry is `distinct[code]`."""
 
     distinct: Sequence[Value]
@@ -42,9 +53,10 @@ class Values(NamedTuple):
         return np.asarray(np.array(self.distinct, dtype=bool)[self.codes])
 
 
-def applied(function: Callable[..., Value], arguments: Sequence[Values]) -> Values:
+def applied(function: Callable[..., Value], arguments: Sequence[CodedArray]) -> CodedArray:
     """A function of several arrays. It is called once for each combination of values that occurs."""
     arrays = np.broadcast_arrays(*(argument.codes for argument in arguments))
+    # Each combination of codes becomes one key below `span`, in mixed radix. Keys are renumbered before they overflow.
     keys, span = np.zeros(arrays[0].size, dtype=np.int64), 1
     for argument, array in zip(arguments, arrays, strict=True):
         if span * len(argument.distinct) > 2**62:
@@ -57,11 +69,11 @@ def applied(function: Callable[..., Value], arguments: Sequence[Values]) -> Valu
     ]
     places: dict[Value, int] = {}
     codes = [places.setdefault(result, len(places)) for result in map(function, *columns)]
-    return Values(list(places), np.array(codes, dtype=np.intp)[kinds].reshape(arrays[0].shape))
+    return CodedArray(list(places), np.array(codes, dtype=np.intp)[kinds].reshape(arrays[0].shape))
 
 
 class Function(Cached, Rounded, ABC):
-    """A node of a formula. Its `scope` holds the variables that it mentions, by name."""
+    """A node of an expression. Its `scope` holds the variables that it mentions, by name."""
 
     operands: Sequence["Function"] = ()
     scope: Mapping[str, "Coordinate"]
@@ -77,12 +89,12 @@ class Function(Cached, Rounded, ABC):
         self._precision = precision_of(self, *operands)
 
     @abstractmethod
-    def from_operands(self, arguments: Sequence[Values], positions: Positions) -> Values:
-        """Its values, given those of its operands."""
+    def from_operands(self, arguments: Sequence[CodedArray], positions: Positions) -> CodedArray:
+        """The values of the node, given those of its operands."""
 
     @abstractmethod
     def written_with(self, operands: Sequence[Notation]) -> Notation:
-        """Its notation, given those of its operands."""
+        """The notation of the node, given that of its operands."""
 
     def value_of(self, label: Label) -> Value:
         """One of its values as it is computed with, from the label that users see."""
@@ -98,26 +110,25 @@ class Function(Cached, Rounded, ABC):
         """The number of assignments to its scope."""
         return math.prod(len(variable.domain) for variable in self.scope.values())
 
-    def _evaluate(self, positions: Positions) -> Values:
-        results: dict[Function, Values] = {}
+    def _evaluate(self, positions: Positions) -> CodedArray:
+        results: dict[Function, CodedArray] = {}
         for node in nodes_of(self):
             results[node] = node.from_operands([results[operand] for operand in node.operands], positions)
         return results[self]
 
     @lazy
-    def table(self) -> Values:
-        """Its values on all assignments to its scope, with one axis for each variable."""
+    def table(self) -> CodedArray:
+        """The values on all assignments to its scope, with one axis for each variable."""
         shape = [len(variable.domain) for variable in self.scope.values()]
         return self._evaluate(dict(zip(self.scope, np.indices(shape, sparse=True), strict=True)))
 
-    def at(self, positions: Positions, count: int) -> Values:
-        """Its values in `count` outcomes."""
+    def at(self, positions: Positions, count: int) -> CodedArray:
+        """The values in `count` outcomes, given the position of each variable in each."""
         if self.cells > max(count, thresholds.NARROW_CELLS):
             return self._evaluate(positions)
         distinct, codes = self.table
-        return Values(
-            distinct, codes[tuple(positions[name] for name in self.scope)] if self.scope else codes.repeat(count)
-        )
+        index = tuple(positions[name] for name in self.scope)
+        return CodedArray(distinct, codes[index] if index else codes.repeat(count))
 
     @lazy
     def notation(self) -> Notation:
@@ -163,7 +174,7 @@ class Function(Cached, Rounded, ABC):
 
     @abstractmethod
     def rebuilder(self) -> tuple[Callable[..., "Function"], tuple[object, ...]]:
-        """Its class, and the arguments that come before its operands."""
+        """The class of the node, and the arguments that come before its operands."""
 
 
 def nodes_of(function: Function) -> list[Function]:
@@ -172,7 +183,7 @@ def nodes_of(function: Function) -> list[Function]:
 
 
 def replaced(function: Function, substitute: Callable[[Function], Function | None]) -> Function:
-    """The same formula, but with each node that has a substitute replaced by it."""
+    """The same expression, but with each node that has a substitute replaced by it."""
     built: dict[Function, Function] = {}
     for node in nodes_of(function):
         kind, arguments = node.rebuilder()
@@ -180,7 +191,7 @@ def replaced(function: Function, substitute: Callable[[Function], Function | Non
     return built[function]
 
 
-def is_same_formula(first: Function, second: Function) -> bool:
+def is_same_expression(first: Function, second: Function) -> bool:
     if first is second or first.scope.keys() != second.scope.keys():
         return first is second
     numbers: dict[Function, int] = {}
@@ -236,8 +247,8 @@ class Coordinate(Function):
         self.values, self._precision = numbers or (list(domain.outcomes), EXACT)
         self.binding = binding_of(name)
 
-    def from_operands(self, arguments: Sequence[Values], positions: Positions) -> Values:
-        return Values(self.values, positions[self.name])
+    def from_operands(self, arguments: Sequence[CodedArray], positions: Positions) -> CodedArray:
+        return CodedArray(self.values, positions[self.name])
 
     def written_with(self, operands: Sequence[Notation]) -> Notation:
         return markup.name(self.name)
@@ -271,8 +282,8 @@ class Constant(Function):
         elif shown is None and value.denominator > 1:
             self.binding = Binding.PRODUCT
 
-    def from_operands(self, arguments: Sequence[Values], positions: Positions) -> Values:
-        return Values([self.value], np.zeros((), dtype=np.intp))
+    def from_operands(self, arguments: Sequence[CodedArray], positions: Positions) -> CodedArray:
+        return CodedArray([self.value], np.zeros((), dtype=np.intp))
 
     def written_with(self, operands: Sequence[Notation]) -> Notation:
         if self.is_truth:
@@ -291,9 +302,9 @@ class Operation(Function):
         self.binding, self.is_truth = self.operator.binding, self.operator.gives_truth
         self._depend_on(operands)
 
-    def from_operands(self, arguments: Sequence[Values], positions: Positions) -> Values:
+    def from_operands(self, arguments: Sequence[CodedArray], positions: Positions) -> CodedArray:
         if self.has_symbols:  # sympy does no arithmetic with truth values
-            arguments = [Values(list(map(without_truth, distinct)), codes) for distinct, codes in arguments]
+            arguments = [CodedArray(list(map(without_truth, distinct)), codes) for distinct, codes in arguments]
         is_rounded = self.binding == Binding.COMPARISON and self._precision.is_computed and not self._has_close_values
         return applied(self._compare_rounded if is_rounded else self.operator.apply, arguments)
 
@@ -366,7 +377,7 @@ class Lookup(Function):
         self.is_truth = all(isinstance(result, bool) for result in results)
         self.is_numeric = all(isinstance(x, int | Fraction) or symbolic.is_expression(x) for x in results)
 
-    def from_operands(self, arguments: Sequence[Values], positions: Positions) -> Values:
+    def from_operands(self, arguments: Sequence[CodedArray], positions: Positions) -> CodedArray:
         anything = next(iter(self.entries.values()))
         return applied(lambda *key: self.entries.get(key, anything), arguments)
 

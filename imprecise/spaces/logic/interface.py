@@ -1,4 +1,4 @@
-"""What other packages see of a space of variables, and of its formulas."""
+"""What other packages see of a space of variables, and of its expressions."""
 
 import random
 from collections.abc import Iterable, Sequence, Set
@@ -13,10 +13,10 @@ from imprecise.inputs import read_list
 from imprecise.spaces.labels import Label
 from imprecise.spaces.logic.assignments import Assignments
 from imprecise.spaces.logic.circuit import Circuit
-from imprecise.spaces.logic.formulas import Proposition
+from imprecise.spaces.logic.expressions import Proposition
 from imprecise.spaces.logic.functions import TRUE, Coordinate, Function, joined, renamed
 from imprecise.spaces.logic.marginals import Coordinates, Joint
-from imprecise.spaces.logic.operands import HasFormula
+from imprecise.spaces.logic.operands import HasExpression
 from imprecise.spaces.outcomes import Outcomes
 from imprecise.spaces.subject import Subject
 
@@ -55,21 +55,21 @@ def as_formula(space: Assignments, item: object) -> object:
 
 
 def moved(subject: Moved, space: Outcomes) -> Moved:
-    """The same formula on a space that was made from its own."""
+    """The same expression on a space that was made from its own."""
     return subject._on(space)
 
 
 def names_in(space: Outcomes, subjects: Iterable[Subject]) -> list[str] | None:
-    """The variables that they depend on, in the order of the space; None if one has no formula."""
+    """The variables that they depend on, in the order of the space; None if one has no expression."""
     mentioned: set[str] = set()
     for subject in subjects:
-        if not isinstance(subject, HasFormula):
+        if not isinstance(subject, HasExpression):
             return None
         mentioned.update(subject._function.scope)
     return [name for name in space.names if name in mentioned]
 
 
-# A sample is a space that holds some outcomes of another, and reads its formulas.
+# A sample is a space that holds some outcomes of another, and reads its expressions.
 
 
 def sample_of(space: Joint, positions: Matrix) -> Joint:

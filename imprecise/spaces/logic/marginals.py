@@ -14,7 +14,7 @@ from imprecise.spaces.event import Event, flags_of
 from imprecise.spaces.gamble import Gamble
 from imprecise.spaces.labels import Label
 from imprecise.spaces.logic.assignments import Assignments
-from imprecise.spaces.logic.formulas import FormulaGamble, Proposition, Variable
+from imprecise.spaces.logic.expressions import FormulaGamble, Proposition, Variable
 from imprecise.spaces.logic.functions import (
     Constant,
     Coordinate,
@@ -26,7 +26,7 @@ from imprecise.spaces.logic.functions import (
     literal,
     plain_number,
 )
-from imprecise.spaces.logic.operands import HasFormula, function_of
+from imprecise.spaces.logic.operands import HasExpression, function_of
 from imprecise.spaces.outcomes import Outcomes, check_outcomes
 from imprecise.spaces.subject import Subject
 from imprecise.support import thresholds
@@ -47,7 +47,7 @@ def read_named(space: Outcomes) -> Assignments:
     return space
 
 
-def read_variables(items: Sequence[object], space: Outcomes | None = None) -> list[HasFormula]:
+def read_variables(items: Sequence[object], space: Outcomes | None = None) -> list[HasExpression]:
     """Variables of one space, given one by one or as one list. Where the space is known, their names will do."""
     if len(items) == 1 and isinstance(items[0], Iterable) and not isinstance(items[0], Subject | str):
         if isinstance(items[0], set | frozenset):
@@ -59,7 +59,7 @@ def read_variables(items: Sequence[object], space: Outcomes | None = None) -> li
     for item in items:
         if isinstance(item, str) and space is not None:
             item = Variable(read_named(space), read_named(space)._variable(item))
-        if not isinstance(item, HasFormula):
+        if not isinstance(item, HasExpression):
             raise InputError(f"{item!r:.80} is not a variable; make some with variables(...) or propositions(...).")
         space = space or item.space
         read.append(item._on(read_named(space)))
@@ -74,7 +74,7 @@ class Coordinates(NamedTuple):
     variables: Sequence[Coordinate]
 
     @classmethod
-    def of(cls, read: Sequence[HasFormula]) -> "Coordinates":
+    def of(cls, read: Sequence[HasExpression]) -> "Coordinates":
         space, variables = read[0].space, []
         for each in read:
             function = each._function
@@ -110,7 +110,7 @@ class Coordinates(NamedTuple):
         return self.looked_up(range(self.size))
 
     def place_within(self, truth: Function) -> Function:
-        """The same where a truth function holds, and elsewhere the position after the last."""
+        """The position of the joint value where a truth function holds, and elsewhere the position after the last."""
         entries = {
             (place, holds): place if holds else self.size for place in range(self.size) for holds in (False, True)
         }
@@ -123,7 +123,7 @@ class Coordinates(NamedTuple):
 
     @property
     def are_declared(self) -> bool:
-        """Whether they are variables of the space, and no formulas."""
+        """Whether they are variables of the space, and no expressions."""
         return all(isinstance(function, Coordinate) for function in self.functions)
 
     @property
@@ -147,8 +147,8 @@ class Coordinates(NamedTuple):
     # From their own space to the whole one.
 
     def by_name(self, subject: Subject) -> Subject:
-        """A formula in them, which are declared variables."""
-        return type(cast(HasFormula, subject))(self.space, cast(HasFormula, subject)._function)
+        """An expression in them, which are declared variables."""
+        return type(cast(HasExpression, subject))(self.space, cast(HasExpression, subject)._function)
 
     def taking(self, values: Sequence[Label]) -> Proposition:
         """The event that they have these values."""
@@ -157,7 +157,7 @@ class Coordinates(NamedTuple):
 
     def cylinder(self, subject: Subject) -> Subject:
         """An event or a gamble on their joint values."""
-        if isinstance(subject, HasFormula) and self.are_declared:
+        if isinstance(subject, HasExpression) and self.are_declared:
             return self.by_name(subject)
         if isinstance(subject, Event):
             flags = flags_of(subject)

@@ -1,16 +1,29 @@
-"""A short formula for an event that was computed outcome by outcome."""
+"""A short proposition for an event that was computed outcome by outcome: a disjunctive normal form.
+
+A conjunction of conditions on single variables is a *box* in the grid of all assignments. The problem is to cover the
+event's outcomes with few boxes that hold no other outcome. Assignments that are no outcome of the space may fall on
+either side. Each uncovered outcome is grown to a maximal box, a prime implicant, and boxes that the others cover are
+then dropped. The result is irredundant, though a shorter one may exist.
+
+`positions` has shape (outcomes, variables), and `inside` has a flag for each outcome. For example:
+
+>>> A, B = propositions("A B")
+>>> positions, inside = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([True, True, False, False])
+>>> list(normal_form([A._function.scope["A"], B._function.scope["B"]], positions, inside).scope)
+['A']
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix
+from imprecise.geometry.linear import Flags, Indices
 from imprecise.spaces.logic.functions import Coordinate, Function, joined, literal
 
 Box = list[list[int]]  # for each variable, the positions of the values that it may have
 
 
-def normal_form(variables: Sequence[Coordinate], positions: Matrix, inside: Matrix) -> Function:
+def normal_form(variables: Sequence[Coordinate], positions: Indices, inside: Flags) -> Function:
     """A disjunction of conjunctions that holds in the outcomes marked `inside`, and in no other of the `positions`."""
     shape = [len(variable.domain) for variable in variables]
     wanted, forbidden = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool)
@@ -33,7 +46,7 @@ def normal_form(variables: Sequence[Coordinate], positions: Matrix, inside: Matr
     return joined("or", [_conjunction(variables, box) for box in needed])
 
 
-def _grown(outcome: Sequence[int], forbidden: Matrix) -> Box:
+def _grown(outcome: Sequence[int], forbidden: Flags) -> Box:
     """A box around an outcome that cannot grow without meeting a forbidden cell. Dropping a variable is tried first."""
     box = [[position] for position in outcome]
     for wants_all in (True, False):

@@ -1,4 +1,4 @@
-"""What has a formula, and how anything else becomes an operand of one."""
+"""What has an expression, and how anything else becomes an operand of one."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from imprecise.spaces.subject import GambleLike, Subject
 from imprecise.support import check_power
 
 
-class HasFormula(Subject):
+class HasExpression(Subject):
     """A function of the variables, on a space."""
 
     space: Any  # `Assignments` that are also a `Space`, a class that cannot be named in this layer
@@ -40,7 +40,7 @@ class HasFormula(Subject):
 
     @property
     def depends_on(self) -> tuple[str, ...]:
-        """The names of the variables in its formula, in the order of the space."""
+        """The names of the variables in its expression, in the order of the space."""
         return tuple(name for name in self.space.names if name in self._function.scope)
 
     def _on(self, space: Outcomes) -> Self:
@@ -90,9 +90,9 @@ def checked(space: Assignments, operation: Operation) -> Operation:
 
 
 def function_of(space: Assignments, subject: Subject) -> Function:
-    """The formula of an event, a gamble or a variable. One that has none is looked up by the whole outcome."""
+    """The expression of an event, a gamble or a variable. One that has none is looked up by the whole outcome."""
     subject = subject._on(space)
-    if isinstance(subject, HasFormula):
+    if isinstance(subject, HasExpression):
         return subject._function
     if isinstance(subject, Event):
         results: list[Value] = list(map(bool, flags_of(subject)))

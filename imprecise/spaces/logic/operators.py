@@ -1,4 +1,4 @@
-"""The operators of formulas: what each does to values, and how it is written."""
+"""The operators of expressions: what each does to values, and how it is written."""
 
 import operator
 import re
@@ -22,7 +22,7 @@ class Binding(IntEnum):
 
 
 def binding_of(name: str) -> Binding:
-    """A name that looks like a formula itself always gets parentheses."""
+    """A name that looks like an expression itself always gets parentheses."""
     return Binding.NONE if re.search("[-+*/^<>=|∧\N{LOGICAL OR}⊕→↔≠∈] | mod |¬", name) else Binding.ATOM
 
 

@@ -1,4 +1,4 @@
-"""Events, variables and gambles that remember their formula. None of them lists the outcomes until it has to."""
+"""Events, variables and gambles that remember their expression. None of them lists the outcomes until it has to."""
 
 from __future__ import annotations
 
@@ -30,15 +30,15 @@ from imprecise.spaces.logic.functions import (
     replaced,
     without_truth,
 )
-from imprecise.spaces.logic.operands import HasFormula, checked, function_of, read_operand
+from imprecise.spaces.logic.operands import HasExpression, checked, function_of, read_operand
 from imprecise.spaces.outcomes import Outcomes
 from imprecise.spaces.reading import mask_from_flags, read_values
 from imprecise.spaces.subject import ByOutcome, EventLike, Subject
 from imprecise.support import lazy
 
 
-class Proposition(HasFormula, Event):
-    """An event with a formula in named variables. One that `propositions` made is a variable too.
+class Proposition(HasExpression, Event):
+    """An event with an expression in named variables. One that `propositions` made is a variable too.
 
     Comparisons of variables give these, and so do `&`, `~`, `^`, `union`, `implies` and `iff` between them.
 
@@ -64,7 +64,7 @@ class Proposition(HasFormula, Event):
 
     @property
     def name(self) -> str:
-        """Its name, or its formula."""
+        """The name that it was given, or else its expression."""
         return repr(self)
 
     @property
@@ -147,7 +147,7 @@ class Proposition(HasFormula, Event):
         return Proposition(self.space, function.operands[0] if function.is_a("not") else Operation("not", function))
 
 
-class FormulaGamble(HasFormula, Gamble):
+class FormulaGamble(HasExpression, Gamble):
     """The gamble that a numeric variable stands for."""
 
     def __init__(self, space: Assignments, function: Function) -> None:
@@ -231,8 +231,8 @@ class FormulaGamble(HasFormula, Gamble):
         return self._notation().text
 
 
-class Variable(HasFormula):
-    """A quantity whose value depends on the outcome: one that `variables` made, or a formula in those.
+class Variable(HasExpression):
+    """A quantity whose value depends on the outcome: one that `variables` made, or an expression in those.
 
     Comparisons and `isin` give events, and arithmetic gives variables. A numeric one stands for a gamble. Put each
     comparison in parentheses before you join it to another, as in `(x >= 1) & (y == 2)`.
@@ -264,7 +264,7 @@ class Variable(HasFormula):
 
     @property
     def name(self) -> str:
-        """Its name, or its formula."""
+        """The name that it was given, or else its expression."""
         return repr(self)
 
     @property
@@ -273,7 +273,7 @@ class Variable(HasFormula):
 
     @lazy
     def values(self) -> tuple[Label, ...]:
-        """The values that it was declared with. For a formula, those that it can have; numbers are in rising order."""
+        """The declared values. For an expression, the values that it can have; numbers are in rising order."""
         function = self._function
         if isinstance(function, Coordinate):
             return function.domain.outcomes
@@ -299,7 +299,7 @@ class Variable(HasFormula):
     # Events.
 
     def _label(self, value: object) -> Label:
-        """One of its values, as it spells it. Any number will do for a formula, whose values take work to list."""
+        """One of its values, as it spells it. Any number will do for an expression, whose values take work to list."""
         if self._function.is_numeric and not isinstance(self._function, Coordinate):
             return self._function.label_of(plain_number(named(self, exact, value)))
         if value in self._domain:
@@ -318,7 +318,7 @@ class Variable(HasFormula):
         Parameters
         ----------
         values : list, set or range
-            Some of its values. For a numeric formula, any numbers will do.
+            Some of its values. For a numeric expression, any numbers will do.
 
         Returns
         -------
@@ -425,7 +425,7 @@ class Variable(HasFormula):
         return Variable(self.space, Lookup(entries, shown, precision, self._function))
 
     def named(self, name: str) -> Variable:
-        """The same variable, shown by a name in place of its formula.
+        """The same variable, shown by a name in place of its expression.
 
         Parameters
         ----------
