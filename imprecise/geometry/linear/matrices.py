@@ -67,7 +67,7 @@ def integers(values: ArrayLike) -> Matrix:
 
 
 def matrix(rows: ArrayLike, size: int) -> Matrix:
-    """`integers`, with `size` columns even if there are no rows."""
+    """An array of integers with `size` columns even if there are no rows."""
     return integers(rows).reshape(-1, size)
 
 
@@ -103,7 +103,7 @@ def totals(rows: Matrix) -> Matrix:
     return product(rows, np.ones(rows.shape[1], dtype=np.int64))
 
 
-def scatter(places: Matrix, amounts: Matrix, size: int) -> Matrix:
+def scatter(places: Indices, amounts: Matrix, size: int) -> Matrix:
     """Add each amount to its place, along the first axis. The caller leaves room for the sums."""
     sums = np.zeros((size, *amounts.shape[1:]), dtype=amounts.dtype)
     np.add.at(sums, places, amounts)
@@ -118,7 +118,7 @@ def primitive(rows: Matrix) -> Matrix:
     return integers(rows // np.where(divisors, divisors, 1)[:, None])
 
 
-def distinct(rows: Matrix) -> Matrix:
+def distinct(rows: Matrix) -> Indices:
     """The index of the first copy of each row, in order."""
     if rows.dtype != object and len(rows) > HASHED_ROWS:
         # Hash each row by its product with random odd numbers, modulo 2^64.
@@ -134,7 +134,7 @@ def distinct(rows: Matrix) -> Matrix:
 
 
 def _noise(length: int) -> bytes:
-    """The same random bytes on every run."""
+    """Random bytes that are the same on every run."""
     return random.Random(0).randbytes(length)
 
 
@@ -160,7 +160,7 @@ def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, count, step))
 
 
-def unit(rows: Matrix) -> Matrix:
+def unit(rows: Matrix) -> Floats:
     """The rows in floats, scaled so that the absolute values in each add up to one."""
     try:
         floats = rows.astype(float) * 2.0**-64  # exact, and the sums cannot overflow
@@ -182,7 +182,7 @@ def rounding_error(size: int) -> float:
     return (3 * size + 4) * 2.0**-52
 
 
-def signs(points: Matrix, floats: Matrix, row: Matrix) -> Matrix:
+def signs(points: Matrix, floats: Floats, row: Matrix) -> Matrix:
     """The exact sign of `row` at each point; `floats` is `unit(points)`."""
     values = floats @ unit(row[None])[0]
     result = np.sign(values).astype(np.int8)

@@ -1,4 +1,12 @@
-"""Non-negative linear maps. With normalisation they give conditioning, updating, imaging and marginals."""
+"""Non-negative linear maps. With normalisation they give conditioning, updating, imaging and marginals.
+
+A map T of shape (size, target_size) *pushes* a point x to x @ T, and *pulls* a gamble f back to T @ f, so that both
+give the same expectation up to scale. For example, the map that merges the first two of three outcomes:
+
+>>> merge = Transfer({(0, 0): 1, (1, 0): 1, (2, 1): 1}, size=3, target_size=2)
+>>> merge.push_point([1, 2, 4]), merge.pull_row([5, 7])
+([3, 4], [5, 5, 7])
+"""
 
 import math
 from collections import defaultdict
@@ -6,7 +14,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from imprecise.geometry.linear.matrices import Matrix, Row, integers, times
+from imprecise.geometry.linear.matrices import Indices, Matrix, Row, integers, times
 from imprecise.support import Cached, lazy
 
 
@@ -70,7 +78,7 @@ class Transfer(Cached):
         """The rows whose value at a point is that of `rows` at its image."""
         return self._move(rows, self.targets, self.sources, self.size)
 
-    def _move(self, vectors: Matrix, starts: Matrix, ends: Matrix, size: int) -> Matrix:
+    def _move(self, vectors: Matrix, starts: Indices, ends: Indices, size: int) -> Matrix:
         amounts = times(vectors[:, starts], self.weights, max(self.size, self.target_size))
         sums = np.zeros((len(vectors), size), dtype=amounts.dtype)
         np.add.at(sums.T, ends, amounts.T)
@@ -85,6 +93,7 @@ class Transfer(Cached):
         return list(zip(self.sources.tolist(), self.targets.tolist(), self.weights.tolist(), strict=True))
 
     def then(self, other: "Transfer") -> "Transfer":
+        """The composition that applies this map first."""
         onward = defaultdict(list)
         for middle, target, weight in other.entries():
             onward[middle].append((target, weight))

@@ -9,7 +9,6 @@ each leaf. A set of signs is a bit mask, so p >= 0 is `Sign(p, ZERO | POSITIVE)`
 [False, True, False]
 """
 
-import functools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
@@ -188,25 +187,34 @@ class SignConditions:
     def __init__(self, point: Point) -> None:
         self._point = point
         self._allowed: dict[Polynomial, int] = {}  # the signs of each factor
-        self._factored = functools.cache(lambda polynomial: polynomial.factored)  # equal ones recur in a trace
+        self._seen: set[tuple[Polynomial, bool]] = set()
 
     @property
     def region(self) -> Region:
         return all_of(sign_region(factor, signs) for factor, signs in self._allowed.items())
+
+    def _is_new(self, polynomial: Polynomial, is_strict: bool) -> bool:
+        """Whether a condition may narrow the region. Many recur, and factoring them again would be slow."""
+        if polynomial.is_constant or (polynomial, is_strict) in self._seen:
+            return False
+        self._seen.add((polynomial, is_strict))
+        return True
 
     def _restrict(self, factor: Polynomial, signs: int) -> None:
         self._allowed[factor] = self._allowed.get(factor, ANY_SIGN) & signs
 
     def keep_sign(self, polynomial: Polynomial) -> None:
         """Require that a polynomial keeps the sign that it has at the point, where it is not zero."""
-        for factor, exponent in self._factored(polynomial)[1]:
+        if not self._is_new(polynomial, is_strict=True):
+            return
+        for factor, exponent in polynomial.factored[1]:
             self._restrict(factor, sign_bit(self._point.sign(factor)) if exponent % 2 else NEGATIVE | POSITIVE)
 
     def keep_non_negative(self, polynomial: Polynomial) -> None:
         """Require that a polynomial is non-negative, as it is at the point."""
-        if polynomial.is_constant:
+        if not self._is_new(polynomial, is_strict=False):
             return
-        content, factors = self._factored(polynomial)
+        content, factors = polynomial.factored
         signs = {factor: self._point.sign(factor) for factor, _ in factors}
         odd = [factor for factor, exponent in factors if exponent % 2]  # even powers change no sign
         allowed = {factor: (NEGATIVE if signs[factor] < 0 else POSITIVE) | ZERO for factor in odd}

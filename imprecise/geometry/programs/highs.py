@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from imprecise.geometry.linear import Matrix, Row
+from imprecise.geometry.linear import Floats, Indices, Row
 from imprecise.support import track
 
 SLICE_SECONDS = 0.4  # Ctrl-C is seen between slices
@@ -25,8 +25,8 @@ _OPTIONS: dict[str, bool | int | float | str] = {
 }
 
 
-def _scaled(values: Row) -> Matrix:
-    """In floats, with a largest absolute value of one."""
+def _scaled(values: Row) -> Floats:
+    """The values in floats, scaled to a largest absolute value of one."""
     largest = max(max(values), -min(values)) or 1
     return np.array([value / largest for value in values])
 
@@ -38,7 +38,7 @@ class Proposer:
     method from there measured two to three times as fast as either method from the previous optimum.
     """
 
-    def __init__(self, floats: Matrix) -> None:
+    def __init__(self, floats: Floats) -> None:
         import highspy
 
         self.count, self.size = floats.shape
@@ -60,7 +60,7 @@ class Proposer:
         self.solver.addVars(self.size, np.zeros(self.size), np.full(self.size, np.inf))
         self.solver.addRows(self.count + 1, lower, upper, len(places), starts, places, system[lines, places])
 
-    def propose(self, cost: Row, weight: Row) -> tuple[Matrix, Matrix] | None:
+    def propose(self, cost: Row, weight: Row) -> tuple[Indices, Indices] | None:
         """The basic columns and the tight rows of what seems an optimum; None if there seems to be none."""
         self._set_query(cost, weight)
         if not self._solve():

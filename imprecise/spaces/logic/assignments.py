@@ -28,7 +28,7 @@ from imprecise.spaces.logic.normal_form import normal_form
 from imprecise.spaces.outcomes import MAX_OUTCOMES, Outcomes
 from imprecise.support import lazy, thresholds
 
-SIMPLIFIED_CELLS = 1024  # up to here a display looks for a short expression of an event that came without one
+SIMPLIFIED_CELLS = 1024  # up to here a display looks for a short expression for an event that came without one
 
 
 class Assignments(Outcomes):
