@@ -15,7 +15,7 @@ from imprecise.credal.distance import distance
 from imprecise.credal.exchangeable import Exchangeable, ExchangeableCounts
 from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
 from imprecise.credal.marginals import ConditionalMarginal, Marginal
-from imprecise.credal.named import Named, Parameter, Recipe
+from imprecise.credal.named import Named, NamedClosedForm, NamedStatements, Parameter, Recipe
 from imprecise.credal.opinions import LabelledName, Opinions, read_opinions
 from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
 from imprecise.credal.readable import readable_statement
@@ -39,6 +39,8 @@ __all__ = [
     "MarginalExtension",
     "Members",
     "Named",
+    "NamedClosedForm",
+    "NamedStatements",
     "Opinions",
     "Parameter",
     "Points",

@@ -1,9 +1,9 @@
 """A named model with symbols among its parameters."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from imprecise.arithmetic import Expression, Precision, exact, known_to
+from imprecise.arithmetic import Expression, Precision, exact
 from imprecise.assessments import LowerPrevision
 from imprecise.core import Model, Space
 from imprecise.errors import InputError
@@ -12,25 +12,25 @@ from imprecise.spaces.statements import Statement
 
 
 class ParametricFamily(ParametricModel):
-    """It remembers its `name` in `models` and its `parameters`, and `subs` gives the numeric named model.
+    """A parametric model that remembers its `name` in `models` and its `parameters`.
 
-    Its `definition` has statements, and the conditions that give the range of the parameters.
+    The `conditions` give the range of the parameters. `subs` passes numeric ones to `build`, with their precision.
     """
 
     def __init__(
         self,
-        build: Callable[..., Model],
+        name: str,
         space: Space,
         parameters: Mapping[str, Any],
-        definition: Iterable[Statement | Expression],
+        conditions: Sequence[Expression | bool],
+        statements: Iterable[Statement],
+        build: Callable[[Space, Mapping[str, Any], Precision], Model],
     ) -> None:
-        self.name, self.parameters, self._build = build.__name__, dict(parameters), build
-        parts = list(definition)
-        conditions = [part for part in parts if not isinstance(part, Statement)]
-        if not all(each.free_symbols or each for each in conditions):
+        self.name, self.parameters, self._build = name, dict(parameters), build
+        if not all(getattr(each, "free_symbols", None) or each for each in conditions):
             raise InputError(f"The parameters {self.parameters} are out of the range of {self.name} for all values.")
-        statements = [part for part in parts if isinstance(part, Statement)]
-        super().__init__(space, statements, [each for each in conditions if each.free_symbols])
+        assumed = [each for each in conditions if not isinstance(each, bool) and each.free_symbols]
+        super().__init__(space, list(statements), assumed)
 
     def _other_expressions(self) -> list[Expression]:
         return [x for value in self.parameters.values() for x in (value if isinstance(value, tuple) else [value])]
@@ -40,7 +40,7 @@ class ParametricFamily(ParametricModel):
     ) -> Model:
         def number(value: Any) -> object:
             if isinstance(value, tuple):
-                return known_to(self.space.gamble(list(map(number, value))), precision)
+                return list(map(number, value))
             return value if isinstance(value, bool) else exact(value.xreplace(values))
 
-        return self._build(self.space, **{name: number(value) for name, value in self.parameters.items()})
+        return self._build(self.space, {name: number(value) for name, value in self.parameters.items()}, precision)

@@ -1,33 +1,31 @@
-"""Neighbourhoods of one pmf, the centre, with a parameter d that is zero for the centre alone.
-
-With `normalise`, the centre is divided by its total.
-"""
+"""Neighbourhoods of one pmf, the centre. With `normalise`, the centre is divided by its total."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from itertools import combinations
 
-from imprecise.arithmetic import NumberLike, Precision, Rational, precision_of, read_parameter, read_probability
-from imprecise.core import Pmf, Space, read_space
-from imprecise.credal import Named, Recipe
-from imprecise.errors import InputError
-from imprecise.geometry.polytopes import IntervalCore
-from imprecise.inputs import named
-from imprecise.models.named import NamedModel
-from imprecise.models.outcome_bounds import Bounds, above, box, ratio
-from imprecise.models.parametric import takes_symbols
+from imprecise.arithmetic import NumberLike, Rational
+from imprecise.core import Pmf, Space
+from imprecise.geometry.polytopes import DensityRatio, IntervalCore
+from imprecise.models.definitions import (
+    Centre,
+    Definition,
+    NamedModel,
+    NonNegative,
+    Number,
+    Probability,
+    Range,
+    Real,
+    Vector,
+)
+from imprecise.models.outcome_bounds import at_least, bound, core_above, odds
 from imprecise.spaces import PmfLike, row_of, scale_of
+from imprecise.spaces.statements import P, Statement
 
 
-def _read(
-    name: str, space: Space, centre: PmfLike, d: tuple[Rational, Precision], normalise: bool
-) -> tuple[Pmf, Rational, Recipe]:
-    pmf = named("The centre", partial(read_space(space).pmf, normalise=normalise), centre)
-    return pmf, d[0], Recipe(name, {"centre": pmf, "d": d[0]}, max(precision_of(pmf), d[1]))
-
-
-@takes_symbols
 def linear_vacuous(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The linear-vacuous model: the centre P0, contaminated by any pmf with weight d.
 
@@ -66,11 +64,27 @@ def linear_vacuous(space: Space, centre: PmfLike, d: NumberLike, *, normalise: b
     >>> models.linear_vacuous(Space(["a", "b", "c"]), [0.2, 0.3, 0.5], 0.1).bounds("a")
     [9/50, 7/25]
     """
-    pmf, size, recipe = _read("linear_vacuous", space, centre, read_probability(d, "d"), normalise)
-    return NamedModel(above(space, pmf * (1 - size), recipe))
+    return LINEAR_VACUOUS.build(space, centre=centre, d=d, normalise=normalise)
 
 
-@takes_symbols
+def _linear_vacuous_statements(space: Space, centre: Vector, d: Number) -> Iterator[Statement]:
+    factor = 1 - d
+    return at_least(space, (factor * mass for mass in centre))
+
+
+def _linear_vacuous_core(centre: Pmf, d: Rational) -> IntervalCore:
+    share, unit = d.as_integer_ratio()
+    return core_above(row_of(centre), unit - share, unit * scale_of(centre))
+
+
+LINEAR_VACUOUS = Definition(
+    "linear_vacuous",
+    parameters=[Centre("centre"), Probability("d")],
+    statements=_linear_vacuous_statements,
+    closed_form=_linear_vacuous_core,
+)
+
+
 def pari_mutuel(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The pari-mutuel model: a bookmaker's margin d on every event.
 
@@ -107,14 +121,23 @@ def pari_mutuel(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool
     >>> models.pari_mutuel(Space(["a", "b", "c"]), [0.2, 0.3, 0.5], 0.1).bounds("a")
     [3/25, 11/50]
     """
-    pmf, size, recipe = _read("pari_mutuel", space, centre, read_parameter(d), normalise)
-    if size < 0:
-        raise InputError(f"d is {size}; it cannot be negative.")
-    upper = pmf * (1 + size)
-    return NamedModel(box(space, Bounds([0] * len(space), list(row_of(upper)), scale_of(upper)), recipe, "upper"))
+    return PARI_MUTUEL.build(space, centre=centre, d=d, normalise=normalise)
 
 
-@takes_symbols
+def _pari_mutuel_statements(space: Space, centre: Vector, d: Number) -> Iterator[Statement]:
+    factor = 1 + d
+    return (bound(space, 1 << place, upper=factor * mass) for place, mass in enumerate(centre))
+
+
+PARI_MUTUEL = Definition(
+    "pari_mutuel",
+    parameters=[Centre("centre"), NonNegative("d")],
+    statements=_pari_mutuel_statements,
+    closed_form=lambda centre, d: _barrier_core(centre, d.denominator + d.numerator, 0, d.denominator),
+    widen=lambda centre, d, error, further: (centre, (1 + d) * (1 + error + further) - 1),
+)
+
+
 def total_variation(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The total variation model: the pmfs within d of the centre on every event.
 
@@ -153,21 +176,101 @@ def total_variation(space: Space, centre: PmfLike, d: NumberLike, *, normalise: 
     >>> models.total_variation(Space(["a", "b", "c"]), [0.2, 0.3, 0.5], 0.1).bounds("a")
     [1/10, 3/10]
     """
-    pmf, size, recipe = _read("total_variation", space, centre, read_probability(d, "d"), normalise)
-    return NamedModel(_ball(pmf, size, recipe))
+    return TOTAL_VARIATION.build(space, centre=centre, d=d, normalise=normalise)
 
 
-def _wider_ball(centre: Pmf, d: Fraction, recipe: Recipe, error: Fraction) -> Named:
-    return _ball(centre, min(d + recipe.precision.error + error, Fraction(1)), recipe)
+TOTAL_VARIATION = Definition(
+    "total_variation",
+    parameters=[Centre("centre"), Probability("d")],
+    statements=lambda space, centre, d: _barrier_statements(space, centre, -d, 1),
+    closed_form=lambda centre, d: _barrier_core(centre, d.denominator, d.numerator, d.denominator),
+    statement_for_each="event",
+    widen=lambda centre, d, error, further: (centre, min(d + error + further, Rational(1))),
+)
 
 
-def _ball(centre: Pmf, radius: Fraction, recipe: Recipe) -> Named:
-    width = [x * radius.denominator for x in row_of(centre)]
-    polytope = IntervalCore([0] * len(centre), width, sum(width), scale_of(centre) * radius.numerator)
-    return Named(centre.space, polytope, recipe, widen=partial(_wider_ball, centre, radius, recipe))
+def vertical_barrier(space: Space, p: PmfLike, a: NumberLike, b: NumberLike, *, normalise: bool = False) -> NamedModel:
+    """The vertical barrier model: the lower probability max(0, b p(A) + a), and 1 on the whole space.
+
+    A non-empty event has the upper probability min(1, b p(A) + 1 - a - b). The model is 2-monotone. It is
+    `linear_vacuous` for a = 0 and b = 1 - d, `pari_mutuel` for a = -d and b = 1 + d, and `total_variation` for a = -d
+    and b = 1.
+
+    Parameters
+    ----------
+    space : Space
+        The outcomes.
+    p : Pmf, list or dict
+        The centre: the probability of each outcome, in the order of the space or by label. A label left out gets 0.
+    a, b : number
+        The intercept and the slope, with a <= 0 and 0 <= a + b <= 1. For a + b = 0 the model is vacuous.
+    normalise : bool
+        Divide the centre by its total.
+
+    Returns
+    -------
+    CredalSet
+        With sympy symbols among the numbers, it is a `ParametricModel` instead.
+
+    Raises
+    ------
+    InputError
+        If p is no pmf, a is positive, or a + b is outside [0, 1].
+    TooLargeError
+        If there are symbols and more than 12 outcomes.
+
+    References
+    ----------
+    Miranda, Pelessoni and Vicig (2023).
+
+    Examples
+    --------
+    >>> models.vertical_barrier(Space(["a", "b", "c"]), [0.2, 0.3, 0.5], -0.1, 0.9).bounds("a")
+    [2/25, 19/50]
+    """
+    return VERTICAL_BARRIER.build(space, p=p, a=a, b=b, normalise=normalise)
 
 
-@takes_symbols
+def _barrier_statements(space: Space, p: Vector, a: Number, b: Number) -> Iterator[Statement]:
+    for size in range(1, len(space)):
+        for event in combinations(zip(space, p, strict=True), size):
+            yield P({x for x, _ in event}) >= b * sum(mass for _, mass in event) + a
+
+
+def _barrier_range(p: Vector, a: Number, b: Number) -> Range:
+    return {
+        "a is {a}; it cannot be positive.": (a, 0),
+        "a is {a} and b is {b}; a + b must lie between 0 and 1.": (-a, b, 1 - a),
+    }
+
+
+def _barrier_core(centre: Pmf, slope: int, intercept: int, unit: int) -> IntervalCore:
+    """The core of the upper probability min(1, (slope centre(A) + intercept) / unit)."""
+    scale = scale_of(centre)
+    divisor = math.gcd(slope, intercept * scale, unit * scale)
+    slope //= divisor
+    width = [slope * x for x in row_of(centre)]
+    return IntervalCore([0] * len(width), width, unit * scale // divisor, intercept * scale // divisor)
+
+
+def _vertical_barrier_core(p: Pmf, a: Fraction, b: Fraction) -> IntervalCore:
+    slope = min(max(b, -a), 1 - a)  # rounding may have left b just outside its range
+    intercept = 1 - a - slope
+    unit = math.lcm(slope.denominator, intercept.denominator)
+    return _barrier_core(p, int(slope * unit), int(intercept * unit), unit)
+
+
+VERTICAL_BARRIER = Definition(
+    "vertical_barrier",
+    parameters=[Centre("p"), Real("a"), Real("b")],
+    statements=_barrier_statements,
+    range=_barrier_range,
+    closed_form=_vertical_barrier_core,
+    statement_for_each="event",
+    widen=lambda p, a, b, error, further: (p, max(a - (b - a) * (error + further), -b), b),
+)
+
+
 def constant_odds_ratio(space: Space, centre: PmfLike, d: NumberLike, *, normalise: bool = False) -> NamedModel:
     """The pmfs whose odds between any two outcomes are at least 1 - d times the centre's.
 
@@ -204,8 +307,25 @@ def constant_odds_ratio(space: Space, centre: PmfLike, d: NumberLike, *, normali
     >>> models.constant_odds_ratio(Space(["a", "b", "c"]), [1/3, 1/3, 1/3], 0.5).lower([2, 1, 0])
     3/4
     """
-    pmf, size, recipe = _read("constant_odds_ratio", space, centre, read_probability(d, "d"), normalise)
-    weights = list(row_of(pmf)) if size < 1 else [1] * len(space)
-    share, unit = size.as_integer_ratio()
-    bounds = Bounds([x * (unit - share) for x in weights], [x * unit for x in weights], sum(weights) * unit)
-    return NamedModel(ratio(space, bounds, recipe))
+    return CONSTANT_ODDS_RATIO.build(space, centre=centre, d=d, normalise=normalise)
+
+
+def _odds_ratio_statements(space: Space, centre: Vector, d: Number) -> Iterator[Statement]:
+    if factor := 1 - d:
+        yield from (factor * P({x}) <= 0 for x, mass in zip(space, centre, strict=True) if not mass)
+        yield from odds(space, [factor * mass for mass in centre], list(centre))
+
+
+def _odds_ratio_polytope(centre: Pmf, d: Rational) -> DensityRatio:
+    share, unit = d.as_integer_ratio()
+    weights = row_of(centre) if share < unit else [1] * len(centre)
+    return DensityRatio([x * (unit - share) for x in weights], [x * unit for x in weights])
+
+
+CONSTANT_ODDS_RATIO = Definition(
+    "constant_odds_ratio",
+    parameters=[Centre("centre"), Probability("d")],
+    statements=_odds_ratio_statements,
+    closed_form=_odds_ratio_polytope,
+    statement_for_each="pair",
+)

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from imprecise.arithmetic import EXACT, NumberLike, Rational, exact, read_amounts, read_parameter
+from imprecise.arithmetic import EXACT, NumberLike, Numbers, Rational, exact, symbolic
 from imprecise.core import Space, read_space
-from imprecise.credal import Named, Recipe, Statements
+from imprecise.credal import NamedClosedForm, Recipe, Statements
 from imprecise.errors import InputError
-from imprecise.geometry.polytopes import RandomIntervalCore
+from imprecise.geometry.polytopes import IntervalCore, RandomIntervalCore
 from imprecise.inputs import is_series, read_each, read_list
-from imprecise.models.named import NamedModel
-from imprecise.models.outcome_bounds import above
-from imprecise.models.parametric import takes_symbols
-from imprecise.spaces import ByOutcome, Label, event_from_mask, gamble_from_row, read_values, tally
-from imprecise.spaces.statements import event_bound
+from imprecise.models.definitions import BUILDERS, Amounts, Definition, NamedModel, NonNegative, Number, Range, Vector
+from imprecise.models.outcome_bounds import at_least, bound, core_above
+from imprecise.spaces import ByOutcome, Label, tally
+from imprecise.spaces.statements import Statement
 
 
-@takes_symbols
 def idm(
     space: Space,
     counts: ByOutcome[NumberLike] | None = None,
@@ -71,14 +69,31 @@ def idm(
         counts = tally(read_space(space), observations)
     elif (isinstance(counts, list) or is_series(counts)) and _are_labels(space, read_list(counts, "counts")):
         raise InputError("These counts are outcomes; pass raw data as observations=, and counts as numbers.")
-    listed = read_values(read_space(space), counts)
-    tallies = read_amounts(listed, lambda place: f"The count of {space.outcomes[place]!r}", "it").known_as(counts)
-    strength, precision = read_parameter(s)
-    total = Rational(sum(tallies.row), tallies.scale) + strength
-    if strength < 0 or not total:
-        raise InputError(f"s is {strength}; it must be positive, or zero if there are data.")
-    recipe = Recipe("idm", {"counts": tuple(tallies.fractions()), "s": strength}, max(precision, tallies.precision))
-    return NamedModel(above(space, gamble_from_row(space, *tallies) * (1 / total), recipe))
+    return IDM.build(space, counts=counts, s=s)
+
+
+def _idm_statements(space: Space, counts: Vector, s: Number) -> Iterator[Statement]:
+    total = sum(counts) + s
+    return at_least(space, (count / total for count in counts))
+
+
+def _idm_range(counts: Vector, s: Number) -> Range:
+    is_positive_number = not symbolic.is_expression(s) and s > 0  # which saves adding up the counts
+    return {"s is {s}; it must be positive, or zero if there are data.": is_positive_number or sum(counts) + s > 0}
+
+
+def _idm_core(counts: Numbers, s: Rational) -> IntervalCore:
+    strength, unit = s.as_integer_ratio()
+    return core_above(counts.row, unit, sum(counts.row) * unit + strength * counts.scale)
+
+
+IDM = Definition(
+    "idm",
+    parameters=[Amounts("counts", "count"), NonNegative("s")],
+    statements=_idm_statements,
+    range=_idm_range,
+    closed_form=_idm_core,
+)
 
 
 def _are_labels(space: Space, values: Sequence[object]) -> bool:
@@ -129,8 +144,12 @@ def npi(observations: Iterable[NumberLike], cuts: Iterable[NumberLike] = ()) -> 
     edges = [0, *map(places.__getitem__, data), len(space)]
     polytope = RandomIntervalCore(range(len(space)), edges[:-1], edges[1:], [1] * (len(data) + 1))
     statements = partial(_gaps, space, edges)
-    recipe = Recipe("npi", {"observations": tuple(data), "cuts": tuple(extra)}, EXACT)
-    return NamedModel(Named(space, polytope, recipe, statements, 2 * len(edges)))
+    recipe = Recipe("npi", partial(dict, observations=tuple(data), cuts=tuple(extra)), EXACT)
+    return NamedModel(NamedClosedForm(space, polytope, recipe, statements, 2 * len(edges)))
+
+
+# NPI has no `Definition`: its data make its space, so they cannot be symbols.
+BUILDERS["npi"] = lambda space, parameters, precision: npi(**parameters)
 
 
 def _rank(number: Rational) -> tuple[int, Rational]:
@@ -140,4 +159,4 @@ def _rank(number: Rational) -> tuple[int, Rational]:
 
 def _gaps(space: Space, edges: list[int]) -> Statements:
     mass = Rational(1, len(edges) - 1)
-    return tuple(event_bound(event_from_mask(space, (1 << b) - (1 << a)), mass, mass) for a, b in pairwise(edges))
+    return tuple(bound(space, (1 << b) - (1 << a), mass, mass) for a, b in pairwise(edges))

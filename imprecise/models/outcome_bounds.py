@@ -1,23 +1,22 @@
-"""A lower and an upper number for each outcome, and the two kinds of credal set that they bound."""
+"""A lower and an upper number for each outcome, and the statements and polytopes that several models make of them."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Set
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
-from functools import partial
-from itertools import compress
+from itertools import compress, permutations
 from operator import gt, sub
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from imprecise.arithmetic import EXACT, Numbers, Precision, Rational, read_row
-from imprecise.core import Loss, Space, loss_error, shared_out
-from imprecise.credal import Named, Parameter, Recipe, Statements
+from imprecise.arithmetic import EXACT, Expression, Numbers, Rational, read_row, simplest
+from imprecise.core import Space, shared_out
+from imprecise.credal import Parameter
 from imprecise.errors import InputError
-from imprecise.geometry.polytopes import DensityRatio, IntervalCore
-from imprecise.spaces import Gamble, event_from_mask, gamble_from_row, row_of, scale_of
+from imprecise.geometry.polytopes import IntervalCore
+from imprecise.models.definitions import Number, ParameterKind, SymbolicReading, Vector, read_expressions
+from imprecise.spaces import event_from_mask, read_values
 from imprecise.spaces.statements import ONE, ZERO, Statement, Term, event_bound
 from imprecise.support import check_enumeration
-
-Sides = Literal["lower", "upper", "both"]
 
 
 class Bounds(NamedTuple):
@@ -89,90 +88,64 @@ class Bounds(NamedTuple):
     def uppers(self) -> tuple[Rational, ...]:
         return tuple(Rational(x, self.scale) for x in self.upper)
 
-    def parameters(self) -> Mapping[str, Parameter]:
-        return _Parameters(self)
+    def exact_outcomes(self) -> Set[int]:
+        """The places of the outcomes whose two bounds are both rigid."""
+        return {place for place in self.rigid if len(self.lower) + place in self.rigid}
 
 
-class _Parameters(Mapping[str, Parameter]):
-    """The bounds as fractions, which take longer to make than the model does, and are seldom asked for."""
+class BoundsKind(ParameterKind[Bounds]):
+    """The parameters `lower` and `upper`, with a number for each outcome. Their floats are read as a whole."""
 
-    def __init__(self, bounds: Bounds) -> None:
-        self._sides = {"lower": bounds.lowers, "upper": bounds.uppers}
+    def __init__(self) -> None:
+        super().__init__("lower", "upper")
 
-    def __getitem__(self, side: str) -> Parameter:
-        return self._sides[side]()
+    @staticmethod
+    def _sides(given: Mapping[str, Any]) -> dict[str, Any]:
+        return {"lower bound": given["lower"], "upper bound": given["upper"]}
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._sides)
+    def read_symbols(self, space: Space, given: Mapping[str, Any]) -> SymbolicReading:
+        lower, upper = (read_expressions(name, read_values(space, given[name], complete=name)) for name in self.names)
+        return SymbolicReading([lower, upper], list(self._conditions(lower, upper)))
 
-    def __len__(self) -> int:
-        return len(self._sides)
+    @abstractmethod
+    def _conditions(self, lower: Vector, upper: Vector) -> Iterator[Expression]: ...
 
-
-def event_bounds(
-    space: Space, mask_at: Callable[[int], int], bounds: Bounds, precision: Precision, sides: Sides = "both"
-) -> Statements:
-    """Bounds on one event for each outcome: "lower" ones, "upper" ones or "both"."""
-    missing = [None] * len(space)
-    lower, upper = missing if sides == "upper" else bounds.lowers(), missing if sides == "lower" else bounds.uppers()
-    exact = {place for place in bounds.rigid if len(space) + place in bounds.rigid}
-    return tuple(
-        event_bound(event_from_mask(space, mask_at(place)), low, high, EXACT if place in exact else precision)
-        for place, (low, high) in enumerate(zip(lower, upper, strict=True))
-    )
+    def parameters(self, reading: Bounds) -> Sequence[Parameter]:
+        return reading.lowers(), reading.uppers()
 
 
-def single(place: int) -> int:
-    return 1 << place
+def bound(space: Space, mask: int, lower: Number = None, upper: Number = None) -> Statement:
+    """Bounds on the event with this bit mask. It is quicker than writing `P`, and takes symbols too."""
+    low, high = None if lower is None else simplest(lower), None if upper is None else simplest(upper)
+    return event_bound(event_from_mask(space, mask), low, high)
 
 
-def up_to(place: int) -> int:
-    return (2 << place) - 1
+def at_least(space: Space, lower: Iterable[Number]) -> Iterator[Statement]:
+    """A lower bound on the probability of each outcome."""
+    return (bound(space, 1 << place, low) for place, low in enumerate(lower))
 
 
-def box(space: Space, bounds: Bounds, recipe: Recipe, sides: Sides = "both") -> Named:
-    """Bounds on the single outcomes, of which `sides` count as its statements."""
-    size, (lower, upper, scale, _) = len(space), bounds
-    statements = partial(event_bounds, space, single, bounds, recipe.precision)
-    excesses: dict[Sides, int] = {"lower": sum(lower) - scale, "upper": scale - sum(upper)}
-    for side, excess in excesses.items():
-        if excess > 0:
-            loss = Loss(
-                statements(side), (ONE,) * size, gamble_from_row(space, [-excess] * size, scale), space.event(space)
-            )
-            raise loss_error(loss, "The set of intervals")
-    polytope = IntervalCore(lower, list(map(sub, upper, lower)), scale - sum(lower))
-    # What lower bounds alone leave free is a parameter of the model, and no remainder of their rounding.
-    widen = None if sides == "lower" else partial(_wider_box, space, bounds, recipe)
-    return Named(space, polytope, recipe, partial(statements, sides), 2 * size, widen)
-
-
-def _wider_box(space: Space, bounds: Bounds, recipe: Recipe, error: Fraction) -> Named:
-    return box(space, bounds.widened(recipe.precision.error, error), recipe)
-
-
-def above(space: Space, lower: Gamble, recipe: Recipe) -> Named:
-    """Lower bounds alone on the single outcomes."""
-    return box(space, Bounds(list(row_of(lower)), [scale_of(lower)] * len(space), scale_of(lower)), recipe, "lower")
-
-
-def ratio(space: Space, bounds: Bounds, recipe: Recipe) -> Named:
-    if not any(bounds.upper):
-        raise InputError("Every upper bound is zero, which leaves no pmf; make one positive.")
-    statements = partial(_odds, space, bounds, recipe.precision)
-    return Named(space, DensityRatio(bounds.lower, bounds.upper), recipe, statements, len(space) ** 2)
-
-
-def _odds(space: Space, bounds: Bounds, precision: Precision) -> Statements:
+def odds(space: Space, lower: Vector, upper: Vector) -> Iterator[Statement]:
+    """upper(y) P(x) >= lower(x) P(y), for all outcomes x and y where neither factor is zero."""
     check_enumeration(len(space) ** 2, 8)
-    events = [event_from_mask(space, single(place)) for place in range(len(space))]
-    ruled_out = [event_bound(events[j], None, ZERO) for j, high in enumerate(bounds.upper) if not high]
-    odds = [
-        Statement(
-            (Term(ONE, events[i], None), Term(Rational(-low, high), events[j], None)), ZERO, None, space, precision
-        )
-        for i, low in enumerate(bounds.lower)
-        for j, high in enumerate(bounds.upper)
-        if low and high and i != j
-    ]
-    return (*ruled_out, *odds)
+    events = [event_from_mask(space, 1 << place) for place in range(len(space))]
+    for (x, low, _), (y, _, high) in permutations(zip(events, lower, upper, strict=True), 2):
+        if not (low and high):
+            continue
+        if type(high) is Rational:
+            left, right = ONE, Rational(-low.numerator * high.denominator, low.denominator * high.numerator)
+        else:  # a symbol may be zero, so it is not divided by
+            left, right = simplest(high), simplest(-low)
+        yield Statement((Term(left, x, None), Term(right, y, None)), ZERO, None, space)
+
+
+def interval_core(lower: Sequence[int], upper: Sequence[int], scale: int) -> IntervalCore:
+    """The pmfs between bounds on each outcome, which are integers over `scale`."""
+    return IntervalCore(lower, list(map(sub, upper, lower)), scale - sum(lower))
+
+
+def core_above(row: Sequence[int], top: int, bottom: int) -> IntervalCore:
+    """The pmfs that give each outcome at least its entry of the row, times `top / bottom`."""
+    divisor = math.gcd(bottom, top * math.gcd(*row))
+    scale = bottom // divisor
+    return interval_core([x * top // divisor for x in row], [scale] * len(row), scale)

@@ -14,7 +14,7 @@ from imprecise.geometry.enumeration import conversion
 from imprecise.geometry.linear import Matrix, distinct_rays, matrix, primitive
 from imprecise.geometry.programs import Program
 from imprecise.storage import lrs_output
-from imprecise.storage.cdd_text import Table, read_table
+from imprecise.storage.cdd_text import CddMatrix, read_table
 from imprecise.storage.labels import read_label, write_label
 from imprecise.storage.values import write_numbers
 from imprecise.support import track
@@ -80,7 +80,7 @@ def read(text: str, suffix: str, space: Space | None) -> CredalSet:
     return _from_points(table, space) if table.holds_points else _from_inequalities(table, space)
 
 
-def _from_points(table: Table, space: Space) -> CredalSet:
+def _from_points(table: CddMatrix, space: Space) -> CredalSet:
     points = []
     for number, (scale, *coordinates) in enumerate(table.rows, 1):
         if scale <= 0 or number in table.linearity:
@@ -89,7 +89,7 @@ def _from_points(table: Table, space: Space) -> CredalSet:
     return CredalSet.from_points(space, points)
 
 
-def _from_inequalities(table: Table, space: Space) -> CredalSet:
+def _from_inequalities(table: CddMatrix, space: Space) -> CredalSet:
     system = matrix([read_row(row)[0] for row in table.rows], table.size + 1)
     # An equation is its row together with the opposite one.
     parts = [system, -system[[number - 1 for number in table.linearity]]]

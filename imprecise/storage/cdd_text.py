@@ -28,7 +28,7 @@ ROUNDED = re.compile(r"-?\d\.\d{6}(?!000)\d{3}E[-+]\d\d")
 
 
 @dataclass(frozen=True)
-class Table:
+class CddMatrix:
     """The rows between `begin` and `end`, and what the words around them say of those rows."""
 
     rows: list[list[Rational]]
@@ -38,7 +38,7 @@ class Table:
     nonnegative: bool  # the rows leave out x >= 0
 
 
-def read_table(lines: list[str], points_by_default: bool) -> Table:
+def read_table(lines: list[str], points_by_default: bool) -> CddMatrix:
     """The one polyhedron in these stripped lines. The default decides if no keyword says what its rows are."""
     words = _words(lines)
     spans = _spans(words)
@@ -58,7 +58,7 @@ def read_table(lines: list[str], points_by_default: bool) -> Table:
     for word in options:
         if word in ("H-representation", "V-representation"):
             holds_points = word == "V-representation"
-    return Table(rows, width - 1, holds_points, _linearity(options, len(rows)), "nonnegative" in options)
+    return CddMatrix(rows, width - 1, holds_points, _linearity(options, len(rows)), "nonnegative" in options)
 
 
 def _words(lines: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """The codecs of objects that stand alone, and are not derived from other models."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import cast
 
@@ -20,6 +20,7 @@ from imprecise.credal import CredalSet, Exchangeable, Named, Points, Stated
 from imprecise.errors import InputError
 from imprecise.evidence import MassFunction
 from imprecise.learning import RadicalPmf, normalised, radical_masses
+from imprecise.models.definitions import rebuild
 from imprecise.spaces import Event, Gamble, mask_of
 from imprecise.spaces.logic import Variable, function_of
 from imprecise.storage.codec import Codec, Context, Savable
@@ -89,7 +90,7 @@ class NamedModelCodec(Codec[Named]):
     kind, fields, saves = "named_model", ("name", "parameters"), Named
 
     def write(self, item: Named) -> Sequence[Json]:
-        pairs = item.recipe.parameters.items()
+        pairs = item.recipe.parameters().items()
         return [
             item.recipe.name,
             {key: write_number(x) if isinstance(x, Fraction) else write_numbers(x) for key, x in pairs},
@@ -97,18 +98,7 @@ class NamedModelCodec(Codec[Named]):
 
     def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
         name, parameters = values
-        if (
-            name not in models.__all__
-            or name in ("outer_intervals", "exchangeable", "random_intervals")
-            or not isinstance(parameters, dict)
-        ):
-            raise InputError(f"{name!r} with {parameters!r:.60} is not a named model.")
-        build: Callable[..., CredalSet] = getattr(models, str(name))
-        if build is models.npi:  # its data make its space
-            return build(**parameters)
-        return build(
-            context.space, **{key: context.vector(x) if isinstance(x, list) else x for key, x in parameters.items()}
-        )
+        return rebuild(name, context.space, parameters, context.precision)
 
 
 class StatedCodec(Codec[Stated]):

@@ -6,6 +6,8 @@ import os
 import re
 import secrets
 import shutil
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -18,7 +20,13 @@ from imprecise.storage.records import space_of
 from imprecise.storage.uai_format import Order
 
 CDD_SUFFIXES = (".ine", ".ext")
-JSON_SUFFIXES = (".json", ".txt")
+WRITERS: dict[str, Callable[[Savable], str]] = {
+    ".json": json_format.write,
+    ".txt": json_format.write,
+    ".ine": partial(cdd_format.write, suffix=".ine"),
+    ".ext": partial(cdd_format.write, suffix=".ext"),
+    ".uai": uai_format.write,
+}
 # These suffixes only choose the advice in an error.
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm", ".ods", ".parquet", ".feather", ".dta", ".sav"}
 FIGURE_SUFFIXES = {".png", ".svg", ".pdf", ".eps", ".ps", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"}
@@ -67,17 +75,14 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
         raise InputError(
             f"Cannot save {Path(path).name}: save writes .json, .ine, .ext and .uai. {_how_to_write(suffix)}"
         )
-    if suffix in CDD_SUFFIXES:
-        text = cdd_format.write(model, suffix)
-    else:
-        text = uai_format.write(model) if suffix == ".uai" else json_format.write(model)
+    text = WRITERS.get(suffix, json_format.write)(model)
     _write_atomically(Path(path).expanduser().resolve(), text)  # through a link, not over it
 
 
 def _is_foreign(suffix: str) -> bool:
     """Whether it could be another format's suffix. The end of a name such as `delta=0.25` could not."""
     is_suffix = suffix[1:].isalnum() and not suffix[1:].isdecimal()
-    return is_suffix and suffix not in (*JSON_SUFFIXES, *CDD_SUFFIXES, ".uai")
+    return is_suffix and suffix not in WRITERS
 
 
 def _write_atomically(target: Path, text: str) -> None:

@@ -7,7 +7,7 @@ few facets, which make a larger one. Only the comments tell. Their wording here 
 import re
 
 from imprecise.errors import InputError
-from imprecise.storage.cdd_text import STARS, Table
+from imprecise.storage.cdd_text import STARS, CddMatrix
 
 TOTALS = r"\*Totals: (vertices|facets)=(\d{1,18})"
 # The start of a line, for each option after which part of the answer may be missing.
@@ -63,7 +63,7 @@ def refuse_partial_answer(lines: list[str]) -> None:
         )
 
 
-def refuse_missing_rows(lines: list[str], table: Table) -> None:
+def refuse_missing_rows(lines: list[str], table: CddMatrix) -> None:
     """Raise if the table has fewer rows than lrs counted, or as many as lrs was allowed to write."""
     totals = _find(TOTALS, lines)
     if totals is None:

@@ -132,6 +132,7 @@ BY_TYPE = {codec.saves: codec for codec in CODECS}
 
 
 def _codec_for(subject: object) -> Codec[Any]:
+    """The codec of the subject's type, or else of its nearest base class."""
     for kind in type(subject).__mro__:
         if kind in BY_TYPE:
             return BY_TYPE[kind]
@@ -141,8 +142,13 @@ def _codec_for(subject: object) -> Codec[Any]:
     )
 
 
+def _subject(item: Savable) -> object:
+    """What a codec writes: for a credal set, its description."""
+    return description_of(item) if isinstance(item, CredalSet) else item
+
+
 def space_of(item: Savable) -> Outcomes:
-    if not isinstance(item, CredalSet) and not _codec_for(item).has_space:
+    if not _codec_for(_subject(item)).has_space:
         return NO_SPACE
     return item if isinstance(item, Space) else cast(Model, item).space
 
@@ -157,7 +163,7 @@ def _written(codec: Codec[Any], subject: object) -> Record:
 
 def _record(item: Savable) -> Record:
     """The record of an object, or of the last step that derived it."""
-    subject = description_of(item) if isinstance(item, CredalSet) else item
+    subject = _subject(item)
     return _written(_codec_for(subject), subject)
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
-from imprecise import models
 from imprecise.arithmetic import from_tree, tree_of
-from imprecise.errors import InputError
 from imprecise.formulas import (
     Band,
     Formula,
@@ -16,6 +14,7 @@ from imprecise.formulas import (
     formula_from,
     parts_of_formula,
 )
+from imprecise.models.definitions import rebuild
 from imprecise.storage.codec import Codec, Context
 from imprecise.storage.labels import Json, Record, fields, listed
 from imprecise.storage.values import write_statements
@@ -42,11 +41,9 @@ class ParametricFamilyCodec(Codec[ParametricFamily]):
 
     def read(self, context: Context, values: Sequence[Json]) -> ParametricModel:
         name, numbers, vectors = cast(tuple[str, Record, Record], values)
-        if name not in models.__all__:
-            raise InputError(f"{name!r:.60} is not a named model.")
         parameters = {key: from_tree(x) for key, x in numbers.items()}
         parameters |= {key: list(map(from_tree, listed(x))) for key, x in vectors.items()}
-        return getattr(models, name)(context.space, **parameters)
+        return cast(ParametricModel, rebuild(name, context.space, parameters))
 
 
 class FormulaCodec(Codec[Formula]):

@@ -14,7 +14,10 @@ from imprecise import CredalSet, InputError, LowerProbability, Space, SureLossEr
 from tests import shapes
 from tests.oracles import cdd_extreme, cdd_vertices, dot, event_rows, normalised, plain, subsets
 
-NAMES = [name for name in models.__all__ if name not in ("npi", "random_intervals", "outer_intervals", "exchangeable")]
+NAMES = [
+    *["linear_vacuous", "pari_mutuel", "total_variation", "vertical_barrier", "constant_odds_ratio"],
+    *["probability_intervals", "pbox", "possibility", "density_ratio", "idm"],
+]  # those that `instance` has an oracle for
 
 
 def instance(data, name, X):
@@ -36,6 +39,10 @@ def instance(data, name, X):
             return (centre, 2 * d), on_events(lambda A: max(0, (1 + 2 * d) * mass(centre, A) - 2 * d))
         case "total_variation":
             return (centre, d), on_events(lambda A: max(0, mass(centre, A) - d))
+        case "vertical_barrier":
+            intercept = -2 * a[0]
+            slope = d - intercept
+            return (centre, intercept, slope), on_events(lambda A: max(0, slope * mass(centre, A) + intercept))
         case "idm":
             return (counts, 1 + d), on_events(lambda A: mass(counts, A) / (sum(counts) + 1 + d))
         case "possibility":

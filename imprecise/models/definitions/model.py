@@ -13,9 +13,9 @@ class NamedModel(CredalSet):
 
     def __init__(self, description: Named) -> None:
         super().__init__(description)
-        self.name, self._parameters = description.recipe.name, description.recipe.parameters
+        self.name, self._recipe = description.recipe.name, description.recipe
 
     @property
     def parameters(self) -> dict[str, Parameter]:
         """The arguments that built it, as they were read."""
-        return dict(self._parameters)
+        return self._recipe.parameters()
