@@ -11,7 +11,7 @@ from imprecise.decisions import scores
 from imprecise.decisions.e_admissibility import admissible_together, member_favouring
 from imprecise.decisions.maximality import Dominance, dominance_from_bounds, dominance_from_members, maximal_among_few
 from imprecise.decisions.pointwise import admissible
-from imprecise.decisions.problem import Problem
+from imprecise.decisions.problem import DecisionProblem
 from imprecise.geometry.polytopes import Polytope
 from imprecise.support import Cached, lazy, track
 
@@ -37,7 +37,7 @@ UNSORTED_RIVALS = 400  # up to here, that program is quicker than first dropping
 class Criteria(Cached):
     """What each criterion makes of the problem that was `asked`. An option is known by its position."""
 
-    def __init__(self, asked: Problem, pessimism: Fraction = Fraction(0)) -> None:
+    def __init__(self, asked: DecisionProblem, pessimism: Fraction = Fraction(0)) -> None:
         self.asked, self.pessimism = asked, pessimism
         self.problem = asked.on_its_variables()
         self.has_members = isinstance(asked.model, PolytopeModel)

@@ -1,23 +1,36 @@
-"""E-admissibility: an option is kept if it is best under some pmf. That pmf need not be a vertex."""
+"""E-admissibility: an option f is kept if some pmf p of the model has p(f - g) >= 0 for every rival g.
+
+That is a linear feasibility problem, whose constraints are the rows f - g, of shape (rivals, outcomes). Only maximal
+rivals need a row, since a dominated rival is never better than the one that dominates it. `member_favouring` solves
+the problem for one option, and `admissible_together` shares one program between all of them.
+
+The pmf need not be a vertex. Below, the sure 6 is best only near the middle, and the sure 4 of the second problem is
+maximal but best nowhere:
+
+>>> M = CredalSet.vacuous(Space(["a", "b"]))
+>>> choose(M, [[10, 0], [0, 10], [6, 6]], "e_admissibility"), choose(M, [[10, 0], [0, 10], [4, 4]], "e_admissibility")
+([0, 1, 2], [0, 1])
+
+For the criterion, see Troffaes (2007).
+"""
 
 import numpy as np
 
 from imprecise.decisions.maximality import Dominance
-from imprecise.decisions.problem import Problem
-from imprecise.geometry.linear import Matrix, Row, integers, signs, unit
+from imprecise.decisions.problem import DecisionProblem
+from imprecise.geometry.linear import Indices, Row, integers, signs, unit
 from imprecise.geometry.polytopes import Polytope
 from imprecise.geometry.programs import Program
 from imprecise.support import track
 
-RIVALS_AT_ONCE = 300  # up to here one program over all the maximal options beats generating its constraints
 RIVALS_IN_ONE_PROGRAM = 4000  # up to here, one program with a cost for each option beats a program for each
 RIVALS_PER_OUTCOME = 3  # constraints generated in a round; a solution rests on at most one for each outcome
 
 
-def member_favouring(option: int, problem: Problem, members: Polytope, dominance: Dominance) -> Row | None:
+def member_favouring(option: int, problem: DecisionProblem, members: Polytope, dominance: Dominance) -> Row | None:
     """A member under which no rival is better than the option; None if there is none.
 
-    This is one linear program, with a constraint for each maximal rival. Among many rivals few constraints bind, so
+    This is one linear program, with a constraint for each maximal rival. Few of the constraints bind, so
     they are generated: each round adds those that the last solution breaks most.
     """
     if option in dominance.dominators:
@@ -26,11 +39,7 @@ def member_favouring(option: int, problem: Problem, members: Polytope, dominance
         return dominance.best_under[option]
     advantages, _ = problem.payoffs.advantages(dominance.maximal, option)
     leads = integers(-advantages)
-    nothing, everything = [0] * members.size, [1] * members.size
-    if len(leads) <= RIVALS_AT_ONCE:
-        optimum = members.restricted_minimum(leads, nothing, everything)
-        return optimum and optimum.point
-
+    zeros, ones = [0] * members.size, [1] * members.size
     float_leads = unit(leads)
     point = next(iter(dominance.best_under.values()))
     constraints = leads[:0]
@@ -42,14 +51,14 @@ def member_favouring(option: int, problem: Problem, members: Polytope, dominance
         shortfalls = float_leads[broken] @ unit(weights[None])[0]
         worst = broken[np.argsort(shortfalls)[: RIVALS_PER_OUTCOME * members.size]]
         constraints = np.vstack([constraints, leads[worst]])
-        optimum = members.restricted_minimum(constraints, nothing, everything)
+        optimum = members.restricted_minimum(constraints, zeros, ones)
         if optimum is None:
             return None
         point = optimum.point
 
 
-def admissible_together(problem: Problem, members: Polytope, rivals: Matrix) -> list[int] | None:
-    """The E-admissible ones among some options that hold all such; None if they are better taken one by one.
+def admissible_together(problem: DecisionProblem, members: Polytope, rivals: Indices) -> list[int] | None:
+    """The E-admissible options, which must all be among `rivals`; None if they are better taken one by one.
 
     One further column t is at least every option's expectation. An option is best under some member just if t less its
     expectation can be zero. So all share one program, and each solution settles every option that is best there.

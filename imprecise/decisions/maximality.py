@@ -1,15 +1,30 @@
-"""Maximality: an option is dropped if another has a greater expectation under every pmf.
+"""Maximality: an option f is dropped if some rival g dominates it, which means L(g - f) > 0 for the lower prevision L.
 
-The options are taken in an order in which each comes after all that dominate it. Dominance is transitive, so each
-need only be compared with the maximal options found so far. No table over pairs of options is kept.
+A dominating rival has the greater expectation under every pmf of the model. So each such pmf ranks the options, and
+only a rival that stands above f in every ranking can dominate it. The rankings form an array of shape (pmfs, options).
+
+1. The options are taken from the top of the first ranking, so that each comes after all that dominate it.
+2. Dominance is transitive, so an option is compared only with the maximal options found so far.
+3. A comparison minimises the expectation of g - f. If it refutes the dominance, its pmf gives one more ranking.
+
+No table over all pairs of options is kept. Below, the sure 4 dominates the sure 3, and the rest are maximal:
+
+>>> X = Space(["a", "b"])
+>>> gambles = [X.gamble(payoffs) for payoffs in ([10, 0], [0, 10], [4, 4], [3, 3])]
+>>> from imprecise.core import UNCONDITIONAL
+>>> dominance = dominance_from_bounds(DecisionProblem(CredalSet.vacuous(X), UNCONDITIONAL, gambles))
+>>> dominance.maximal.tolist(), dominance.dominators
+([0, 1, 2], {3: 2})
+
+For the criterion, see Troffaes (2007).
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from imprecise.decisions.problem import Problem, ranks_of
-from imprecise.geometry.linear import Matrix, Row, integers, product, rounding_error, unit
+from imprecise.decisions.problem import DecisionProblem, ranks_of
+from imprecise.geometry.linear import Indices, Row, integers, product, rounding_error, unit
 from imprecise.geometry.polytopes import Polytope
 from imprecise.support import track
 
@@ -20,7 +35,7 @@ PAIRED_CELLS = 20_000  # pairs of options, times outcomes and points, that one f
 
 class Dominance(NamedTuple):
     dominators: dict[int, int]  # for each option that is not maximal, a maximal one that dominates it
-    maximal: Matrix
+    maximal: Indices
     best_under: dict[int, Row]  # for some options, a pmf met on the way under which it is best
 
 
@@ -36,7 +51,7 @@ class Rankings:
     def is_full(self) -> bool:
         return self._used == self._room
 
-    def add(self, ranks: Matrix) -> None:
+    def add(self, ranks: Indices) -> None:
         if self._used == len(self._ranks):
             self._ranks = np.vstack([self._ranks, self._ranks[: self._room - self._used]])
         self._ranks[self._used] = ranks
@@ -45,7 +60,7 @@ class Rankings:
     def best_first(self) -> list[int]:
         return np.argsort(-self._ranks[0], kind="stable").tolist()
 
-    def always_above(self, option: int, rivals: Matrix) -> Matrix:
+    def always_above(self, option: int, rivals: Indices) -> Indices:
         """The rivals that stand above the option in every ranking: only they can dominate it."""
         start, first = 0, 2 if len(rivals) > FEW_RIVALS else 32
         while start < self._used and len(rivals):
@@ -57,8 +72,8 @@ class Rankings:
         return rivals
 
 
-def dominance_from_bounds(problem: Problem) -> Dominance:
-    """For any model. A rival that dominates has both the greater lower and the greater upper prevision."""
+def dominance_from_bounds(problem: DecisionProblem) -> Dominance:
+    """Dominance under any model. A dominating rival has both the greater lower and the greater upper prevision."""
     rankings = Rankings(len(problem))
     for bounds in (problem.lower, problem.upper):
         rankings.add(ranks_of(np.array(bounds, dtype=object)))
@@ -75,8 +90,11 @@ def dominance_from_bounds(problem: Problem) -> Dominance:
     return Dominance(dominators, np.sort(maximal[:count]), {})
 
 
-def maximal_among_few(problem: Problem, members: Polytope) -> list[int] | None:
-    """For a few options and the hull of a few points, as of an ensemble, all pairs at once; otherwise None."""
+def maximal_among_few(problem: DecisionProblem, members: Polytope) -> list[int] | None:
+    """The maximal options, if they are few and the model is the hull of a few points; otherwise None.
+
+    All pairs are compared at once, which nearly halves the time of a loop over the predictions of an ensemble.
+    """
     points, count = members.given_points(), len(problem)
     if not len(points) or count**2 * (len(points) + members.size) > PAIRED_CELLS:
         return None
@@ -89,13 +107,13 @@ def maximal_among_few(problem: Problem, members: Polytope) -> list[int] | None:
     return sorted(set(range(count)).difference(options[dominates].tolist()))
 
 
-def dominance_from_members(problem: Problem, members: Polytope) -> Dominance:
-    """For a polytope. A pmf that refutes one dominance ranks all the options, and so refutes many more."""
+def dominance_from_members(problem: DecisionProblem, members: Polytope) -> Dominance:
+    """Dominance under a polytope. A pmf that refutes one dominance ranks all the options, and so refutes more."""
     payoffs, rankings = problem.payoffs, Rankings(len(problem))
     met: set[tuple[int, ...]] = set()
     best_under: dict[int, Row] = {}
 
-    def meet(point: Row) -> None:
+    def rank_under(point: Row) -> None:
         if rankings.is_full or tuple(point) in met:
             return
         met.add(tuple(point))
@@ -104,14 +122,14 @@ def dominance_from_members(problem: Problem, members: Polytope) -> Dominance:
         for option in np.flatnonzero(ranks == ranks.max()).tolist():
             best_under[option] = point
 
-    def first_dominator(option: int, rivals: Matrix) -> int | None:
+    def first_dominator(option: int, rivals: Indices) -> int | None:
         while len(rivals):
             advantage, _ = payoffs.advantages(rivals[:1], option)
             worst = members.minimum(advantage[0].tolist())
             assert worst is not None
             if worst.value > 0:
                 return int(rivals[0])
-            meet(worst.point)
+            rank_under(worst.point)
             rivals = rivals[1:]
             if len(rivals):
                 advantages, _ = payoffs.advantages(rivals, option)
@@ -120,7 +138,7 @@ def dominance_from_members(problem: Problem, members: Polytope) -> Dominance:
 
     any_member = members.minimum([0] * members.size)
     assert any_member is not None
-    meet(any_member.point)
+    rank_under(any_member.point)
     dominators = {}
     maximal, count = np.empty(len(problem), dtype=np.intp), 0
     for option in track(rankings.best_first(), "Maximality"):

@@ -1,4 +1,14 @@
-"""Admissibility: an option is dropped if another pays as much in every outcome, and more in some. It needs no model."""
+"""Admissibility: an option f is dropped if some rival g has g >= f in every outcome, and g > f in some.
+
+It needs no probabilities. Each payoff is replaced by its rank within its outcome, in an array of shape (outcomes,
+options). A dominating rival has the greater total of ranks. So the options are taken by decreasing total, and each is
+compared with those kept so far, which is enough since dominance is transitive.
+
+>>> choose(CredalSet.vacuous(Space(["a", "b"])), [[1, 2], [1, 3], [2, 0]], "admissibility")
+[1, 2]
+
+For the criterion, see Troffaes (2007).
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,21 +17,20 @@ from itertools import pairwise
 import numpy as np
 
 from imprecise.arithmetic import precision_of
-from imprecise.decisions.problem import Problem
-from imprecise.geometry.linear import Matrix
+from imprecise.decisions.problem import DecisionProblem
+from imprecise.geometry.linear import Indices
 from imprecise.spaces import Gamble, flags_of, is_large, range_of, row_of, scale_of
 from imprecise.support import track
 
 
-def admissible(problem: Problem) -> list[int]:
-    """Given an event, only its outcomes count."""
+def admissible(problem: DecisionProblem) -> list[int]:
+    """The positions of the admissible options. Given an event, only its outcomes count."""
     space, given = problem.model.space, problem.condition.event
     if is_large(space):
         return _from_ranges([gamble if given is None else gamble * given.indicator for gamble in problem.gambles])
     outcomes = range(len(space)) if given is None else np.flatnonzero(flags_of(given)).tolist()
     ranks = np.array([_ranks_in(problem, outcome) for outcome in track(outcomes, "Outcomes")])
     totals = ranks.sum(axis=0)
-    # An option that dominates another has the greater total, and dominance is transitive.
     kept, kept_ranks, count = [], np.empty_like(ranks), 0
     start_of_tie, tied_total = 0, None  # the kept options from there on have the present total, and cannot dominate
     for option in track(np.argsort(-totals, kind="stable").tolist(), "Admissibility"):
@@ -34,7 +43,7 @@ def admissible(problem: Problem) -> list[int]:
     return sorted(kept)
 
 
-def _ranks_in(problem: Problem, outcome: int) -> Matrix:
+def _ranks_in(problem: DecisionProblem, outcome: int) -> Indices:
     """The rank of each option's payoff. Payoffs that differ by rounding alone share one."""
     ranks = problem.payoffs.ranks_in(outcome)
     if not problem.payoff_error:
@@ -51,7 +60,7 @@ def _ranks_in(problem: Problem, outcome: int) -> Matrix:
 
 
 def _from_ranges(gambles: Sequence[Gamble]) -> list[int]:
-    """For a space that is not listed."""
+    """The admissible options on a space too large to list, from the range of each difference of two options."""
 
     def dominates(rival: Gamble, option: Gamble) -> bool:
         least, greatest = range_of(rival - option)

@@ -10,7 +10,7 @@ from imprecise.arithmetic import Rational, precision_of, read_row
 from imprecise.core import UNCONDITIONAL, Condition, JointSpace, Model, PolytopeModel, is_unlisted
 from imprecise.credal import ConditionalMarginal, CredalSet
 from imprecise.errors import InputError
-from imprecise.geometry.linear import Matrix, Row, integers, magnitude, matrix, product, times, with_headroom
+from imprecise.geometry.linear import Indices, Matrix, Row, integers, magnitude, matrix, product, times, with_headroom
 from imprecise.inputs import named, read_table, row_labels
 from imprecise.spaces import Gamble, GambleLike, Outcomes, gamble_from_row, read_gamble, row_of, scale_of
 from imprecise.spaces.logic import Coordinates, moved, names_in, size_of_values
@@ -20,7 +20,7 @@ Options = Mapping[Any, GambleLike] | Iterable[GambleLike]
 
 
 class _Option(NamedTuple):
-    """Its name in an error, which is written only then."""
+    """The name of an option, which is formatted only if an error needs it."""
 
     key: Hashable
 
@@ -45,7 +45,7 @@ def read_options(space: Outcomes, options: Options) -> dict[Hashable, Gamble]:
     return gambles
 
 
-class Problem(Cached):
+class DecisionProblem(Cached):
     """Options under a model. An option is known by its position in `gambles`."""
 
     def __init__(self, model: Model, condition: Condition, gambles: Sequence[Gamble]) -> None:
@@ -53,7 +53,7 @@ class Problem(Cached):
         self.model_error = precision_of(model).error
         self.payoff_error = precision_of(*gambles).error  # that of the coarsest option
 
-    def on_its_variables(self) -> "Problem":
+    def on_its_variables(self) -> "DecisionProblem":
         """On a space that is not listed, the same problem under the conditional marginal of the options' variables."""
         model = self.model
         if not isinstance(model, PolytopeModel) or not is_unlisted(model):
@@ -63,7 +63,7 @@ class Problem(Cached):
             return self
         coordinates = Coordinates.named(cast(JointSpace, model.space), names)
         marginal = CredalSet(ConditionalMarginal(model, coordinates, self.condition))
-        return Problem(marginal, UNCONDITIONAL, [moved(gamble, marginal.space) for gamble in self.gambles])
+        return DecisionProblem(marginal, UNCONDITIONAL, [moved(gamble, marginal.space) for gamble in self.gambles])
 
     def __len__(self) -> int:
         return len(self.gambles)
@@ -90,7 +90,10 @@ class Problem(Cached):
 
 
 class Payoffs:
-    """The options as rows of integers. Each keeps its own denominator, since a common one grows with their number."""
+    """The options as integer rows, of shape (options, outcomes).
+
+    Each row keeps its own denominator, since a common one grows with the number of options.
+    """
 
     def __init__(self, gambles: Sequence[Gamble], model_error: Fraction) -> None:
         rows = matrix([row_of(gamble) for gamble in gambles], len(gambles[0]))
@@ -104,7 +107,7 @@ class Payoffs:
         self._rows, self._scales = with_headroom(rows, bound), with_headroom(scales, bound)
         self._model_error, self._errors = errors[0], with_headroom(integers(errors[1:]), bound)
 
-    def advantages(self, rivals: Matrix, option: int | Matrix) -> tuple[Matrix, Matrix]:
+    def advantages(self, rivals: Indices, option: int | Indices) -> tuple[Matrix, Matrix]:
         """What each rival g pays more than the option f beyond rounding, as rows and their denominators.
 
         That is g - f - e |g - f| - e_g |g| - e_f |f|, for the relative errors of the model and of the two options.
@@ -126,25 +129,28 @@ class Payoffs:
             rounding += errors[:, None] * abs(payoffs) * is_fractional
         return self._error_scale * difference - rounding, self._error_scale * denominators
 
-    def shortfalls(self, options: Matrix) -> Matrix:
-        """For each option f, the row of t - (f + s) / 2s, where t is one more column and s exceeds every payoff."""
+    def shortfalls(self, options: Indices) -> Matrix:
+        """Rows of shape (options, outcomes + 1) for t - (f + s) / 2s, where s exceeds the size of every payoff.
+
+        The last column is t. The shift and the scale put the expectation of each option f between 0 and 1.
+        """
         offsets = times(self._scales[options], integers([self.size_bound]), terms=4)[:, None]
         return integers(np.hstack([-self._rows[options] - offsets, 2 * offsets]))
 
-    def ranks_under(self, point: Row) -> Matrix:
+    def ranks_under(self, point: Row) -> Indices:
         """The rank of each option's expectation under a pmf, from 0 for the least. Equal ones share a rank."""
         return self._ranks(product(self._rows, integers(point)))
 
-    def ranks_in(self, outcome: int) -> Matrix:
-        """The same for each option's payoff in one outcome."""
+    def ranks_in(self, outcome: int) -> Indices:
+        """The rank of each option's payoff in one outcome, from 0 for the least. Equal payoffs share a rank."""
         return self._ranks(self._rows[:, outcome])
 
-    def _ranks(self, expectations: Matrix) -> Matrix:
+    def _ranks(self, expectations: Matrix) -> Indices:
         if not self._has_one_scale:
             # Distinct fractions with denominators up to s differ by 1/s^2 at least, so these floors keep their order.
             expectations = times(expectations, integers([magnitude(self._scales) ** 2])) // self._scales
         return ranks_of(expectations)
 
 
-def ranks_of(values: Matrix) -> Matrix:
+def ranks_of(values: Matrix) -> Indices:
     return np.unique(values, return_inverse=True)[1].astype(np.int32)

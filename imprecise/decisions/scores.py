@@ -1,33 +1,42 @@
 """The criteria that compare the options' own bounds: Γ-maximin, Γ-maximax, Hurwicz's, and interval dominance.
 
-Each drops an option whose score is below a rival's. With computed floats the gap must be more than rounding can
-explain, which is shown in one of two ways. Either it exceeds the rounding of the two scores, or the rival is better
-under every pmf, so that the model's rounding moves both scores together.
+With L and U for the lower and the upper prevision, an option f scores L(f), U(f), or a L(f) + (1 - a) U(f) for a
+pessimism a, and is dropped if a rival scores more. Interval dominance drops f if U(f) < L(g) for some rival g.
+
+>>> M, options = CredalSet.vacuous(Space(["a", "b"])), [[0, 10], [4, 5], [1, 3]]
+>>> [choose(M, options, criterion) for criterion in ("maximin", "maximax", "interval_dominance")]
+[[1], [0], [0, 1]]
+
+For the criteria, see Troffaes (2007).
+
+With computed floats the gap must be more than rounding can explain, which is shown in one of two ways. Either it
+exceeds the rounding of the two scores, or the rival is better under every pmf, so that the model's rounding moves both
+scores together.
 """
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from imprecise.core import rounding_of
-from imprecise.decisions.problem import Problem
+from imprecise.decisions.problem import DecisionProblem
 from imprecise.support import track
 
 
-def maximin(problem: Problem) -> list[int]:
+def maximin(problem: DecisionProblem) -> list[int]:
     return _unbeaten(problem, problem.lower, problem.lower)
 
 
-def maximax(problem: Problem) -> list[int]:
+def maximax(problem: DecisionProblem) -> list[int]:
     return _unbeaten(problem, problem.upper, problem.upper)
 
 
-def hurwicz(problem: Problem, pessimism: Fraction) -> list[int]:
+def hurwicz(problem: DecisionProblem, pessimism: Fraction) -> list[int]:
     bounds = zip(problem.lower, problem.upper, strict=True)
     scores = [upper - pessimism * (upper - lower) for lower, upper in bounds]
     return _unbeaten(problem, scores, scores)
 
 
-def interval_dominance(problem: Problem) -> list[int]:
+def interval_dominance(problem: DecisionProblem) -> list[int]:
     def greatest_width(option: int) -> Fraction:
         """As L(g) - U(f) >= L(g - f) - (U(f) - L(f)), a rival's advantage must exceed the option's imprecision."""
         gamble, lower, upper = problem.gambles[option], problem.lower[option], problem.upper[option]
@@ -39,7 +48,7 @@ def interval_dominance(problem: Problem) -> list[int]:
 
 
 def _unbeaten(
-    problem: Problem,
+    problem: DecisionProblem,
     scores: Sequence[Fraction],
     rival_scores: Sequence[Fraction],
     advantage_needed: Callable[[int], Fraction] = lambda option: Fraction(0),
@@ -78,7 +87,7 @@ def _unbeaten(
     return [option for option in track(contenders, "Near ties") if not is_beaten(option)]
 
 
-def _most_rounding(problem: Problem) -> Fraction:
+def _most_rounding(problem: DecisionProblem) -> Fraction:
     """A bound on `rounding_of` for all the options at once."""
     size = problem.payoffs.size_bound
     return (2 * problem.model_error + 3 * problem.payoff_error) * size

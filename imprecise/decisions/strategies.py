@@ -1,9 +1,19 @@
-"""The strategies of a decision tree, found from the leaves to the root.
+"""The strategies of a decision tree, by backward induction from the leaves to the root.
 
-Each subtree's plans are compared as gambles that pay nothing where the subtree is not reached. Two strategies that
-differ only there differ by just that gamble. So a plan that is dominated there, or is best under no pmf, can be part of
-no strategy that is maximal, or E-admissible. This needs no assumption on probability zero: an event that may have it
-just leaves no plan dominated. Comparing the plans by their own lower previsions would not be valid.
+A substrategy is a strategy for one subtree, with the gamble that it pays: zero where the subtree is not reached.
+
+- A leaf has one substrategy, which pays the leaf's gamble times the indicator of what is known there.
+- A decision node has the substrategies of all its branches.
+- A chance node has one for each way to pick a substrategy in every branch, and it pays the sum of their gambles.
+
+Their number multiplies at chance nodes, so they are pruned there. Two strategies that differ only in one subtree differ
+by the difference of those gambles. So a substrategy that is dominated, or is best under no pmf, can be part of no
+strategy that is maximal, or E-admissible. This needs no assumption on probability zero: an event that may have it just
+leaves no substrategy dominated. Pruning by the substrategies' own lower previsions would not be valid.
+
+>>> dress = Decision({"coat": [10, 15], "no coat": [5, 20]})
+>>> [each.gamble for each in strategies(Chance([("rain", dress), ("sun", dress)]), Space(["rain", "sun"]))]
+[(10, 15), (10, 20), (5, 15), (5, 20)]
 """
 
 from __future__ import annotations
@@ -51,17 +61,18 @@ class Place(NamedTuple):
         return Place((*self.route, position), (*self.path, step), (*self.captions, caption), conditions, known)
 
 
-class Plan(NamedTuple):
-    """A strategy for one subtree: the place to which its first choice leads, if any, and the plans that follow."""
+class Substrategy(NamedTuple):
+    """A strategy for one subtree: the place to which its first choice leads, if any, and the substrategies after it."""
 
     gamble: Gamble  # what it pays where the subtree is reached
     chosen: Place | None = None
-    parts: tuple[Plan, ...] = ()
+    parts: tuple[Substrategy, ...] = ()
     code: int = 0  # a hash of all its choices
 
 
-def _joined(one: Plan, other: Plan) -> Plan:
-    return Plan(one.gamble + other.gamble, None, (one, other), hash((one.code, other.code)))
+def _joined(one: Substrategy, other: Substrategy) -> Substrategy:
+    """The substrategy that follows two others, in different branches of a chance node."""
+    return Substrategy(one.gamble + other.gamble, None, (one, other), hash((one.code, other.code)))
 
 
 class Strategy(Inline):
@@ -88,7 +99,7 @@ class Strategy(Inline):
     ({(): 'look out', ('look out', {rain}): 'coat', ('look out', {sun}): 'no coat'}, (10, 20), ['look out', 'no coat'])
     """
 
-    def __init__(self, tree: Tree, plan: Plan) -> None:
+    def __init__(self, tree: Tree, plan: Substrategy) -> None:
         self._tree, self._plan, self.gamble = tree, plan, plan.gamble
 
     @lazy
@@ -160,21 +171,21 @@ class _Induction:
         unpruned = "A table and interval dominance need them all; use choose with another criterion"
         check_strategies(count, pruned if self.keep else unpruned)
 
-    def _pruned(self, plans: list[Plan]) -> list[Plan]:
+    def _pruned(self, plans: list[Substrategy]) -> list[Substrategy]:
         if self.keep is None or len(plans) == 1:
             return plans
         return [plans[position] for position in self.keep([plan.gamble for plan in plans])]
 
-    def plans(self, node: object, place: Place) -> Task[list[Plan]]:
-        """Those of a subtree, of which the last choices are not yet pruned."""
+    def plans(self, node: object, place: Place) -> Task[list[Substrategy]]:
+        """The substrategies of a subtree. The choices nearest its root are not yet pruned."""
         if not isinstance(node, Tree):
-            return [Plan(named(place, self._leaf, node, place.known))]
-        plans: list[Plan] = []
+            return [Substrategy(named(place, self._leaf, node, place.known))]
+        plans: list[Substrategy] = []
         if node.is_decision:
             for position, (action, subtree) in enumerate(node.branches):
                 after = place.then(position, caption_of(node, position), action)
-                own: list[Plan] = yield self.plans(subtree, after)
-                plans += [Plan(plan.gamble, after, (plan,), hash((action, plan.code))) for plan in own]
+                own: list[Substrategy] = yield self.plans(subtree, after)
+                plans += [Substrategy(plan.gamble, after, (plan,), hash((action, plan.code))) for plan in own]
                 self._check(len(plans))
             return plans
         for position, event in named(place, self._cells, node, place.known):
@@ -217,7 +228,7 @@ class _Induction:
 
 
 def strategies(tree: Tree, space: Outcomes, keep: Keep | None = None) -> list[Strategy]:
-    """In the order of the branches: all, or those whose plans for each subtree `keep` has kept."""
+    """The strategies in the order of the branches: all, or those whose substrategies `keep` has kept."""
     if leaves_of(tree) > limits.strategies:
         raise TooLargeError(
             f"The tree has over {limits.strategies:,} leaves, with each use of a subtree counted. Simplify it, "
@@ -228,7 +239,7 @@ def strategies(tree: Tree, space: Outcomes, keep: Keep | None = None) -> list[St
 
 
 def diagram_of_strategies(chosen: Sequence[Strategy]) -> TreeDiagram:
-    """Their tree, with the branches marked that any of them can follow."""
+    """The diagram of some strategies: their tree, with the branches marked that any of them can follow."""
     tree = chosen[0]._tree
     if any(strategy._tree is not tree and strategy._tree != tree for strategy in chosen):
         raise InputError("These strategies belong to different trees; draw those of one at a time.")

@@ -22,7 +22,7 @@ from imprecise.core import (
     vacuous_note,
 )
 from imprecise.decisions.criteria import CRITERIA, PRUNED_BY, Criteria, Criterion
-from imprecise.decisions.problem import Options, Problem, read_options
+from imprecise.decisions.problem import DecisionProblem, Options, read_options
 from imprecise.decisions.strategies import Strategy, strategies
 from imprecise.decisions.tree import Tree
 from imprecise.display import Block, Reported, Sentence, Table, markup
@@ -56,7 +56,7 @@ class DecisionTable(Reported):
     pessimism : number, default 1/2
         The weight of the lower prevision in Hurwicz's criterion, from 0 to 1.
     given : event, optional
-        What to condition on: a set of outcomes, a label, or a formula in variables.
+        What to condition on: a set of outcomes, a label, or a proposition about variables.
     rule : {"natural", "regular"}, optional
         What to do where `given` may have probability zero. Natural extension is the default; see `Model.lower`.
 
@@ -107,7 +107,9 @@ class DecisionTable(Reported):
             gambles = read_options(self.space, options)
         weight, _ = read_probability(pessimism, "The pessimism")
         self._keys = list(gambles)
-        self._criteria = Criteria(Problem(model, _read_condition(model, given, rule), list(gambles.values())), weight)
+        self._criteria = Criteria(
+            DecisionProblem(model, _read_condition(model, given, rule), list(gambles.values())), weight
+        )
 
     @property
     def dominated_by(self) -> dict[Hashable, Hashable]:
@@ -179,7 +181,7 @@ class DecisionTable(Reported):
         header = ["option", "lower", "upper", *headings.values(), *["E-admissible"] * criteria.has_members, "reason"]
 
         def winners_first() -> list[int]:
-            """Those that the most selective criteria choose, each in turn, and best by their lower prevision."""
+            """The options that the most selective criteria choose, each in turn, by decreasing lower prevision."""
             ranked = [sorted(options, key=lambda k: -problem.lower[k]) for options in chosen.values()]
             ranked.sort(key=len)
             return [*(options[0] for options in ranked), *chain.from_iterable(ranked)]
@@ -285,7 +287,7 @@ def choose(
         condition = _read_condition(model, given, rule)
 
         def keep(gambles: Sequence[Gamble]) -> list[int]:
-            return Criteria(Problem(model, condition, gambles)).chosen(PRUNED_BY[criterion])
+            return Criteria(DecisionProblem(model, condition, gambles)).chosen(PRUNED_BY[criterion])
 
         options = {strategy: strategy.gamble for strategy in strategies(options, model.space, keep)}
     return DecisionTable(model, options, pessimism or 0, given=given, rule=rule)[criterion]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from functools import partial
 from numbers import Number
 from typing import Any, cast
 
@@ -16,7 +17,7 @@ from imprecise.errors import InputError, TooLargeError
 from imprecise.inputs import is_frame, is_series, level_names, named, read_pairs, read_table, row_labels
 from imprecise.spaces import Event, EventLike, GambleLike, Label, Pairs, Subject, gamble_of, snapshot
 from imprecise.spaces.statements import describe
-from imprecise.support import post_order
+from imprecise.support import flat_pickle, post_order
 
 Route = tuple[int, ...]  # from the root, the position of each branch that is taken
 
@@ -56,8 +57,7 @@ class Tree(Reported, Value, ABC):
         return [title, Picture(drawn.svg, drawn.outline)]
 
     def __reduce__(self) -> tuple[object, ...]:
-        """As a flat list of nodes, since pickle would recurse along the tree."""
-        return assembled, (flattened(self),)
+        return flat_pickle(cast(object, self), _subtrees, _maker)
 
 
 class Decision(Tree):
@@ -111,7 +111,7 @@ class Chance(Tree):
     ----------
     branches : list of pairs, or dict
         Each event, with what follows it: a `Decision`, a `Chance`, or a number or a gamble as a leaf. An event is a
-        label, a set of outcomes or a formula in variables. Within what is known by then, the events must neither
+        label, a set of outcomes or a proposition about variables. Within what is known by then, the events must neither
         overlap nor leave an outcome out; that is checked when the tree meets a model. They carry no probabilities:
         those are the model's.
 
@@ -148,13 +148,6 @@ class Chance(Tree):
                 )
         _refuse_probabilities([then for _, then in pairs])
         super().__init__([(snapshot(event), then) for event, then in pairs])
-
-    @classmethod
-    def _restored(cls, pairs: Sequence[tuple[Any, Any]]) -> Chance:
-        """A node that was saved, whose leaves are known to be gambles."""
-        node = cls.__new__(cls)
-        Tree.__init__(node, pairs)
-        return node
 
     def _caption(self, key: EventLike) -> str:
         if isinstance(key, Event):
@@ -232,6 +225,25 @@ def _subtrees(node: object) -> list[object]:
     return [then for _, then in node.branches] if isinstance(node, Tree) else []
 
 
+def _maker(node: object) -> Callable[..., object]:
+    """A picklable function that builds a node or a leaf from its subtrees."""
+    if isinstance(node, Tree):
+        return partial(_restored, node.is_decision, [key for key, _ in node.branches])
+    return partial(_restored, None, node)
+
+
+def _restored(is_decision: bool | None, content: Any, *subtrees: object) -> object:
+    """A saved node, whose `content` is the keys of its branches; or, if `is_decision` is None, the leaf `content`."""
+    if is_decision is None:
+        return content
+    branches = list(zip(content, subtrees, strict=True))
+    if is_decision:
+        return Decision(branches)  # type: ignore[arg-type]
+    node = Chance.__new__(Chance)  # its leaves are known to be gambles, which Chance() could doubt
+    Tree.__init__(node, branches)
+    return node
+
+
 FlatNode = tuple[bool | None, Any]  # whether it is a decision, and its keys with positions; or None, and a leaf
 
 
@@ -253,11 +265,11 @@ def flattened(tree: Tree) -> list[FlatNode]:
 
 
 def assembled(nodes: Iterable[FlatNode]) -> Tree:
+    """The tree whose nodes `flattened` listed."""
     built: list[Any] = []
     for is_decision, content in nodes:
         if is_decision is not None:
-            branches = [(key, built[position]) for key, position in content]
-            content = Decision(branches) if is_decision else Chance._restored(branches)  # type: ignore[arg-type]
+            content = _restored(is_decision, [key for key, _ in content], *(built[position] for _, position in content))
         built.append(content)
     if not isinstance(built[-1], Tree):
         raise InputError("Its last node is a leaf, and must be the root.")
@@ -279,7 +291,7 @@ def _payoff(leaf: Any) -> str:
 
 
 def diagram_of_tree(tree: Tree, taken: Set[Route] | None = None) -> TreeDiagram:
-    """Its picture. The actions at the end of the routes `taken` are marked, and the events that can follow them."""
+    """The diagram of a tree. It marks the actions that end the routes `taken`, and the events that can follow them."""
     if tree._leaves > DRAWN_LEAVES:
         raise TooLargeError(f"A tree is drawn with up to {DRAWN_LEAVES} leaves, and this has {tree._leaves:,}.")
     branches: list[Branch] = []
@@ -301,5 +313,5 @@ def caption_of(node: Tree, position: int) -> str:
 
 
 def leaves_of(tree: Tree) -> int:
-    """How many it has, where a subtree that stands twice counts twice."""
+    """The number of leaves, where a subtree that stands twice counts twice."""
     return tree._leaves

@@ -2,6 +2,7 @@
 
 from imprecise.display import markup
 from imprecise.display.diagram import Bar, Box, Diagram, Place
+from imprecise.display.drawing import Drawing
 from imprecise.display.markup import Inline, Notation
 from imprecise.display.mathematics import Math
 from imprecise.display.projection import CORNERS, Floats, around, thumbnail
@@ -18,17 +19,17 @@ from imprecise.display.report import (
     notation_of,
     text_of,
 )
-from imprecise.display.tree_diagram import NODE_RADIUS, Branch, TreeDiagram
+from imprecise.display.tree_diagram import Branch, TreeDiagram
 
 __all__ = [
     "CORNERS",
     "MOST_ROWS",
-    "NODE_RADIUS",
     "Bar",
     "Block",
     "Box",
     "Branch",
     "Diagram",
+    "Drawing",
     "Floats",
     "Inline",
     "Math",

@@ -1,29 +1,26 @@
-"""A graph whose nodes are boxes with a bar for each value. Its geometry is in points, for any medium."""
+"""The diagram of a network: a graph whose nodes are boxes, with a bar for each value. Lengths are in points."""
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from html import escape
 from typing import NamedTuple
 
 from imprecise.display import markup
-from imprecise.display.report import svg_with_copy
+from imprecise.display.drawing import BLUE, LETTER, ORANGE, Arrowhead, Caption, Drawing, Point, Rectangle, Stroke
 
-Point = tuple[float, float]  # from the top left
 Place = tuple[float, int]  # a column, and a layer
 
-FONT = 11
-LETTER = 0.6 * FONT  # a generous width
 LINE = 15
 PADDING = 6
 TRACK = 44  # the width of a bar from 0 to 1
 GAPS = 14, 34  # between columns, and between layers
 LONGEST_NAME = 24
 LONGEST_EXACT = 6  # characters of a fraction; a longer one is rounded
-BLUE, ORANGE = "#0072B2", "#D55E00"
 
 
 class Bar(NamedTuple):
+    """One value of a variable, with its lower and upper probability if they are known."""
+
     label: str
     bounds: Sequence[Fraction] | None
 
@@ -40,12 +37,14 @@ class Bar(NamedTuple):
 
 
 def _rounded(probability: Fraction) -> str:
-    """To three digits, but never to certainty."""
+    """A probability rounded to three digits, but never to certainty."""
     text = f"{float(probability):.3g}"
     return {"0": "<1e-300", "1": ">0.999"}.get(text, text) if 0 < probability < 1 else text
 
 
 class Box(NamedTuple):
+    """One node of the graph."""
+
     title: str
     place: Place
     bars: Sequence[Bar]
@@ -53,40 +52,15 @@ class Box(NamedTuple):
     is_observed: bool
 
 
-class Rectangle(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
-    colour: str
-    opacity: float  # of its fill
-    is_framed: bool = False
-
-
-class Words(NamedTuple):
-    x: float
-    y: float  # of the middle of the line
-    text: str
-    is_title: bool = False  # bold, and centred on x
-
-
 def shortened(name: str, most: int = LONGEST_NAME) -> str:
     return markup.shortened([name], most)[0]
 
 
-def svg_start(width: float, height: float) -> str:
-    """The opening tag of a drawing that shrinks to fit, and writes in the page's colour."""
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
-        f'width="{1.1 * width:.0f}" style="max-width:100%;height:auto" font-family="sans-serif" '
-        f'font-size="{FONT}" fill="currentColor">'
-    )
-
-
-class Diagram:
-    """`rectangles`, `words` and `arrows`, within a `width` and a `height`."""
+class Diagram(Drawing):
+    """The drawing of a graph. An arc is the positions of its parent and its child among the boxes, and its bends."""
 
     def __init__(self, boxes: Sequence[Box], arcs: Sequence[tuple[int, int, Sequence[Place]]]) -> None:
+        super().__init__()
         bars = [bar for box in boxes for bar in box.bars]
         self._label_width = LETTER * max(len(shortened(bar.label)) for bar in bars) + PADDING
         row_width = self._label_width + TRACK + PADDING + 0.85 * LETTER * max(len(bar.text) for bar in bars)
@@ -96,34 +70,36 @@ class Diagram:
         self._first_column = min(column for column, _ in places)
         self.width = max(self._top(place)[0] for place in places) + self._box_width / 2 + 1
         self.height = max(self._top(box.place)[1] + _height(box) for box in boxes) + 1
-        self.rectangles: list[Rectangle] = []
-        self.words: list[Words] = []
         for box in boxes:
-            self._add(box)
-        self.arrows = [self._arrow(boxes[parent], boxes[child], bends) for parent, child, bends in arcs]
+            self._add_box(box)
+        for parent, child, bends in arcs:
+            self._add_arrow(boxes[parent], boxes[child], bends)
 
     def _top(self, place: Place) -> Point:
         """The middle of the top edge of a box there."""
         across, down = self._box_width + GAPS[0], self._tallest + GAPS[1]
         return (place[0] - self._first_column) * across + self._box_width / 2 + 1, place[1] * down + 1
 
-    def _add(self, box: Box) -> None:
+    def _add_box(self, box: Box) -> None:
         (middle, top), colour = self._top(box.place), ORANGE if box.is_observed else BLUE
         left = middle - self._box_width / 2
-        self.rectangles.append(Rectangle(left, top, self._box_width, _height(box), colour, 0.07, is_framed=True))
-        self.words.append(Words(middle, top + PADDING / 2 + LINE / 2, shortened(box.title), is_title=True))
+        self.rectangles.append(Rectangle(left, top, self._box_width, _height(box), colour, 0.07, 4, is_framed=True))
+        self.captions.append(
+            Caption(middle, top + PADDING / 2 + LINE / 2, shortened(box.title), is_bold=True, is_centred=True)
+        )
         track, y = left + PADDING + self._label_width, top + PADDING / 2 + LINE / 2
         for bar in box.bars:
             y += LINE
-            self.words += [Words(left + PADDING, y, shortened(bar.label)), Words(track + TRACK + PADDING, y, bar.text)]
+            self.captions.append(Caption(left + PADDING, y, shortened(bar.label)))
+            self.captions.append(Caption(track + TRACK + PADDING, y, bar.text))
             self.rectangles.append(Rectangle(track, y - 4, TRACK, 8, "#808080", 0.15))
             for end, opacity in zip(bar.bounds or (), (1, 0.4), strict=False):  # solid up to the lower probability
                 self.rectangles.append(Rectangle(track, y - 4, TRACK * float(end), 8, colour, opacity))
         if box.omitted:
-            self.words.append(Words(left + PADDING, y + LINE, f"and {box.omitted:,} more"))
+            self.captions.append(Caption(left + PADDING, y + LINE, f"and {box.omitted:,} more"))
 
-    def _arrow(self, parent: Box, child: Box, bends: Sequence[Place]) -> list[Point]:
-        """Its last three points are its head. It only slants between the layers, where no box is."""
+    def _add_arrow(self, parent: Box, child: Box, bends: Sequence[Place]) -> None:
+        """An arrow slants only between the layers, where no box is."""
         (x, y), (end_x, end_y) = self._top(parent.place), self._top(child.place)
         points = [(x, y + _height(parent)), (x, y + self._tallest)]
         for x, y in map(self._top, bends):
@@ -131,24 +107,8 @@ class Diagram:
         end_x += max(-1, min(1, (x - end_x) / self._box_width / 3)) * self._box_width * 0.45  # so that heads stay apart
         angle = math.atan2(end_y - points[-1][1], end_x - x)
         barbs = [(end_x - 8 * math.cos(angle + turn), end_y - 8 * math.sin(angle + turn)) for turn in (-0.4, 0.4)]
-        return [*points, (end_x, end_y), *barbs]
-
-    def svg(self) -> str:
-        """For a light or a dark page."""
-        shapes = [svg_start(self.width, self.height)]
-        for arrow in self.arrows:
-            line, head = (" ".join(f"{x:.1f},{y:.1f}" for x, y in part) for part in (arrow[:-2], arrow[-3:]))
-            shapes.append(
-                f'<polyline points="{line}" fill="none" stroke="#888"/><polygon points="{head}" fill="#888"/>'
-            )
-        for x, y, width, height, colour, opacity, is_framed in self.rectangles:
-            frame = f' stroke="{colour}" rx="4"' * is_framed
-            size = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
-            shapes.append(f'<rect {size} fill="{colour}" fill-opacity="{opacity}"{frame}/>')
-        for x, y, text, is_title in self.words:
-            look = ' text-anchor="middle" font-weight="bold"' * is_title
-            shapes.append(f'<text x="{x:.1f}" y="{y + 0.35 * FONT:.1f}"{look}>{escape(text)}</text>')
-        return svg_with_copy("".join(shapes))
+        self.strokes.append(Stroke([*points, (end_x, end_y)]))
+        self.arrowheads.append(Arrowhead([(end_x, end_y), *barbs]))
 
 
 def _height(box: Box) -> float:

@@ -36,7 +36,7 @@ def around(points: Sequence[Sequence[Fraction]]) -> list[Sequence[Fraction]]:
     j = next(k for k in range(len(one)) if one[i] * other[k] != one[k] * other[i])
 
     def turn(a: int, b: int) -> int:
-        """Its sign is that of a cross product, which orders the spokes since they lie within a half-turn."""
+        """A number with the sign of the cross product of two spokes. It orders them, as they lie within a half-turn."""
         cross = spokes[a][j] * spokes[b][i] - spokes[a][i] * spokes[b][j]
         return cross.numerator
 

@@ -12,8 +12,8 @@ from imprecise.credal import CredalSet, Opinions, member_outside, read_opinions
 from imprecise.display import Block, Sentence
 from imprecise.errors import ConflictError, ImpreciseError, InputError
 from imprecise.geometry.enumeration import Separator
-from imprecise.learning.bending import jeffrey_witness
 from imprecise.learning.jeffrey import JeffreyImage
+from imprecise.learning.jeffrey_commutation import jeffrey_witness
 from imprecise.learning.pooling import Weights, geometric_pool, linear_pool, pool, read_weights
 from imprecise.learning.radical import RadicalPmf
 from imprecise.learning.rule import Rule, Updated

@@ -1,4 +1,15 @@
-"""What Jeffrey's rule makes of a credal set. It bends straight lines, so the result need not be convex."""
+"""The image of a credal set under Jeffrey's rule, which maps p to the sum of w(B) p(.|B) over some cells B.
+
+The map is not linear, so the image need not be convex. Membership is still linear: q is in the image if q(B) = w(B),
+and some member p has q(x) p(B) = q(B) p(x) for each outcome x of each weighted cell B, with every such p(B) positive.
+Those equations are integer rows, of shape (outcomes in the cells, outcomes). A pmf is a row of integers, up to scale:
+
+>>> X = Space(["a", "b", "c"])
+>>> jeffrey_point([1, 3, 4], [(X.event({"a", "b"}), Fraction(4, 5)), (X.event({"c"}), Fraction(1, 5))])
+[1, 3, 1]
+
+See Stewart and Ojea Quintana (2018).
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Pmfs with radicals in them, which geometric pooling can give."""
+"""Pmfs with radicals in them, which geometric pooling can give.
+
+Such a pmf is held as one mass for each outcome, up to scale. A mass is a `Surd`: a sum of rational multiples of
+radicals. Nothing is ever divided by a sum of radicals: two pmfs p and q are equal if p(x) q(y) = q(x) p(y) for every
+outcome x and one possible outcome y.
+"""
 
 from __future__ import annotations
 
@@ -137,5 +142,5 @@ def _complexity(mass: Surd) -> tuple[int, int]:
 
 
 def radical_masses(pmf: RadicalPmf) -> Sequence[Surd]:
-    """Its probabilities up to scale."""
+    """The probabilities of the pmf, up to scale."""
     return pmf._masses

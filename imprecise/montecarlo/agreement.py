@@ -1,7 +1,13 @@
 """Whether a family's densities describe the same distributions as its quantiles.
 
 Importance sampling draws with the one and weights with the other. They differ for `scipy.stats.vonmises`, whose
-density repeats along the whole line while its quantiles cover one period.
+density repeats along the whole line while its quantiles cover one period. The check is that the density times the
+distance between two close quantiles gives the mass between them, and that no density lies past the outermost ones.
+
+>>> from imprecise.montecarlo.distributions import read_distribution
+>>> from scipy.stats import norm, vonmises
+>>> [densities_agree([read_distribution(kind(4, loc)) for loc in (0, 9)]) for kind in (vonmises, lambda _, m: norm(m))]
+[False, True]
 """
 
 from collections.abc import Sequence
@@ -18,7 +24,7 @@ SLACK = 1.02
 
 
 def densities_agree(members: Sequence[Distribution]) -> bool:
-    """Check each continuous univariate input of the members."""
+    """Whether density and quantiles agree for each continuous univariate input of the members."""
     inputs = [each for member in members for each in member.univariates() if not any(each.discrete)]
     if not inputs:
         return True

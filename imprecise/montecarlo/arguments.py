@@ -8,7 +8,7 @@ import numpy as np
 from imprecise.arithmetic import exact
 from imprecise.errors import InputError, TooLargeError
 from imprecise.montecarlo.evaluation import Function
-from imprecise.montecarlo.members import Members
+from imprecise.montecarlo.members import IndexedFamily
 from imprecise.montecarlo.protocols import Number, Seed
 from imprecise.spaces import numeric
 
@@ -17,7 +17,7 @@ Integrand: TypeAlias = Function | Iterable[object]  # on a finite model, a gambl
 MOST_SAMPLES = 20_000_000
 
 
-def read_function(f: Integrand, family: Members) -> Function:
+def read_function(f: Integrand, family: IndexedFamily) -> Function:
     if family.model is not None:
         return np.array(numeric(family.model.space.gamble(f)), dtype=float).take
     if not callable(f):

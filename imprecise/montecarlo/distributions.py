@@ -58,7 +58,7 @@ class Distribution:
 
     @lazy
     def shape(self) -> tuple[int, ...]:
-        """That of one draw."""
+        """The shape of one draw."""
         return ()
 
     @lazy

@@ -18,7 +18,7 @@ from imprecise.montecarlo.estimate import Estimate
 from imprecise.montecarlo.family import Family, members_of
 from imprecise.montecarlo.minimisation import Method, Minimisation
 from imprecise.montecarlo.protocols import Number, Seed
-from imprecise.montecarlo.sampling import REPLICATIONS, Problem
+from imprecise.montecarlo.sampling import REPLICATIONS, SamplingProblem
 
 
 def lower_expectation(
@@ -189,7 +189,7 @@ def _estimate(
         read_choice(method, get_args(Method), "method")
 
     given = None if proposal is None else read_distribution(proposal)
-    minimum = Minimisation(Problem(function, sign, members, executor), size, root).run(method, given)
+    minimum = Minimisation(SamplingProblem(function, sign, members, executor), size, root).run(method, given)
 
     best = minimum.tried[minimum.optimum]
     span = None

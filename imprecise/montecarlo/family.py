@@ -12,7 +12,7 @@ from imprecise.credal import CredalSet
 from imprecise.display import markup
 from imprecise.errors import InputError, TooLargeError
 from imprecise.montecarlo.distributions import Finite, is_univariate, read_distribution
-from imprecise.montecarlo.members import ByArguments, ByFunction, ByInputs, ByList, Form, Members
+from imprecise.montecarlo.members import ByArguments, ByFunction, ByInputs, ByList, IndexedFamily, Parametrisation
 from imprecise.montecarlo.parameters import ALL_MEMBERS, Margin, Parameters, Range, read_constraints, read_range
 from imprecise.montecarlo.protocols import Array, Bounded, Constraint, Number
 from imprecise.montecarlo.templates import Template
@@ -81,7 +81,7 @@ class Family:
             raise InputError(
                 "Give a scipy distribution with its parameters by name, a function with bounds=, or a list."
             )
-        form: Form
+        form: Parametrisation
         if callable(source) and bounds is not None:
             pairs = bounds if isinstance(bounds, Iterable) else zip(bounds.lb, bounds.ub, strict=True)
             ranges = [read_range(pair, f"parameter {k}") for k, pair in enumerate(pairs)]
@@ -92,7 +92,7 @@ class Family:
         else:
             listed = self._listed([source] if is_scipy else source)
             form, ranges = listed, [Range(0, len(listed.labels) - 1, True)]
-        self._members = Members(form, Parameters(ranges, read_constraints(constraints)), self.model)
+        self._members = IndexedFamily(form, Parameters(ranges, read_constraints(constraints)), self.model)
 
     def _listed(self, source: object) -> ByList:
         if isinstance(source, Model):
@@ -134,7 +134,7 @@ class Family:
         parts = [family if isinstance(family, Family) else Family(family) for family in families]
         if not parts or any(part.model for part in parts):
             raise InputError("Give one or more families of scipy distributions; finite models have strong_product.")
-        inputs: list[tuple[Form, slice]] = []
+        inputs: list[tuple[Parametrisation, slice]] = []
         ranges: list[Range] = []
         margins: list[Margin] = []
         for part in map(members_of, parts):
@@ -143,7 +143,7 @@ class Family:
             ranges += part.parameters.ranges
             margins += [partial(_on_share, margin, share) for margin in part.parameters.margins]
         joint = cls.__new__(cls)
-        joint._members = Members(ByInputs(inputs), Parameters(ranges, margins))
+        joint._members = IndexedFamily(ByInputs(inputs), Parameters(ranges, margins))
         return joint
 
     def __repr__(self) -> str:
@@ -155,7 +155,7 @@ class Family:
         return text
 
 
-def members_of(family: object) -> Members:
+def members_of(family: object) -> IndexedFamily:
     if not isinstance(family, Family):
         raise InputError(f"{family!r:.80} is not a Family; wrap it in montecarlo.Family.")
     return family._members

@@ -16,8 +16,8 @@ from imprecise.montecarlo.templates import Template
 REMEMBERED = 1024  # members at design points, which a run visits several times
 
 
-class Form(Protocol):
-    """One of the ways to give a family."""
+class Parametrisation(Protocol):
+    """A map from parameter vectors to distributions. There is one kind for each way to give a family."""
 
     def describe(self, vector: Vector) -> object:
         """The parameters, as the user wrote them."""
@@ -67,7 +67,7 @@ class ByList:
 class ByInputs:
     """Independent inputs, each with its slice of the vector."""
 
-    inputs: Sequence[tuple[Form, slice]]
+    inputs: Sequence[tuple[Parametrisation, slice]]
 
     def describe(self, vector: Vector) -> object:
         return tuple(form.describe(vector[share]) for form, share in self.inputs)
@@ -76,10 +76,10 @@ class ByInputs:
         return Independent([form.build(vector[share]) for form, share in self.inputs])
 
 
-class Members:
-    """`model` is the credal set whose vertices they are, if there is one."""
+class IndexedFamily:
+    """The members of a family, by parameter vector. `model` is the credal set whose vertices they are, if any."""
 
-    def __init__(self, form: Form, parameters: Parameters, model: CredalSet | None = None) -> None:
+    def __init__(self, form: Parametrisation, parameters: Parameters, model: CredalSet | None = None) -> None:
         self.form, self.parameters, self.model = form, parameters, model
         self._at_design: dict[Vector, Distribution | None] = dict.fromkeys(parameters.design[:REMEMBERED])
         for vector in parameters.design[:16]:  # so that bad arguments fail where they are given

@@ -1,4 +1,23 @@
-"""The least mean on one shared sample, after Decadt, De Cooman and De Bock (2019), and the choice of that sample."""
+"""The least mean on one shared sample, and the choice of that sample.
+
+The lower expectation of f is the least E_t(f) over the members t of a family. Its estimate is the least sample mean,
+where all members share one sample. A run has these stages:
+
+1. Choose importance sampling if its weights are sound, adding members to the proposal where they are not; otherwise
+   choose the quantile transform.
+2. Search the members for the least mean.
+3. If draws in the far tails met extreme values of f, aim a new sample at those, and search again.
+4. Estimate the best member's mean on a fresh sample, for the upper end of the confidence interval.
+
+>>> from imprecise.montecarlo.family import Family, members_of
+>>> from scipy.stats import norm
+>>> problem = SamplingProblem(np.positive, 1, members_of(Family(norm, loc=(1, 2))), None)
+>>> minimum = Minimisation(problem, 100, np.random.SeedSequence(0)).run("quantile", None)
+>>> minimum.optimum, round(minimum.fresh.mean, 1)
+((1.0,), 1.0)
+
+See Decadt, De Cooman and De Bock (2019).
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,24 +35,26 @@ from imprecise.montecarlo.sampling import (
     DegenerateWeightsError,
     ImportanceSampler,
     Means,
-    Problem,
     QuantileSampler,
     Sample,
     Sampler,
+    SamplingProblem,
 )
 from imprecise.montecarlo.scores import Allocation
-from imprecise.montecarlo.search import is_flat, least, scout, search
+from imprecise.montecarlo.search import is_flat, least, screen, search
 from imprecise.montecarlo.tails import SURPRISE, Remainder, rare_regions, remainder
 
 Method = Literal["importance", "quantile"]
 
-SCOUT_SIZE, PILOT_SIZE = 32, 100  # draws in each replication, to screen many members and to aim the proposal
+SCREENING_SIZE, PILOT_SIZE = 32, 100  # draws in each replication, to screen many members and to aim the proposal
 ATTEMPTS = 3  # proposals tried, each with more parts
 AIMS = 2  # times that the sample is drawn again, aimed at rare values
 LOOSE_DILUTION = 200
 
 
-class Minimum(NamedTuple):
+class SampleMinimum(NamedTuple):
+    """The result of a run: the member with the least sample mean, and the means of all the members tried."""
+
     optimum: Vector
     tried: dict[Vector, Means]
     fresh: Means  # of the optimum, on a second sample
@@ -45,11 +66,11 @@ class Minimum(NamedTuple):
 class Minimisation:
     """One run, with `size` draws in each replication. Each use of chance takes a new child of `seeds`."""
 
-    problem: Problem
+    problem: SamplingProblem
     size: int
     seeds: np.random.SeedSequence
 
-    def run(self, method: Method | None, proposal: Distribution | None) -> Minimum:
+    def run(self, method: Method | None, proposal: Distribution | None) -> SampleMinimum:
         """Importance sampling if it is allowed and its weights are sound, and otherwise the quantile transform."""
         family = self.problem.family
         if proposal is not None and (method == "quantile" or family.model is not None):
@@ -81,7 +102,7 @@ class Minimisation:
                 ) from None
         return self._minimise(fallback, is_narrow=True)
 
-    def _by_mixture(self, parts: list[Distribution]) -> Minimum:
+    def _by_mixture(self, parts: list[Distribution]) -> SampleMinimum:
         """A proposal spread over the family, which gains parts where it fails."""
         family = self.problem.family
         for attempt in range(ATTEMPTS):
@@ -95,7 +116,7 @@ class Minimisation:
             parts = parts + added_parts(family, failed, with_design=not (attempt or family.parameters.is_listed))
         raise DegenerateWeightsError(failed, only_tails=False)
 
-    def _by_proposal(self, proposal: Distribution, parts: list[Distribution]) -> Minimum:
+    def _by_proposal(self, proposal: Distribution, parts: list[Distribution]) -> SampleMinimum:
         """The user's proposal. If it falls short of the members' far tails, members make half of the draws."""
         family = self.problem.family
         if missed := uncovered(family, [proposal]):
@@ -125,7 +146,7 @@ class Minimisation:
             return sampler.favouring(family.member(least(dict(zip(design, means, strict=True)))))
         return sampler
 
-    def _minimise(self, sampler: Sampler, is_narrow: bool = False) -> Minimum:
+    def _minimise(self, sampler: Sampler, is_narrow: bool = False) -> SampleMinimum:
         """Search one sample. If its far draws meet extreme values, aim a new sample at them and search that."""
         family, allocation = self.problem.family, self._exploring(sampler)
         tried = self._search(sampler, allocation, is_narrow)
@@ -136,8 +157,8 @@ class Minimisation:
             optimum = least(tried)
             if optimum in aimed_at:
                 break
-            wildest = max(tried, key=lambda vector: (tried[vector].span, tried[vector].resolution))
-            targets = [vector for vector in dict.fromkeys([optimum, wildest]) if vector not in aimed_at]
+            widest = max(tried, key=lambda vector: (tried[vector].span, tried[vector].resolution))
+            targets = [vector for vector in dict.fromkeys([optimum, widest]) if vector not in aimed_at]
             aimed_at += targets
             found = self._rare_regions(targets, sampler.width)
             if not found:
@@ -148,7 +169,7 @@ class Minimisation:
             tried = self._search(sampler, allocation, is_narrow)
         optimum = least(tried)
         (fresh,) = self._sample(sampler, self.size, allocation).means([optimum])
-        return Minimum(optimum, tried, fresh, self._remainders(tried) if tails_matter else {}, sampler.name)
+        return SampleMinimum(optimum, tried, fresh, self._remainders(tried) if tails_matter else {}, sampler.name)
 
     def _search(self, sampler: Sampler, allocation: Allocation, is_narrow: bool) -> dict[Vector, Means]:
         parameters = self.problem.family.parameters
@@ -160,7 +181,7 @@ class Minimisation:
             return tried
         if is_narrow or is_flat(tried, 0.5):
             # Members too narrow to share weights, or a plateau, can hide a basin between the design points.
-            promising = scout(self._sample(sampler, SCOUT_SIZE, allocation), parameters)
+            promising = screen(self._sample(sampler, SCREENING_SIZE, allocation), parameters)
             tried = search(sample, parameters, promising)
         if is_narrow and is_flat(tried, 1):
             raise ImpreciseError(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from imprecise.montecarlo.distributions import Distribution, Finite
-from imprecise.montecarlo.members import Members
+from imprecise.montecarlo.members import IndexedFamily
 from imprecise.montecarlo.protocols import Array, Vector
 
 PROPOSAL_PARTS = 8  # few parts keep each finely stratified
@@ -14,7 +14,7 @@ LISTED_PARTS = 256
 ADDED_PARTS = 96
 
 
-def first_parts(family: Members) -> list[Distribution]:
+def first_parts(family: IndexedFamily) -> list[Distribution]:
     """Members spread over the family, the extreme ones first."""
     parameters = family.parameters
     if family.model is not None:
@@ -23,14 +23,14 @@ def first_parts(family: Members) -> list[Distribution]:
     return [family.member(vector) for vector in parameters.design[:count]]
 
 
-def added_parts(family: Members, failed: Sequence[Vector], with_design: bool) -> list[Distribution]:
+def added_parts(family: IndexedFamily, failed: Sequence[Vector], with_design: bool) -> list[Distribution]:
     """Members where a proposal failed, and perhaps all over the family, thinned evenly if they are many."""
     wanted = [*family.parameters.design[:ADDED_PARTS], *failed] if with_design else failed
     distinct = list(dict.fromkeys(wanted))
     return [family.member(vector) for vector in distinct[:: math.ceil(len(distinct) / ADDED_PARTS)]]
 
 
-def uncovered(family: Members, parts: Sequence[Distribution]) -> list[Vector]:
+def uncovered(family: IndexedFamily, parts: Sequence[Distribution]) -> list[Vector]:
     """The design points whose members visibly reach where no part does."""
     supports = np.array([part.support for part in parts])
     found: list[Vector] = []

@@ -1,6 +1,17 @@
-"""One shared sample, in independent replications, and the mean of a function on it under any member.
+"""One shared sample, in independent replications, and the mean of a function f on it under any member t of a family.
 
-Arrays hold the draws block by block, the ordinary block first. Draw k belongs to replication k mod `REPLICATIONS`.
+- The quantile transform shares uniform numbers u, and averages f(Q_t(u)) for the member's quantile function Q_t.
+- Importance sampling shares draws x from a proposal density q, and averages f(x) p_t(x) / q(x).
+
+Either way the mean is a function of t alone, which `search` minimises. The uniform numbers have shape (draws, inputs),
+and values and weights have shape (draws,). They come block by block, as `scores` allocates them, the ordinary block
+first. Draw k belongs to replication k mod `REPLICATIONS`, so a reshape to (-1, REPLICATIONS) gives each a column.
+
+>>> numbers = draw_numbers(2, np.ones(1), Allocation().blocks(10), np.random.default_rng(0))
+>>> numbers.uniforms.shape, effective_size(numbers.weights)
+((160, 2), 160.0)
+
+See Decadt, De Cooman and De Bock (2019), and for importance sampling also Troffaes (2017).
 """
 
 import math
@@ -15,9 +26,9 @@ import numpy as np
 from imprecise.errors import ImpreciseError
 from imprecise.montecarlo.distributions import Distribution, QuantileMemo, interior, stratified
 from imprecise.montecarlo.evaluation import Function, evaluate_mixed, replicate
-from imprecise.montecarlo.members import Members
+from imprecise.montecarlo.members import IndexedFamily
 from imprecise.montecarlo.protocols import Array, Vector
-from imprecise.montecarlo.scores import FARTHEST, Allocation, Block, mixture_weights, to_uniforms
+from imprecise.montecarlo.scores import FARTHEST, Allocation, DrawBlock, mixture_weights, to_uniforms
 from imprecise.support import track
 
 REPLICATIONS = 16
@@ -33,12 +44,12 @@ class DegenerateWeightsError(ImpreciseError):
 
 
 @dataclass(frozen=True)
-class Problem:
-    """To minimise the expectation of `sign * f` over a family."""
+class SamplingProblem:
+    """The problem of minimising the expectation of `sign * f` over a family."""
 
     f: Function
     sign: int
-    family: Members
+    family: IndexedFamily
     executor: Executor | None
 
 
@@ -69,14 +80,14 @@ class Sampler(Protocol):
     def width(self) -> int:
         """The number of scores in a draw; zero if draws do not come from scores."""
 
-    def sample(self, problem: Problem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
+    def sample(self, problem: SamplingProblem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
         """A sample with `size` draws in each replication."""
 
     def favouring(self, member: Distribution) -> "Sampler":
         """The sampler to use once `member` is thought to be optimal."""
 
 
-class Layout(NamedTuple):
+class RandomNumbers(NamedTuple):
     """The random numbers of a sample, before any distribution turns them into draws."""
 
     uniforms: Array
@@ -85,7 +96,7 @@ class Layout(NamedTuple):
     ordinary: int  # the number of ordinary draws
 
 
-def lay_out(width: int, shares: Array, blocks: list[Block], rng: np.random.Generator) -> Layout:
+def draw_numbers(width: int, shares: Array, blocks: list[DrawBlock], rng: np.random.Generator) -> RandomNumbers:
     """A Latin hypercube for each block of each replication, split between parts with the given shares."""
     width = max(width, 1)
     starts = np.cumsum(shares) - shares
@@ -100,10 +111,10 @@ def lay_out(width: int, shares: Array, blocks: list[Block], rng: np.random.Gener
         all_picks.append(picks)
     scores = np.vstack(all_scores)
     weights = mixture_weights(blocks, scores)
-    return Layout(to_uniforms(scores), weights, np.concatenate(all_picks), blocks[0].size * REPLICATIONS)
+    return RandomNumbers(to_uniforms(scores), weights, np.concatenate(all_picks), blocks[0].size * REPLICATIONS)
 
 
-class Values:
+class CentredValues:
     """The signed values of the function, less a centre: a constant has a known mean, and weighting it adds noise.
 
     Each replication takes its centre from another, which keeps its mean unbiased.
@@ -155,21 +166,21 @@ class QuantileSampler:
     width: int
     name = "the quantile transform"
 
-    def sample(self, problem: Problem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
+    def sample(self, problem: SamplingProblem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
         # This method is for cheap functions, so its far draws take nothing from the ordinary strata.
         blocks = allocation.blocks(size, on_top=True)
-        return QuantileSample(problem, lay_out(self.width, np.ones(1), blocks, rng))
+        return QuantileSample(problem, draw_numbers(self.width, np.ones(1), blocks, rng))
 
     def favouring(self, member: Distribution) -> "QuantileSampler":
         return self
 
 
 class QuantileSample:
-    def __init__(self, problem: Problem, layout: Layout) -> None:
+    def __init__(self, problem: SamplingProblem, numbers: RandomNumbers) -> None:
         self.problem = problem
         memo = None if problem.executor else QuantileMemo()  # workers share no memo
-        effective = min(effective_size(layout.weights), float(layout.ordinary))
-        self.task = partial(_transformed_means, problem.f, problem.sign, layout, effective, memo)
+        effective = min(effective_size(numbers.weights), float(numbers.ordinary))
+        self.task = partial(_transformed_means, problem.f, problem.sign, numbers, effective, memo)
 
     def means(self, vectors: Sequence[Vector]) -> list[Means]:
         members = [self.problem.family.member(vector) for vector in vectors]
@@ -177,13 +188,13 @@ class QuantileSample:
 
 
 def _transformed_means(
-    f: Function, sign: int, layout: Layout, effective: float, memo: QuantileMemo | None, member: Distribution
+    f: Function, sign: int, numbers: RandomNumbers, effective: float, memo: QuantileMemo | None, member: Distribution
 ) -> Means:
-    draws = member.shared_quantile(layout.uniforms, memo or QuantileMemo())
-    values = evaluate_mixed(f, layout.ordinary, draws)
-    few = np.sort(values[: layout.ordinary].reshape(-1, REPLICATIONS)[:31], axis=0)
+    draws = member.shared_quantile(numbers.uniforms, memo or QuantileMemo())
+    values = evaluate_mixed(f, numbers.ordinary, draws)
+    few = np.sort(values[: numbers.ordinary].reshape(-1, REPLICATIONS)[:31], axis=0)
     medians = few[len(few) // 2]
-    return Values(values, sign, medians).means(layout.weights, effective)
+    return CentredValues(values, sign, medians).means(numbers.weights, effective)
 
 
 @dataclass(frozen=True)
@@ -204,14 +215,14 @@ class ImportanceSampler:
     def width(self) -> int:
         return max(part.width for part in self.parts)
 
-    def sample(self, problem: Problem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
+    def sample(self, problem: SamplingProblem, size: int, allocation: Allocation, rng: np.random.Generator) -> Sample:
         parts, dilution = list(self.parts), self.dilution
         shares = np.full(len(parts), 1 / len(parts))
         if self.favourite is not None:
             parts.append(self.favourite)
             shares, dilution = np.append(shares, 1) / 2, 2 * dilution
-        layout = lay_out(self.width, shares, allocation.blocks(size), rng)
-        return ImportanceSample(problem, parts, shares, dilution, layout, rng)
+        numbers = draw_numbers(self.width, shares, allocation.blocks(size), rng)
+        return ImportanceSample(problem, parts, shares, dilution, numbers, rng)
 
     def favouring(self, member: Distribution) -> "ImportanceSampler":
         return self if self.is_given else ImportanceSampler(self.parts, self.dilution, member)
@@ -220,67 +231,67 @@ class ImportanceSampler:
 class ImportanceSample:
     def __init__(
         self,
-        problem: Problem,
+        problem: SamplingProblem,
         parts: Sequence[Distribution],
         shares: Array,
         dilution: int,
-        layout: Layout,
+        numbers: RandomNumbers,
         rng: np.random.Generator,
     ) -> None:
-        self.family, self.layout = problem.family, layout
-        self.draws = _draw(parts, layout, rng)
-        self.values = _evaluate_once(problem, self.draws, layout.ordinary)
+        self.family, self.numbers = problem.family, numbers
+        self.draws = _draw(parts, numbers, rng)
+        self.values = _evaluate_once(problem, self.draws, numbers.ordinary)
         self.log_proposal = np.full(len(self.draws), -np.inf)
         with np.errstate(all="ignore"):
             for part, share in zip(track(parts, "Proposal"), shares, strict=True):
                 self.log_proposal = np.logaddexp(self.log_proposal, part.log_density(self.draws) + np.log(share))
-        self.least_effective = max(layout.ordinary / dilution, min(50, layout.ordinary / 4))
-        self.at_edge = np.flatnonzero(np.minimum(layout.uniforms, 1 - layout.uniforms).min(axis=1) < EDGE)
+        self.least_effective = max(numbers.ordinary / dilution, min(50, numbers.ordinary / 4))
+        self.at_edge = np.flatnonzero(np.minimum(numbers.uniforms, 1 - numbers.uniforms).min(axis=1) < EDGE)
         self.largest_ratio = 2 / shares.min()  # twice what a part of the proposal can have
 
     def means(self, vectors: Sequence[Vector]) -> list[Means]:
-        found, degenerate, out_of_reach = [], [], []
+        found, degenerate, heavy_tailed = [], [], []
         for vector in track(vectors, "Weighting"):
             with np.errstate(all="ignore"):
                 ratios = np.exp(self.family.member(vector).log_density(self.draws) - self.log_proposal)
-                far = ratios[self.layout.ordinary :]
+                far = ratios[self.numbers.ordinary :]
                 far[~np.isfinite(far)] = 0  # a density can overflow or underflow out there
-                weights = ratios * self.layout.weights
+                weights = ratios * self.numbers.weights
                 effective = effective_size(weights)
                 is_sound = effective >= self.least_effective and _average_one(weights, effective)
             if not is_sound:
                 degenerate.append(vector)
-            elif self._outreaches(ratios, weights):
-                out_of_reach.append(vector)
+            elif self._has_heavier_tails(ratios, weights):
+                heavy_tailed.append(vector)
             else:
                 found.append(self.values.means(weights, effective))
-        if degenerate or out_of_reach:
-            raise DegenerateWeightsError(degenerate + out_of_reach, only_tails=not degenerate)
+        if degenerate or heavy_tailed:
+            raise DegenerateWeightsError(degenerate + heavy_tailed, only_tails=not degenerate)
         return found
 
-    def _outreaches(self, ratios: Array, weights: Array) -> bool:
+    def _has_heavier_tails(self, ratios: Array, weights: Array) -> bool:
         """Whether the member has much more mass than the proposal where the sample ends, and so has more beyond."""
-        expected = 2 * EDGE * self.layout.uniforms.shape[1]
+        expected = 2 * EDGE * self.numbers.uniforms.shape[1]
         mass = weights[self.at_edge].sum() / len(weights)
         return bool(mass > 4 * expected and ratios[self.at_edge].max() > self.largest_ratio)
 
 
-def _draw(parts: Sequence[Distribution], layout: Layout, rng: np.random.Generator) -> Array:
-    by_part = [parts[k].draw(layout.uniforms[layout.picks == k], rng) for k in np.unique(layout.picks)]
+def _draw(parts: Sequence[Distribution], numbers: RandomNumbers, rng: np.random.Generator) -> Array:
+    by_part = [parts[k].draw(numbers.uniforms[numbers.picks == k], rng) for k in np.unique(numbers.picks)]
     grouped = np.concatenate(by_part)
     draws = np.empty_like(grouped)
-    draws[np.argsort(layout.picks, kind="stable")] = grouped
+    draws[np.argsort(numbers.picks, kind="stable")] = grouped
     return draws
 
 
-def _evaluate_once(problem: Problem, draws: Array, ordinary: int) -> Values:
+def _evaluate_once(problem: SamplingProblem, draws: Array, ordinary: int) -> CentredValues:
     count = ordinary // REPLICATIONS
     batches = [draws[k::REPLICATIONS] for k in range(REPLICATIONS)]
     task = partial(evaluate_mixed, problem.f, count)
     values = np.column_stack(replicate(task, batches, problem.executor, "Replications"))
     # One centre serves every member, so it is the value nearest zero rather than any member's median.
     centres = np.clip(0, values[:count].min(axis=0), values[:count].max(axis=0))
-    return Values(values.ravel(), problem.sign, centres)
+    return CentredValues(values.ravel(), problem.sign, centres)
 
 
 def _average_one(weights: Array, effective: float) -> bool:

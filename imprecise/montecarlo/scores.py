@@ -1,7 +1,18 @@
 """Where the shared sample falls, in normal scores: mostly where chance puts it, and partly in the far tails.
 
 A member turns scores z into a draw by its quantile transform at Phi(z), so standard normal scores give the member
-itself. Here they come from a mixture with fixed counts, and each is weighted by the normal density over the mixture's.
+itself. Here the scores, of shape (draws, inputs), come from a defensive mixture: a block of n_k draws from each density
+q_k, of which the first is the standard normal density phi. Each draw gets the importance weight
+
+    phi(z) / sum_k (n_k / n) q_k(z),
+
+which is at most n / n_1. "Ordinary" draws are those of the first block, and "far" draws are the rest.
+
+>>> blocks = Allocation.exploring(width=1).blocks(80)
+>>> [block.size for block in blocks]
+[70, 10]
+>>> mixture_weights(blocks, np.array([[0.0], [5.0]])).round(4).tolist()
+[1.1429, 0.0001]
 """
 
 import math
@@ -79,7 +90,7 @@ class Shifted:
         return total - math.log(len(self.centres))
 
 
-class Block(NamedTuple):
+class DrawBlock(NamedTuple):
     """The draws that one component gives to each replication."""
 
     component: Component
@@ -94,26 +105,26 @@ class Allocation:
 
     @classmethod
     def exploring(cls, width: int) -> "Allocation":
-        """An eighth of the draws go to the tails. Several inputs can also be extreme together."""
+        """The first allocation, with an eighth of the draws in the tails, where inputs can be extreme together."""
         if width == 1:
             return cls(((OneTail(), 1 / 8),))
         return cls(((OneTail(), 1 / 16), (Centred(WIDE), 1 / 16)))
 
     @classmethod
     def aimed(cls, width: int, centres: list[Array]) -> "Allocation":
-        """For a function whose tails matter. With one input, `OneTail` already stratifies all of them."""
+        """The allocation for a function whose tails matter. With one input, `OneTail` stratifies both tails."""
         if width == 1:
             return cls(((OneTail(2.0**-7), 1 / 2),))
         return cls(((OneTail(2.0**-7), 1 / 8), (Centred(WIDE), 1 / 16), (Shifted(np.vstack(centres)), 3 / 8)))
 
-    def blocks(self, size: int, on_top: bool = False) -> list[Block]:
+    def blocks(self, size: int, on_top: bool = False) -> list[DrawBlock]:
         """The blocks of a replication, the ordinary one first. Far draws are among the `size`, or `on_top` of it."""
-        far = [Block(component, max(int(share * size), 1)) for component, share in self.far]
+        far = [DrawBlock(component, max(int(share * size), 1)) for component, share in self.far]
         ordinary = size if on_top else size - sum(block.size for block in far)
-        return [Block(Centred(1), ordinary), *far]
+        return [DrawBlock(Centred(1), ordinary), *far]
 
 
-def mixture_weights(blocks: list[Block], scores: Array) -> Array:
+def mixture_weights(blocks: list[DrawBlock], scores: Array) -> Array:
     """The standard normal density over that of all the blocks together. The ordinary block bounds it."""
     size = sum(block.size for block in blocks)
     ratio = np.zeros(len(scores))

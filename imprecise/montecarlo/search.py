@@ -1,4 +1,17 @@
-"""A global search for the member with the least sample mean. It uses no gradients, as a step function has none."""
+"""A global search for the member with the least sample mean. It uses no gradients, as a step function has none.
+
+The mean is first taken at each point of the design, which is a fixed set of parameter vectors spread over the family.
+A design point that beats its neighbours marks a basin. From each of the best few, a pattern search tries one step in
+several directions: it moves to a better point, or else quarters the step. It stops when the differences are within the
+sample's noise. The search is a heuristic, and can miss a basin narrower than the design's spacing.
+
+A parameter vector is a tuple of floats. Below, the first two of three ranked vectors lie in one basin:
+
+>>> from imprecise.montecarlo.family import Family, members_of
+>>> from scipy.stats import norm
+>>> _basins([(0.2,), (0.3,), (0.9,)], members_of(Family(norm, loc=(0, 1))).parameters, spacing=0.1)
+[(0.2,), (0.9,)]
+"""
 
 from collections.abc import Sequence
 
@@ -62,7 +75,7 @@ def search(sample: Sample, parameters: Parameters, starts: Sequence[Vector] = ()
 
 
 def _basins(ranked: list[Vector], parameters: Parameters, spacing: float) -> list[Vector]:
-    """A design point that is the best in its neighbourhood marks a basin of its own."""
+    """The vectors that are the best in their neighbourhoods, among some that are ranked from the best down."""
     points = np.array(ranked) / np.where(parameters.span, parameters.span, 1)
     basins = []
     for place, vector in enumerate(ranked):
@@ -73,7 +86,7 @@ def _basins(ranked: list[Vector], parameters: Parameters, spacing: float) -> lis
 
 
 def _neighbours(centre: Vector, step: float, parameters: Parameters, rng: np.random.Generator) -> Sequence[Vector]:
-    """Along the axes, and along turned ones for valleys and constraints that run across them."""
+    """The vectors one step away along the axes, and along rotated axes for valleys and constraints across them."""
     size = len(centre)
     directions = np.eye(size)
     if size > 1:
@@ -94,7 +107,7 @@ def is_flat(tried: dict[Vector, Means], share: float) -> bool:
     return bool((values == values.min()).mean() >= share)
 
 
-def scout(sample: Sample, parameters: Parameters) -> list[Vector]:
+def screen(sample: Sample, parameters: Parameters) -> list[Vector]:
     """The most promising of many more members than the design has."""
     vectors = parameters.spread(10 if len(parameters.ranges) == 1 else 12)
     values = [found.mean for found in sample.means(vectors)]

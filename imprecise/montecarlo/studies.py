@@ -17,12 +17,12 @@ from imprecise.montecarlo.arguments import Integrand, read_count, read_function,
 from imprecise.montecarlo.distributions import Distribution, interior
 from imprecise.montecarlo.evaluation import Function, evaluate, replicate
 from imprecise.montecarlo.family import Family, members_of
-from imprecise.montecarlo.members import Members
+from imprecise.montecarlo.members import IndexedFamily
 from imprecise.montecarlo.protocols import Array, Seed, Vector
 from imprecise.support import track
 
 
-def _members(family: Members, vectors: Iterable[Vector]) -> list[Distribution]:
+def _members(family: IndexedFamily, vectors: Iterable[Vector]) -> list[Distribution]:
     members = list(map(family.member, vectors))
     if not members or not all(member.width == members[0].width > 0 for member in members):
         raise InputError("A study needs one or more members, with a common quantile transform.")

@@ -1,4 +1,14 @@
-"""What a function does in a member's tails: where its rare values lie, and what remains beyond the farthest draws."""
+"""What a function does in a member's tails: where its rare values lie, and what remains beyond the farthest draws.
+
+`rare_regions` finds centres for importance sampling, as normal scores of shape (centres, inputs), by Metropolis chains.
+
+`remainder` evaluates the function at tail probabilities p = 1/2, 1/4, ..., down to the least one, e, that is sampled.
+If the function grows there like p^-a and has risen by r at e, its integral over the rest of the tail is r e / (1 - a).
+Twice that is allowed for. An index a near 1 or above gives infinity, since the mean may not exist.
+
+>>> _beyond(TAIL_LEVELS**-0.5) == 2 * FARTHEST**0.5 / (1 - 0.5), _beyond(1 / TAIL_LEVELS)
+(True, inf)
+"""
 
 import math
 from typing import NamedTuple
@@ -13,9 +23,9 @@ from imprecise.montecarlo.scores import FARTHEST, WIDE, Centred, OneTail, to_uni
 SURPRISE = 1000  # a value this many mean deviations from the centre shows that the tails may matter
 PROBES, CHAINS, STEPS = 1000, 32, 160
 
-LADDER = 2.0 ** np.arange(-1, math.log2(FARTHEST) - 1, -1)  # tail probabilities, halving from the median
-STRIDE = 3  # rungs over which growth is measured
-UNSETTLED = 0.95  # a tail index of 1 makes the mean infinite, and from here on the two cannot be told apart
+TAIL_LEVELS = 2.0 ** np.arange(-1, math.log2(FARTHEST) - 1, -1)  # tail probabilities, halving from the median
+STRIDE = 3  # levels over which growth is measured
+DIVERGENT_INDEX = 0.95  # a tail index of 1 makes the mean infinite, and from here on the two cannot be told apart
 BACKGROUNDS = {0.25: 0.49, 0.75: 0.49, 0.005: 0.01, 0.995: 0.01}  # levels of the other inputs, with their weights
 
 
@@ -77,9 +87,9 @@ def remainder(f: Function, member: Distribution) -> Remainder:
     paths, labels = [], []
     for level, weight in backgrounds.items():
         for axis in range(member.width):
-            for rungs in (LADDER, 1 - LADDER):
-                path = np.full((len(LADDER), member.width), level)
-                path[:, axis] = rungs
+            for levels in (TAIL_LEVELS, 1 - TAIL_LEVELS):
+                path = np.full((len(TAIL_LEVELS), member.width), level)
+                path[:, axis] = levels
                 paths.append(path)
                 labels.append((axis, weight))
     sample = member.quantile(np.vstack(paths))
@@ -99,7 +109,7 @@ def remainder(f: Function, member: Distribution) -> Remainder:
 
 
 def _beyond(rises: Array) -> float:
-    """A bound on the integral past the last rung, if the function goes on like p^-index at tail probability p."""
+    """A bound on the integral past the last level, if the function goes on like p^-index at tail probability p."""
     envelope = np.maximum.accumulate(rises)
     marks = envelope[::-STRIDE][:4]
     if not envelope[-1] or len(marks) < 4:
@@ -108,6 +118,6 @@ def _beyond(rises: Array) -> float:
     if marks[-1] > 0:
         # The slowest of three stretches, so that a single jump is not taken for growth.
         index = float(np.diff(np.log2(marks[::-1])).min()) / STRIDE
-    if index >= UNSETTLED:
+    if index >= DIVERGENT_INDEX:
         return math.inf
-    return float(2 * envelope[-1] * LADDER[len(envelope) - 1] / (1 - index))
+    return float(2 * envelope[-1] * TAIL_LEVELS[len(envelope) - 1] / (1 - index))

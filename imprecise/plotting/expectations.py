@@ -81,7 +81,7 @@ def _make_room(figure: Figure) -> None:
 
 
 def draw_regions(scene: Scene, options: Mapping[Hashable, Gamble]) -> None:
-    """For each option, the pmfs under which no other has a higher expectation."""
+    """The region of each option: the pmfs under which no other option has a higher expectation."""
     size = len(scene.space)
     for name, gamble in options.items():
         region = CredalSet.from_statements(scene.space, [P(gamble - other) >= 0 for other in options.values()])

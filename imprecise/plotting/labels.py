@@ -38,7 +38,7 @@ class Label(NamedTuple):
     leader: Annotation | None  # a line back to the point, for a label that may be moved away
 
 
-class Box(NamedTuple):
+class BoundingBox(NamedTuple):
     """A rectangle, in pixels."""
 
     centre: Floats
@@ -83,7 +83,7 @@ class Obstacles:
         self.anchors = anchors  # the points that have a movable label
         self.samples: Floats = np.empty((0, 2))  # along everything drawn
         self.areas: list[Path] = []
-        self.boxes: list[Box] = []  # the legend, and the labels placed so far
+        self.boxes: list[BoundingBox] = []  # the legend, and the labels placed so far
 
     def add_dots(self, dots: Floats) -> None:
         self.samples = np.vstack([self.samples, np.repeat(dots, DOT_WEIGHT, axis=0)])
@@ -200,7 +200,7 @@ class Labels(Artist):
         legend = self.ax.get_legend()
         if legend is not None:
             extent = legend.get_window_extent(renderer)
-            obstacles.boxes.append(Box(extent.get_points().mean(axis=0), np.array(extent.size) / 2))
+            obstacles.boxes.append(BoundingBox(extent.get_points().mean(axis=0), np.array(extent.size) / 2))
         return obstacles
 
     def _places(self, label: Label, renderer: RendererBase) -> Places:
@@ -221,4 +221,4 @@ class Labels(Artist):
             if is_far:
                 obstacles.add_dots(places.leaders()[:, best])
         label.artist.xyann = tuple((places.centres[best] - anchor) / pixels_per_point)
-        obstacles.boxes.append(Box(places.centres[best], half_size))
+        obstacles.boxes.append(BoundingBox(places.centres[best], half_size))

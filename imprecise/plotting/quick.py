@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, cast
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
+from functools import singledispatch
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 
@@ -11,9 +12,8 @@ from imprecise.chains import MarkovChain, Trajectory
 from imprecise.core import ConditioningRule, Model, PolytopeModel, Space, read_model, read_polytope_model
 from imprecise.credal import CredalSet, Named, description_of
 from imprecise.decisions import Strategy, Tree, diagram_of_strategies, diagram_of_tree
-from imprecise.display import TreeDiagram
 from imprecise.errors import InputError
-from imprecise.formulas import Band, Formula
+from imprecise.formulas import Band, Formula, ParametricModel
 from imprecise.networks import CredalNetwork, diagram_of
 from imprecise.plotting.arguments import (
     Drawable,
@@ -26,13 +26,13 @@ from imprecise.plotting.arguments import (
     read_named_events,
 )
 from imprecise.plotting.charts import bars, steps
+from imprecise.plotting.diagrams import plot_drawing
 from imprecise.plotting.formulas import Window, plot_formulas
-from imprecise.plotting.networks import plot_diagram
 from imprecise.plotting.projection import VIEW, View
 from imprecise.plotting.sets import MOST_LABELS
 from imprecise.plotting.simplex import Simplex
+from imprecise.plotting.style import COLOURS
 from imprecise.plotting.time import MOST_SETS, bands, draw_steps
-from imprecise.plotting.trees import plot_tree
 from imprecise.spaces import EventLike, read_event, read_partition
 
 Curve = Formula | Band
@@ -55,7 +55,9 @@ def plot(
     """Draw models in one picture, or formulas, a network, a trajectory or a decision tree.
 
     - Models on two to four outcomes give a simplex, and on more give interval bars; p-boxes give their steps.
+      A model that has bounds but no credal set gives interval bars.
     - Formulas and bands in one symbol are drawn as curves, and a formula in two as the regions of its pieces.
+    - A model with one symbol is drawn as a band for the probability of each outcome, or of each of its `events`.
     - A network is drawn as its graph, with each variable's bounds.
     - A chain's trajectory of up to 40 steps on three or four states is drawn in one simplex; any other, or its
       `events`, as bands over time.
@@ -71,8 +73,8 @@ def plot(
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default it makes a new figure.
     events : list or dict, optional
-        Disjoint events that become the corners of a simplex, with one more for any rest. For a trajectory, the events
-        or gambles that get a band. The keys of a dict name them.
+        Disjoint events that become the corners of a simplex, with one more for any rest. For a model with a symbol,
+        the events that get a band; for a trajectory, these may be gambles too. The keys of a dict name them.
     grid : int, optional
         The number of divisions of a grid on the simplex.
     constraints : bool, default False
@@ -109,77 +111,155 @@ def plot(
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['before', 'after']
     """
-    if any(isinstance(model, CredalNetwork) for model in models):
-        if len(models) > 1 or labels is not None or events is not None or grid or constraints or over is not None:
-            raise InputError("A network is drawn alone, and takes given=, rule= and ax=; or plot net.marginal(...).")
-        return plot_diagram(diagram_of(cast(CredalNetwork, models[0]), given, rule), ax)
-    if drawn := _tree_among(models):
-        if any(x is not None for x in (labels, events, grid, over, given, rule)) or constraints:
-            raise InputError(
-                "A tree is drawn alone, and takes ax=; to mark its best branches, plot choose(M, tree, ...)."
-            )
-        return plot_tree(drawn, ax)
-    if given is not None or rule is not None:
-        raise InputError("given= and rule= are for a network; for another model, plot CredalSet.of(M).condition(B).")
-    if formulas := _formulas_among(models):
-        if events is not None or grid or constraints:
-            raise InputError("events=, grid= and constraints= are for models; a formula takes over=.")
-        names = legend_names(models, labels, [f"Formula {number}" for number in range(1, len(formulas) + 1)])
-        return plot_formulas(formulas, names, ax, over)
-    if over is not None:
-        raise InputError("over= is the range of a formula's symbols; a model has none.")
-    if any(isinstance(model, Trajectory | MarkovChain) for model in models):
-        steps_taken = models[0]
-        if len(models) > 1 or not isinstance(steps_taken, Trajectory) or labels is not None or constraints:
-            raise InputError(
-                "A chain is drawn by one of its trajectories, as in plot(chain.trajectory(10, start=...))."
-            )
-        if events is not None or len(steps_taken.space) not in (3, 4) or len(steps_taken) > MOST_SETS + 1:
-            return bands(steps_taken, events, ax=ax)
-        canvas = Simplex(steps_taken.space, ax, view)
-        draw_steps(canvas.grid(grid) if grid else canvas, steps_taken)
-        return canvas.ax
-    read, names = read_models(models, labels, read_drawable)
-    if events is not None:
-        read = _coarsened(read, events)
-    size = len(read[0].space)
-    needs_simplex = grid or constraints
-    if all(map(_is_pbox, read)) and not needs_simplex:
-        return steps(_with_bounds(read), labels=names, ax=ax)
-    if not 2 <= size <= 4:
-        if needs_simplex:
-            raise InputError(f"A grid and constraints need a simplex; choose up to four events= of the {size}.")
-        return bars(_with_bounds(read), labels=names, ax=ax)
+    request = PlotRequest(models, labels, ax, events, grid or None, constraints or None, view, over, given, rule)
+    return _draw(models[0] if models else None, request)
 
-    shapes = [read_polytope_model(item) if isinstance(item, Model) else item for item in read]
-    canvas = Simplex(shapes[0].space, ax, view)
-    if grid:
-        canvas.grid(4 if grid is True else grid)
+
+class PlotRequest(NamedTuple):
+    """The arguments of `plot`. An option that is not used is None."""
+
+    models: Sequence[Any]
+    labels: Names | None
+    ax: Axes | None
+    events: Events | None
+    grid: int | None
+    constraints: bool | None
+    view: View
+    over: Window | None
+    given: EventLike | None
+    rule: ConditioningRule | None
+
+    def refuse(self, options: str, message: str) -> None:
+        """Raise an error if any of the options is used. Their names are separated by spaces."""
+        if any(getattr(self, option) is not None for option in options.split()):
+            raise InputError(message)
+
+    def refuse_evidence(self) -> None:
+        self.refuse(
+            "given rule", "given= and rule= are for a network; for another model, plot CredalSet.of(M).condition(B)."
+        )
+
+    def all_of(self, kind: Any, message: str) -> list[Any]:
+        """The things to draw, which come one by one or in one list or dict, and must be of one kind."""
+        items = self.models
+        if len(items) == 1 and not isinstance(items[0], kind):
+            items = _values(items[0])
+        if not all(isinstance(item, kind) for item in items):
+            raise InputError(message)
+        return list(items)
+
+
+def _values(collection: Iterable[object]) -> list[object]:
+    return list(collection.values() if isinstance(collection, Mapping) else collection)
+
+
+@singledispatch
+def _draw(first: object, request: PlotRequest) -> Axes:
+    """Draw the picture that suits the type of the first thing given. Any type that is not registered is a model."""
+    request.refuse_evidence()
+    request.refuse("over", "over= is the range of a formula's symbols; a model has none.")
+    models, names = read_models(request.models, request.labels, read_drawable)
+    if request.events is not None:
+        models = _coarsened(models, request.events)
+    size = len(models[0].space)
+    if request.grid or request.constraints:
+        if not 2 <= size <= 4:
+            raise InputError(f"A grid and constraints need a simplex; choose up to four events= of the {size}.")
+    elif all(map(_is_pbox, models)):
+        return steps(_with_bounds(models), labels=names, ax=request.ax)
+    elif not 2 <= size <= 4 or any(map(_has_bounds_alone, models)):
+        return bars(_with_bounds(models), labels=names, ax=request.ax)
+    return _draw_in_simplex(models, names, request)
+
+
+def _draw_in_simplex(models: Sequence[Drawable], names: Sequence[str | None], request: PlotRequest) -> Axes:
+    shapes = [read_polytope_model(model) if isinstance(model, Model) else model for model in models]
+    canvas = Simplex(shapes[0].space, request.ax, request.view)
+    if request.grid:
+        canvas.grid(4 if request.grid is True else request.grid)
     # Coordinates would crowd each other, or the ticks of a segment.
     vertex_count = sum(len(CredalSet.of(shape).vertices) for shape in shapes if isinstance(shape, PolytopeModel))
-    is_crowded = (len(shapes) > 1 and vertex_count > MOST_LABELS) or (grid and size == 2)
+    is_crowded = (len(shapes) > 1 and vertex_count > MOST_LABELS) or (request.grid and len(shapes[0].space) == 2)
     for shape, name in zip(shapes, names, strict=True):
         canvas.add(shape, name, coordinates=False if is_crowded else None)
-        if constraints and isinstance(shape, PolytopeModel):
+        if request.constraints and isinstance(shape, PolytopeModel):
             canvas.constraints(shape)
     return canvas.ax
 
 
-def _tree_among(given: Sequence[object]) -> TreeDiagram | None:
-    """The picture of one tree, or of strategies that are given one by one or in one list."""
-    if len(given) == 1 and isinstance(given[0], Tree):
-        return diagram_of_tree(given[0])
-    listed = given[0] if len(given) == 1 and isinstance(given[0], list | tuple) else given
-    strategies = [item for item in listed if isinstance(item, Strategy)]
-    return diagram_of_strategies(strategies) if strategies and len(strategies) == len(listed) else None
+@_draw.register(list)
+@_draw.register(tuple)
+@_draw.register(Mapping)
+@_draw.register(Iterator)
+@_draw.register(ValuesView)
+def _draw_collection(collection: Iterable[object], request: PlotRequest) -> Axes:
+    """Formulas and strategies have their own pictures. Anything else in a collection, even a network, is a model."""
+    items = _values(collection)
+    if not isinstance(collection, Mapping):  # an iterator is spent by now
+        request = request._replace(models=[items, *request.models[1:]])
+    return _draw(items[0] if items and isinstance(items[0], Curve | Strategy) else None, request)
 
 
-def _formulas_among(given: Sequence[object]) -> list[Formula | Band]:
-    """The formulas and bands, given one by one or in one list or dict; none if there is anything else."""
-    if len(given) == 1 and isinstance(given[0], list | tuple | Mapping) and not isinstance(given[0], Band):
-        given = list(given[0].values() if isinstance(given[0], Mapping) else given[0])
-    formulas = [item for item in given if isinstance(item, Formula | Band)]
-    return formulas if len(formulas) == len(given) else []
+@_draw.register(CredalNetwork)
+def _draw_network(network: CredalNetwork, request: PlotRequest) -> Axes:
+    message = "A network is drawn alone, and takes given=, rule= and ax=; or plot net.marginal(...)."
+    request.refuse("labels events grid constraints over", message)
+    if len(request.models) > 1:
+        raise InputError(message)
+    return plot_drawing(diagram_of(network, request.given, request.rule), request.ax)
+
+
+@_draw.register(Tree)
+@_draw.register(Strategy)
+def _draw_tree(first: Tree | Strategy, request: PlotRequest) -> Axes:
+    message = "A tree is drawn alone, and takes ax=; to mark its best branches, plot choose(M, tree, ...)."
+    request.refuse("labels events grid constraints over given rule", message)
+    if isinstance(first, Tree) and len(request.models) == 1:
+        return plot_drawing(diagram_of_tree(first), request.ax)
+    return plot_drawing(diagram_of_strategies(request.all_of(Strategy, message)), request.ax)
+
+
+@_draw.register(Formula)
+@_draw.register(Band)
+def _draw_formulas(first: Curve, request: PlotRequest) -> Axes:
+    request.refuse_evidence()
+    request.refuse("events grid constraints", "events=, grid= and constraints= are for models; a formula takes over=.")
+    formulas = request.all_of(Curve, "Formulas are drawn with formulas alone, given one by one or in one list or dict.")
+    defaults = [f"Formula {number}" for number in range(1, len(formulas) + 1)]
+    return plot_formulas(formulas, legend_names(request.models, request.labels, defaults), request.ax, request.over)
+
+
+@_draw.register(ParametricModel)
+def _draw_parametric(model: ParametricModel, request: PlotRequest) -> Axes:
+    """Draw the bounds on some probabilities as functions of the model's symbol."""
+    message = "A model with symbols is drawn alone, as bands over one symbol; or plot model.subs({...})."
+    request.refuse("labels grid constraints", message)
+    if len(request.models) > 1 or len(model.symbols) != 1:
+        raise InputError(message)
+    if request.events is None and len(model.space) > len(COLOURS):
+        raise InputError(f"A band for each of {len(model.space):,} outcomes could not be read; choose some events=.")
+    events = [{outcome} for outcome in model.space] if request.events is None else request.events
+    curves = {name: model.bounds(event) for name, event in read_named_events(model.space, events)}
+    return _draw(curves, request._replace(models=[curves], events=None))
+
+
+@_draw.register(Trajectory)
+@_draw.register(MarkovChain)
+def _draw_trajectory(trajectory: Trajectory | MarkovChain, request: PlotRequest) -> Axes:
+    message = "A chain is drawn by one of its trajectories, as in plot(chain.trajectory(10, start=...))."
+    request.refuse_evidence()
+    request.refuse("labels constraints over", message)
+    if len(request.models) > 1 or isinstance(trajectory, MarkovChain):
+        raise InputError(message)
+    if request.events is not None or len(trajectory.space) not in (3, 4) or len(trajectory) > MOST_SETS + 1:
+        return bands(trajectory, request.events, ax=request.ax)
+    canvas = Simplex(trajectory.space, request.ax, request.view)
+    draw_steps(canvas.grid(request.grid) if request.grid else canvas, trajectory)
+    return canvas.ax
+
+
+def _has_bounds_alone(item: Drawable) -> bool:
+    return isinstance(item, Model) and not isinstance(item, PolytopeModel)
 
 
 def _is_pbox(item: Drawable) -> bool:

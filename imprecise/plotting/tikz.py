@@ -112,7 +112,7 @@ def _number(value: Fraction) -> str:
 
 
 def _coordinate(point: Point) -> str:
-    """Of four probabilities the first is left out, since the origin is its corner."""
+    """A point in TikZ. Of four probabilities the first is left out, since the origin is its corner."""
     return f"({', '.join(map(_number, point[-3:]))})"
 
 

@@ -27,7 +27,6 @@ from tests.oracles import cdd_minimum, conditioned, dot, plain
 
 @given(st.data(), st.integers(1, 4), st.sampled_from(["natural", "regular"]))
 def test_criteria_follow_their_definitions(monkeypatch, data, size, rule):
-    monkeypatch.setattr("imprecise.decisions.e_admissibility.RIVALS_AT_ONCE", data.draw(st.sampled_from([0, 300])))
     monkeypatch.setattr("imprecise.decisions.maximality.RANKS_KEPT", data.draw(st.sampled_from([0, 2**24])))
     model = data.draw(shapes.credal_sets(size) | shapes.masses(size).map(lambda m: MassFunction(shapes.space(size), m)))
     options, inside = (
@@ -108,7 +107,6 @@ BY_BOUNDS = ["maximin", "maximax", "hurwicz", "interval_dominance", "maximality"
 
 @pytest.mark.parametrize("seed", range(6))
 def test_many_options_with_their_own_denominators(monkeypatch, seed):
-    monkeypatch.setattr("imprecise.decisions.e_admissibility.RIVALS_AT_ONCE", 0)
     monkeypatch.setattr("imprecise.decisions.e_admissibility.RIVALS_PER_OUTCOME", 1)
     rng, top = random.Random(seed), 10 ** (2 + 5 * seed)
     weights = [[rng.randint(1, 30) for _ in Y] for _ in range(12)]

@@ -245,6 +245,6 @@ def test_what_cannot_be_decided_raises(monkeypatch):
     p, q = X.pmf([1 / 4] * 4), X.pmf([1 / 8, 1 / 2, 1 / 4, 1 / 8])
     with pytest.raises(ImpreciseError, match=r"Undecided.*Opinion 1"):
         commutes(EVEN, [pool(p, q), p])
-    monkeypatch.setattr("imprecise.learning.bending._search", lambda *_: iter([]))
+    monkeypatch.setattr("imprecise.learning.jeffrey_commutation._search", lambda *_: iter([]))
     with pytest.raises(ImpreciseError, match="Undecided: no proof"):
         commutes(EVEN, [p, q])

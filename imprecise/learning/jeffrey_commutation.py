@@ -1,11 +1,22 @@
-"""Is the Jeffrey image of a pool equal to the pool of the Jeffrey updates?
+"""Is the Jeffrey image of a convex pool equal to the convex pool of the Jeffrey updates?
 
-A counterexample is searched for on both sides. Equality is proved by this argument. Call two cells alike
-if their probabilities are proportional across the opinions. If an inequality of the pooled updates varies
-only on cells that are alike, it is a linear-fractional function of the mixing weights: it then holds on
-the whole image if it holds at each opinion, and stays tight on mixtures of opinions where it is tight.
-When that is so for every inequality, updating maps the polytope to itself continuously and each face into
-that face; such a map is onto.
+Jeffrey's rule maps a pmf p to J(p), the sum of w(B) p(.|B) over the cells B of a partition with new probabilities w.
+The question is whether J(hull(opinions)) = hull(J(opinions)). The opinions are integer rows, of shape (opinions,
+outcomes), and the probabilities that they give the cells form an array of shape (cells, opinions).
+
+A counterexample is searched for on both sides. Equality is proved by this argument. Call two cells proportional if
+their rows in that array are. If an inequality of the pooled updates varies only on proportional cells, it is a
+linear-fractional function of the mixing weights: it then holds on the whole image if it holds at each opinion, and
+stays tight on mixtures of opinions where it is tight. When that is so for every inequality, updating maps the polytope
+to itself continuously and each face into that face; such a map is onto.
+
+>>> M = CredalSet.from_points(Space(["a", "b", "c", "d"]), [[1/4, 1/4, 1/4, 1/4], [1/8, 1/2, 1/4, 1/8]])
+>>> image = update(M, Jeffrey([({"a", "b"}, 2/3), ({"c", "d"}, 1/3)]))
+>>> witness = jeffrey_witness(image, image.inner)
+>>> witness in image, witness in image.inner
+(True, False)
+
+That the two sides can differ is proposition 5 of Stewart and Ojea Quintana (2018).
 """
 
 import math
@@ -35,7 +46,7 @@ def jeffrey_witness(image: JeffreyImage, pooled: CredalSet) -> Pmf | None:
     indicators = np.array([flags_of(cell) for cell, _ in cells_of(image)])
     masses = product(indicators, opinions.T)  # a row for each cell, and a column for each opinion
     if len(distinct_rays(masses)) == 1:
-        return None  # all cells are alike, so on these opinions the rule is a likelihood
+        return None  # all cells are proportional, so on these opinions the rule is a likelihood
     tries = _search(image, opinions, pooled)
     witness = _first_found(islice(tries, FIRST_TRIES))
     if witness is not None:
@@ -55,7 +66,7 @@ def _first_found(tries: Iterable[Pmf | None]) -> Pmf | None:
 
 
 def _holds_on_image(image: JeffreyImage, opinions: Matrix, masses: Matrix, row: Row) -> bool:
-    """Whether the row varies only on cells that are alike, and holds at each opinion that gives them mass."""
+    """Whether the row varies only on proportional cells, and holds at each opinion that gives them mass."""
     # The row's value at an update is a sum over the cells, of the weight times a conditional expectation.
     varying: dict[int, list[Fraction]] = {}
     constant = Fraction(0)
