@@ -28,8 +28,8 @@ class MarkovStep(Mixture):
         self.depth = 1 + max(present.depth, transition.depth)
         self.search_is_exact = present.search_is_exact
         self.is_beyond_listing = isinstance(present, Derived) and present.is_beyond_listing
-        self._work = 1 + present.work + transition.work
-        self._vertex_bound = min(present.vertex_bound * transition.choices, UNKNOWN) if self._is_shallow else UNKNOWN
+        self.work = 1 + present.work + transition.work
+        self.vertex_bound = min(present.vertex_bound * transition.choices, UNKNOWN) if self._is_shallow else UNKNOWN
 
     @property
     def _is_shallow(self) -> bool:

@@ -26,6 +26,7 @@ class DensityRatio(ClosedForm):
 
     def __init__(self, lower: Row, upper: Row) -> None:
         self.lower, self.upper, self.size = lower, upper, len(lower)
+        self.vertex_bound = min(2**self.size, UNKNOWN)
 
     def _corner(self, cost: Row) -> Row:
         """The corner of the box with the least cost, before it is normalised."""
@@ -44,10 +45,6 @@ class DensityRatio(ClosedForm):
         loose = sum(low < high for low, high in pairs)
         is_pinned = any(0 < low == high for low, high in pairs)
         return loose if is_pinned else loose - 1
-
-    @property
-    def vertex_bound(self) -> int:
-        return min(2**self.size, UNKNOWN)
 
     def _generate(self) -> Matrix:
         lower, upper = integers(self.lower), integers(self.upper)

@@ -23,7 +23,7 @@ from fractions import Fraction
 from functools import partial
 from typing import cast
 
-from imprecise.geometry.enumeration import extreme_points, probing
+from imprecise.geometry.enumeration import extreme_points
 from imprecise.geometry.linear import Flags, Matrix, Optimum, Row, coprime, dot
 from imprecise.geometry.polytopes.described import Hull
 from imprecise.geometry.polytopes.descriptions import has_vertices, minimum_over_points
@@ -116,20 +116,12 @@ class Derived(Polytope, ProofStep):
         self.depth = 1 + max(part.depth for part in parts)
         self.search_is_exact = search_is_exact
         self.is_beyond_listing = any(isinstance(part, Derived) and part.is_beyond_listing for part in parts)
-        self._work = min(1 + sum(self.branches()), MOST_WORK)
-        self._vertex_bound = min(vertex_bound, UNKNOWN) if self.depth <= thresholds.SHALLOW else UNKNOWN
+        self.work = min(1 + sum(self.branches()), MOST_WORK)
+        self.vertex_bound = min(vertex_bound, UNKNOWN) if self.depth <= thresholds.SHALLOW else UNKNOWN
 
     def branches(self) -> list[int]:
         """The work of each query that one query to this polytope passes on."""
         return [part.work for part in self.parts]
-
-    @property
-    def work(self) -> int:
-        return self._work
-
-    @property
-    def vertex_bound(self) -> int:
-        return self._vertex_bound
 
     @lazy
     def is_empty(self) -> bool:
@@ -156,9 +148,9 @@ class Derived(Polytope, ProofStep):
 
     # Vertices come from those of the parts, which are worked out first, from the bottom up.
 
-    @abstractmethod
     def _combine_points(self) -> Matrix:
-        """Points whose hull is the polytope, from the points of its parts."""
+        """Points whose hull is the polytope, from the points of its parts where the derivation allows that."""
+        return super()._generate()
 
     def candidate_count(self) -> int:
         """How many points `_combine_points` would give, where the vertices of the parts are known."""
@@ -175,7 +167,7 @@ class Derived(Polytope, ProofStep):
             return [part for part in parts if isinstance(part, Derived) and not has_vertices(part)]
 
         if self._lists_by_oracle:
-            return probing.generating_points(self.minimum, self.size)
+            return super()._generate()
         for step in track(post_order(self, unlisted_parts)[:-1], "Vertices"):
             _ = step.vertices
         return self._combine_points()

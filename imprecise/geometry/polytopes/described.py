@@ -9,7 +9,6 @@ convex hull of points of shape (points, outcomes), and its minimum is the least 
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 
@@ -27,11 +26,11 @@ from imprecise.geometry.linear import (
     product,
 )
 from imprecise.geometry.polytopes.descriptions import has_vertices, is_listable, minimum_over_points
-from imprecise.geometry.polytopes.polytope import Polytope, are_proportional, values_of
+from imprecise.geometry.polytopes.polytope import Polytope, are_proportional
 from imprecise.geometry.polytopes.proofs import Claim, Evidence, ProofStep
 from imprecise.geometry.polytopes.tabulated_core import core_cut_by
 from imprecise.geometry.programs import Coordinates, LiftedProgram, Program
-from imprecise.support import lazy, thresholds, track
+from imprecise.support import lazy, thresholds
 
 CELLS_PER_WORK = 500  # a program with so many coefficients costs about as much as a small polytope's minimum
 
@@ -45,8 +44,8 @@ class Halfspaces(Polytope, ProofStep):
     has_rows = True
 
     def __init__(self, rows: Matrix) -> None:
-        self.given = rows
-        self.size = rows.shape[1]
+        self.given, self.size = rows, rows.shape[1]
+        self.work = 1 + rows.size // CELLS_PER_WORK
 
     @classmethod
     def within(cls, outer: Polytope, rows: Matrix) -> "Halfspaces":
@@ -75,10 +74,6 @@ class Halfspaces(Polytope, ProofStep):
     def vertex_bound(self) -> int:
         return conversion.most_vertices(len(self.given) + self.size, self.size - 1)
 
-    @property
-    def work(self) -> int:
-        return 1 + self.given.size // CELLS_PER_WORK
-
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         # Vertices are listed once the programs solved so far have cost as much as the list could.
         self._queries += 1
@@ -91,19 +86,9 @@ class Halfspaces(Polytope, ProofStep):
         self.is_empty = optimum is None
         return optimum
 
-    def _suits_batch(self, costs: Matrix) -> bool:
-        return not is_listable(self) and self.program.suits_batches(len(costs))
-
     def solvers(self, costs: Matrix) -> Iterator[Callable[[], Optimum | None]]:
-        """For each cost in turn, a function that gives its `minimum`. One that is never called costs little."""
-        if self._suits_batch(costs):
-            return self.program.solvers(costs)
-        return (partial(self.minimum, cost.tolist()) for cost in costs)
-
-    def minima(self, costs: Matrix) -> list[Fraction] | None:
-        if self._suits_batch(costs):
-            return values_of(solve() for solve in track(self.program.solvers(costs), "Bounds", len(costs)))
-        return super().minima(costs)
+        is_batch = not is_listable(self) and self.program.suits_batches(len(costs))
+        return self.program.solvers(costs) if is_batch else super().solvers(costs)
 
     def _constrain(self) -> Matrix:
         return self.given
@@ -156,11 +141,7 @@ class Hull(Polytope, ProofStep):
 
     def __init__(self, points: Matrix) -> None:
         self.given = points
-        self.size = points.shape[1]
-
-    @property
-    def vertex_bound(self) -> int:
-        return len(self.given)
+        self.vertex_bound, self.size = points.shape
 
     @property
     def is_empty(self) -> bool:

@@ -34,6 +34,7 @@ from imprecise.geometry.polytopes.closed_form import ClosedForm
 from imprecise.geometry.polytopes.greedy_orders import greedy_vertices
 from imprecise.geometry.polytopes.polytope import UNKNOWN
 from imprecise.geometry.set_functions import subsets
+from imprecise.support import lazy
 
 COUNTED_ORDERS = 12  # from here on a core has too many orders for their number to be a useful bound on its vertices
 EVENT_ROWS = 8  # up to here, one row for each event is a short description
@@ -92,7 +93,7 @@ class Core(ClosedForm):
         lower, upper = self.marginal_contributions(all_and_none).tolist()
         return [Fraction(x, total) for x in lower], [Fraction(x, total) for x in upper]
 
-    @property
+    @lazy
     def vertex_bound(self) -> int:
         """One for each order of the outcomes."""
         return math.factorial(self.size) if self.size < COUNTED_ORDERS else UNKNOWN

@@ -13,8 +13,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from imprecise.geometry.enumeration import conversion, probing
-from imprecise.geometry.linear import Flags, Matrix, Row, integers, times
+from imprecise.geometry.enumeration import conversion
+from imprecise.geometry.linear import Flags, Row, integers, times
 from imprecise.geometry.polytopes.derived import Derived, Inclusion, Query
 from imprecise.geometry.polytopes.greedy import Core
 from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope
@@ -46,12 +46,7 @@ class Neighbourhood(Derived):
         member: Member | None = yield query.search(self.source, self._perturbed(cost, cost))
         return member and Member(self._perturbed(member.point, cost), [member])
 
-    @property
-    def _lists_by_oracle(self) -> bool:
-        return True
-
-    def _combine_points(self) -> Matrix:
-        return probing.generating_points(self.minimum, self.size)
+    _lists_by_oracle = True
 
     def combine_supports(self, allowed: Flags, query: Query) -> Task[Flags]:
         return (yield query.support(self.source, allowed))

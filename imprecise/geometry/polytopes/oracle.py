@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from imprecise.geometry.enumeration import probing
-from imprecise.geometry.linear import Matrix, Optimum, Row
+from imprecise.geometry.linear import Optimum, Row
 from imprecise.geometry.polytopes.derived import MOST_WORK
 from imprecise.geometry.polytopes.descriptions import minimum_over_points
 from imprecise.geometry.polytopes.polytope import Polytope
@@ -15,17 +14,10 @@ class OraclePolytope(Polytope):
     """The polytope of an oracle `extreme`, which gives a member of least expectation and proves that itself."""
 
     def __init__(self, size: int, extreme: Callable[[Row], Row], work: int = MOST_WORK) -> None:
-        self.size, self.extreme, self._work = size, extreme, work
-
-    @property
-    def work(self) -> int:
-        return self._work
+        self.size, self.extreme, self.work = size, extreme, work
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         return minimum_over_points(self, cost, weight) if self.has_points else least_ratio(self.extreme, cost, weight)
-
-    def _generate(self) -> Matrix:
-        return probing.generating_points(self.minimum, self.size)
 
     def signature(self) -> Hashable:
         return self.extreme

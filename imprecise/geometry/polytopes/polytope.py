@@ -1,8 +1,8 @@
 """The interface of a polytope of pmfs: a size, a support function, and two descriptions.
 
-A kind of polytope supplies `size`, its support function `minimum`, and `_generate`, which lists points whose hull it
-is. The other description, by `rows`, and all other bounds have defaults that follow from those. A kind overrides them
-where it knows a quicker way. Points and rows are matrices with one column for each outcome.
+A kind of polytope supplies its `size` and its support function `minimum`; also a `signature` for comparisons, and
+`lift` for intersections. Its descriptions by `points` and by `rows`, and all other bounds, follow from `minimum`. A
+kind overrides them where it knows a quicker way. Points and rows are matrices with one column for each outcome.
 
 The rest is done by functions: `descriptions` finds spans, facets and supports, `inclusion` compares two polytopes,
 `proofs` certifies bounds and members, and `geometry.measures` measures.
@@ -16,17 +16,14 @@ The pmfs on two outcomes with p0 >= p1, and the greatest p1 among them:
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from imprecise.geometry.enumeration import (
-    conversion,
-    extreme_points,
-    probing,
-)
+from imprecise.geometry.enumeration import conversion, extreme_points, probing
 from imprecise.geometry.linear import (
     Flags,
     Indices,
@@ -71,18 +68,15 @@ class Polytope(Cached, ABC):
     """A closed convex set of pmfs. It keeps its own description and derives the others on demand."""
 
     size: int
+    work = 1  # roughly what one minimum costs, in units of a small polytope's
+    vertex_bound = UNKNOWN  # an upper bound on the length of `points` that costs nothing
     points_are_extreme = False  # whether `_generate` gives vertices alone
     is_two_monotone = False  # known to be, by its kind
 
-    # What it was derived from; see `Derived`.
+    # What it was derived from.
     parts: Sequence["Polytope"] = ()
     depth = 0  # the length of the longest chain of derivations that ends in it
-    search_is_exact = True
-
-    @property
-    def work(self) -> int:
-        """Roughly what one minimum costs, in units of a small polytope's."""
-        return 1
+    search_is_exact = True  # see `Derived`
 
     @abstractmethod
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
@@ -91,9 +85,9 @@ class Polytope(Cached, ABC):
         The weight is non-negative, and all ones if not given. The cost is zero wherever it is.
         """
 
-    @abstractmethod
     def _generate(self) -> Matrix:
-        """Points whose hull is the polytope."""
+        """Points whose hull is the polytope. The default finds them by calls of `minimum`."""
+        return probing.generating_points(self.minimum, self.size)
 
     def _constrain(self) -> Matrix:
         """Rows that cut the polytope from the simplex."""
@@ -105,11 +99,6 @@ class Polytope(Cached, ABC):
     @lazy
     def listed(self) -> Listed:
         return Listed()
-
-    @property
-    def vertex_bound(self) -> int:
-        """An upper bound on the length of `points` that costs nothing."""
-        return UNKNOWN
 
     @property
     def has_points(self) -> bool:
@@ -186,7 +175,16 @@ class Polytope(Cached, ABC):
         worth_listing = min(thresholds.FEW_VERTICES, VERTICES_PER_BOUND * len(costs))
         if self.has_points or self.vertex_bound <= worth_listing:
             return descriptions.envelope(self).minima(costs) if len(self.points) else None
-        return values_of(self.minimum(cost.tolist()) for cost in track(costs, "Bounds", len(costs)))
+        values = []
+        for solve in track(self.solvers(costs), "Bounds", len(costs)):
+            if (optimum := solve()) is None:
+                return None
+            values.append(optimum.value)
+        return values
+
+    def solvers(self, costs: Matrix) -> Iterator[Callable[[], Optimum | None]]:
+        """For each cost in turn, a function that gives its `minimum`. One that is never called costs little."""
+        return (partial(self.minimum, cost.tolist()) for cost in costs)
 
     def outcome_bounds(self) -> tuple[list[Fraction], list[Fraction]]:
         """The lower and the upper probability of each outcome. The polytope is not empty."""
@@ -262,16 +260,6 @@ class Polytope(Cached, ABC):
     def solution(self, cost: Row, weight: Row | None = None) -> Solution | None:
         optimum = self.minimum(cost, weight)
         return optimum and Solution(optimum.value, Member(optimum.point))
-
-
-def values_of(optima: Iterable[Optimum | None]) -> list[Fraction] | None:
-    """The values of some minima over one polytope; None as soon as one shows it to be empty."""
-    values = []
-    for optimum in optima:
-        if optimum is None:
-            return None
-        values.append(optimum.value)
-    return values
 
 
 def are_proportional(first: Row, second: Row) -> bool:
