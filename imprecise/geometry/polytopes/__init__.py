@@ -15,7 +15,7 @@ from imprecise.geometry.polytopes.interval_core import IntervalCore, shared_out
 from imprecise.geometry.polytopes.layers import Layered
 from imprecise.geometry.polytopes.mixture import BlockMixture, Mixture, average
 from imprecise.geometry.polytopes.mobius import masses_by_size
-from imprecise.geometry.polytopes.neighbourhood import Neighbourhood, widened
+from imprecise.geometry.polytopes.neighbourhood import Neighbourhood, with_relative_error
 from imprecise.geometry.polytopes.oracle import OraclePolytope
 from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution
 from imprecise.geometry.polytopes.pool import pooled
@@ -66,6 +66,6 @@ __all__ = [
     "span",
     "strong_product",
     "upper_variance",
-    "widened",
+    "with_relative_error",
     "without_blowup",
 ]

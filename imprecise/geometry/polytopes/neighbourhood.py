@@ -87,7 +87,7 @@ class Neighbourhood(Derived):
         return [(self.source, near)]
 
 
-def widened(polytope: Polytope, error: Fraction) -> Polytope:
+def with_relative_error(polytope: Polytope, error: Fraction) -> Polytope:
     """A polytope that contains all pmfs within a relative error of this one. A core stays a core where it can."""
     core = polytope.widened(error) if isinstance(polytope, Core) else None
     return core or Neighbourhood(polytope, error)

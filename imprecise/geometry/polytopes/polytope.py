@@ -235,7 +235,7 @@ class Polytope(Cached, ABC):
     def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple["Polytope", Coordinates]]:
         """Add the constraints that put x in the polytope's cone, and say which coordinates lie in each part's cone."""
 
-    # Shorthands for the functions of the same names.
+    # Shorthands for functions of this package.
 
     @property
     def span(self) -> Matrix:
