@@ -114,7 +114,7 @@ def _outcome_bounds(model: Model) -> list[Interval]:
 
 
 def _rectangles(left: Floats, right: Floats, top: Floats, bottom: Floats) -> list[Floats]:
-    """The four corners of each."""
+    """The corners of each rectangle, of shape (4, 2)."""
     corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
     return list(corners.transpose(2, 0, 1))
 

@@ -16,7 +16,7 @@ from matplotlib.text import Annotation
 from imprecise.display import Floats, Math
 from imprecise.plotting import style
 from imprecise.plotting.marks import Mark
-from imprecise.plotting.projection import Point, Projection
+from imprecise.plotting.projection import PageProjection, Point
 
 # The places tried: turns away from the preferred direction, and gaps in points between the anchor and its label.
 _TURNS = np.radians([0, *(sign * step for step in range(15, 181, 15) for sign in (1, -1))])
@@ -133,7 +133,7 @@ class Labels(Artist):
 
     zorder = 0  # it must act before they are drawn
 
-    def __init__(self, ax: Axes, projection: Projection, marks: list[Mark]) -> None:
+    def __init__(self, ax: Axes, projection: PageProjection, marks: list[Mark]) -> None:
         super().__init__()
         self.ax, self.projection, self.marks = ax, projection, marks
         self.items: list[Label] = []

@@ -12,7 +12,7 @@ from matplotlib.typing import ColorType
 
 from imprecise.display import Floats
 from imprecise.plotting import style
-from imprecise.plotting.projection import Point, Projection
+from imprecise.plotting.projection import PageProjection, Point
 
 # An area is a credal set, hatched and outlined in its colour. A shade is a tint behind everything else.
 Kind = Literal["area", "shade", "line", "arrow", "dots", "ring"]
@@ -34,7 +34,7 @@ class Mark(NamedTuple):
     marker: str | None = None
 
 
-def draw(ax: Axes, projection: Projection, mark: Mark) -> Artist:
+def draw(ax: Axes, projection: PageProjection, mark: Mark) -> Artist:
     """Draw a mark, and return an artist that can stand for it in a legend."""
     return _PAINTERS[mark.kind](ax, projection.solid(mark.points), mark)
 

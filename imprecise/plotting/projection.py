@@ -19,7 +19,7 @@ def between(start: Point, end: Point, share: Fraction) -> tuple[Fraction, ...]:
     return tuple(a + share * (b - a) for a, b in zip(start, end, strict=True))
 
 
-class Projection:
+class PageProjection:
     """A linear map. Its `basis` has a row for each coordinate: rightwards, upwards and towards the viewer."""
 
     def __init__(self, size: int, view: View = VIEW) -> None:
@@ -31,14 +31,14 @@ class Projection:
             self.basis = _tetrahedron(view)
 
     def solid(self, points: Sequence[Point]) -> Floats:
-        """Rightwards, upwards and towards the viewer."""
+        """The points in space, of shape (points, 3): rightwards, upwards and towards the viewer."""
         coordinates = np.zeros((len(points), len(self.basis)))  # a height that is left out is zero
         for row, point in zip(coordinates, points, strict=True):
             row[: len(point)] = [float(x) for x in point]
         return coordinates @ self.basis
 
     def page(self, points: Sequence[Point]) -> Floats:
-        """Rightwards and upwards."""
+        """The points on the page, of shape (points, 2): rightwards and upwards."""
         return self.solid(points)[:, :2]
 
 

@@ -31,8 +31,7 @@ from imprecise.plotting.formulas import Window, plot_formulas
 from imprecise.plotting.projection import VIEW, View
 from imprecise.plotting.sets import MOST_LABELS
 from imprecise.plotting.simplex import Simplex
-from imprecise.plotting.style import COLOURS
-from imprecise.plotting.time import MOST_SETS, bands, draw_steps
+from imprecise.plotting.time import MOST_BANDS, MOST_SETS, bands, draw_steps
 from imprecise.spaces import EventLike, read_event, read_partition
 
 Curve = Formula | Band
@@ -236,7 +235,7 @@ def _draw_parametric(model: ParametricModel, request: PlotRequest) -> Axes:
     request.refuse("labels grid constraints", message)
     if len(request.models) > 1 or len(model.symbols) != 1:
         raise InputError(message)
-    if request.events is None and len(model.space) > len(COLOURS):
+    if request.events is None and len(model.space) > MOST_BANDS:
         raise InputError(f"A band for each of {len(model.space):,} outcomes could not be read; choose some events=.")
     events = [{outcome} for outcome in model.space] if request.events is None else request.events
     curves = {name: model.bounds(event) for name, event in read_named_events(model.space, events)}

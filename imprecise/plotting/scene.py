@@ -15,7 +15,7 @@ from imprecise.display import Floats, markup
 from imprecise.plotting import marks, style
 from imprecise.plotting.labels import Labels
 from imprecise.plotting.marks import Mark
-from imprecise.plotting.projection import Point, Projection, View
+from imprecise.plotting.projection import PageProjection, Point, View
 
 MARGIN = 0.12  # around the simplex, whose edges have length one
 UP, DOWN, LEFT = np.array([0.0, 1.0]), np.array([0.0, -1.0]), np.array([-1.0, 0.0])
@@ -39,7 +39,7 @@ class Scene:
         self.space, self.ax = space, ax
         size = len(space)
         self.corners = [tuple(Fraction(i == j) for j in range(size)) for i in range(size)]  # the degenerate pmfs
-        self.projection = Projection(size, view)
+        self.projection = PageProjection(size, view)
         self.marks: list[Mark] = []
         self.labels = Labels(ax, self.projection, self.marks)
         self.entries: list[Entry] = []

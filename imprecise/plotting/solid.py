@@ -12,7 +12,7 @@ from imprecise.display import around
 from imprecise.geometry.enumeration import incidence
 from imprecise.geometry.linear import unit
 from imprecise.plotting.marks import Mark
-from imprecise.plotting.projection import Point, Projection
+from imprecise.plotting.projection import PageProjection, Point
 
 MOST_DOTS = 30  # more would run together
 _TO_LIGHT = np.array([-0.45, 0.65, 0.6])  # over the viewer's left shoulder
@@ -24,7 +24,7 @@ class Face(NamedTuple):
     light: float  # about the cosine of its angle to the light
 
 
-def faces(credal: CredalSet, projection: Projection) -> list[Face]:
+def faces(credal: CredalSet, projection: PageProjection) -> list[Face]:
     """The facets of a set of dimension three."""
     polytope = polytope_of(credal)
     vertices = [vertex.values() for vertex in credal.vertices]
@@ -54,7 +54,7 @@ def edges(facets: list[Face], series: int | None, width: float) -> list[Mark]:
     return marks
 
 
-def marks_of(credal: CredalSet, projection: Projection, series: int, dots: bool = True) -> list[Mark]:
+def marks_of(credal: CredalSet, projection: PageProjection, series: int, dots: bool = True) -> list[Mark]:
     """The first mark is the one that a legend shows. A point or a segment has its `dots` in any case."""
     vertices = [vertex.values() for vertex in credal.vertices]
     if credal.dimension == 0:
