@@ -17,8 +17,8 @@ from imprecise.models.definitions import (
     NonNegative,
     Number,
     Probability,
-    Range,
     Real,
+    Requirements,
     Vector,
 )
 from imprecise.models.outcome_bounds import at_least, bound, core_above, odds
@@ -237,7 +237,7 @@ def _barrier_statements(space: Space, p: Vector, a: Number, b: Number) -> Iterat
             yield P({x for x, _ in event}) >= b * sum(mass for _, mass in event) + a
 
 
-def _barrier_range(p: Vector, a: Number, b: Number) -> Range:
+def _barrier_range(p: Vector, a: Number, b: Number) -> Requirements:
     return {
         "a is {a}; it cannot be positive.": (a, 0),
         "a is {a} and b is {b}; a + b must lie between 0 and 1.": (-a, b, 1 - a),

@@ -13,7 +13,16 @@ from imprecise.credal import NamedClosedForm, Recipe, Statements
 from imprecise.errors import InputError
 from imprecise.geometry.polytopes import IntervalCore, RandomIntervalCore
 from imprecise.inputs import is_series, read_each, read_list
-from imprecise.models.definitions import BUILDERS, Amounts, Definition, NamedModel, NonNegative, Number, Range, Vector
+from imprecise.models.definitions import (
+    BUILDERS,
+    Amounts,
+    Definition,
+    NamedModel,
+    NonNegative,
+    Number,
+    Requirements,
+    Vector,
+)
 from imprecise.models.outcome_bounds import at_least, bound, core_above
 from imprecise.spaces import ByOutcome, Label, tally
 from imprecise.spaces.statements import Statement
@@ -77,7 +86,7 @@ def _idm_statements(space: Space, counts: Vector, s: Number) -> Iterator[Stateme
     return at_least(space, (count / total for count in counts))
 
 
-def _idm_range(counts: Vector, s: Number) -> Range:
+def _idm_range(counts: Vector, s: Number) -> Requirements:
     is_positive_number = not symbolic.is_expression(s) and s > 0  # which saves adding up the counts
     return {"s is {s}; it must be positive, or zero if there are data.": is_positive_number or sum(counts) + s > 0}
 

@@ -32,7 +32,7 @@ class Bounds(NamedTuple):
 
     @classmethod
     def read(cls, space: Space, both: Numbers, rigid: Set[int] = frozenset()) -> "Bounds":
-        """From the lower bounds followed by the upper ones. A pair that crosses by rounding alone is made to meet."""
+        """Read the lower bounds followed by the upper ones. A pair that crosses by rounding alone is made to meet."""
         size = len(space)
         lower, upper = both.row[:size], both.row[size:]
         for place in compress(range(size), map(gt, lower, upper)):
@@ -70,7 +70,7 @@ class Bounds(NamedTuple):
         return Bounds(lower, upper, self.scale * unit // divisor, self.rigid)
 
     def widened(self, error: Fraction, further: Fraction) -> "Bounds":
-        """With room for the relative `error` of its floats, and for a `further` one in all its numbers."""
+        """The bounds with room for the relative `error` of their floats, and for a `further` one in all numbers."""
         (of_floats, of_others), unit = read_row([error + further, further])
         size = len(self.lower)
         shares = [of_others if place in self.rigid else of_floats for place in range(2 * size)]
@@ -79,7 +79,7 @@ class Bounds(NamedTuple):
         return Bounds(lower, upper, self.scale * unit, self.rigid)
 
     def capped(self) -> "Bounds":
-        """With no upper number above one."""
+        """The bounds with each upper one cut off at 1."""
         return self._replace(upper=[min(x, self.scale) for x in self.upper])
 
     def lowers(self) -> tuple[Rational, ...]:

@@ -80,7 +80,7 @@ def save(model: Savable, path: str | os.PathLike[str]) -> None:
 
 
 def _is_foreign(suffix: str) -> bool:
-    """Whether it could be another format's suffix. The end of a name such as `delta=0.25` could not."""
+    """Whether a suffix could be another format's. The end of a name such as `delta=0.25` could not."""
     is_suffix = suffix[1:].isalnum() and not suffix[1:].isdecimal()
     return is_suffix and suffix not in WRITERS
 

@@ -1,6 +1,6 @@
 """How a named model is defined: its record, and the kinds of its parameters."""
 
-from imprecise.models.definitions.definition import BUILDERS, Definition, Range, rebuild
+from imprecise.models.definitions.definition import BUILDERS, Definition, Requirements, rebuild
 from imprecise.models.definitions.kinds import (
     Amounts,
     Centre,
@@ -26,8 +26,8 @@ __all__ = [
     "Number",
     "ParameterKind",
     "Probability",
-    "Range",
     "Real",
+    "Requirements",
     "SymbolicReading",
     "Vector",
     "read_expressions",

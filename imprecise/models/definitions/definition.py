@@ -19,7 +19,7 @@ from imprecise.models.definitions.model import NamedModel
 from imprecise.spaces import Subject
 from imprecise.spaces.statements import Statement, on_space, with_precision
 
-Range = Mapping[str, tuple[Number, ...] | Number]
+Requirements = Mapping[str, tuple[Number, ...] | Number]
 Builder = Callable[[Space, Mapping[str, Any], Precision], NamedModel]
 
 BUILDERS: dict[str, Builder] = {}  # by the name in `models`; each `Definition` enters its own
@@ -60,7 +60,7 @@ class Definition:
     name: str
     parameters: Sequence[ParameterKind[Any]]
     statements: Callable[..., Iterable[Statement]]
-    range: Callable[..., Range] | None = None
+    range: Callable[..., Requirements] | None = None
     closed_form: Callable[..., ClosedForm] | None = None
     statement_for_each: Literal["outcome", "pair", "event"] = "outcome"
     widen: Callable[..., Sequence[Any]] | None = None
@@ -189,7 +189,9 @@ def _listed(space: Space, argument: Any) -> object:
     return list(argument if isinstance(argument, Iterator) else map(argument, space))
 
 
-def _check_range(requirements: Callable[..., Range], parameters: Mapping[str, Parameter], precision: Precision) -> None:
+def _check_range(
+    requirements: Callable[..., Requirements], parameters: Mapping[str, Parameter], precision: Precision
+) -> None:
     for error, requirement in requirements(**parameters).items():
         if not isinstance(requirement, tuple):
             if not requirement:
