@@ -106,14 +106,14 @@ class AcceptableGambles(Assessed):
 
     def __contains__(self, item: GambleLike) -> bool:
         gamble = read_gamble(self.space, item, assessed=True)
-        if self._loss() or self.lower(gamble) >= 0:  # a cone with a sure loss holds everything
+        if self._solver.loss() or self.lower(gamble) >= 0:  # a cone with a sure loss holds everything
             return True
         # Rounding, in the gamble and in the accepted ones, may be all that keeps it out.
         error = precision_of(self, gamble).error
         return bool(error) and self.lower(gamble + abs(gamble) * 2 * error) >= 0
 
     def _default_rule(self, given: Event) -> ConditioningRule:
-        if not self._is_possible(given, "regular"):
+        if not self._solver.is_possible(given, "regular"):
             loss = self._stated.loss_throughout(given)
             raise SureLossError(
                 f"Given {given}, every price is acceptable, since its upper probability is zero. "

@@ -4,35 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from typing import cast
+from typing import Any, cast
 
 from imprecise.arithmetic import Precision, precision_of
 from imprecise.assessments.coherence import Layers, coherence
 from imprecise.core import (
     Assessment,
-    Pmf,
+    Model,
     PolytopeModel,
+    Solver,
     Space,
-    Unlisted,
     Value,
     Verdict,
     all_loosened,
     assess,
-    describe_pmf,
     name_of_loss,
     pmf_from_point,
     read_polytope_model,
     read_space,
 )
-from imprecise.credal import HasMarginals, statements_of, statements_table
+from imprecise.credal import statements_of, statements_table
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.geometry.polytopes import Polytope
-from imprecise.spaces import Event, extent, is_large, same_space
+from imprecise.spaces import Event, extent, same_space
 from imprecise.spaces.statements import Statement, read_statements, with_bounds
 from imprecise.support import lazy
 
 
-class Assessed(HasMarginals, Reported, Value):
+class Assessed(PolytopeModel, Reported, Value):
     """A model made of statements. Its bounds are their natural extension.
 
     >>> D = AcceptableGambles(Space(["be", "jp"]), [[1, -5]])
@@ -41,6 +40,7 @@ class Assessed(HasMarginals, Reported, Value):
     """
 
     statements: tuple[Statement, ...]
+    _is_given_by_bounds = True
 
     @lazy
     def _stated(self) -> Assessment:
@@ -51,8 +51,8 @@ class Assessed(HasMarginals, Reported, Value):
         return self._stated
 
     @lazy
-    def _unlisted(self) -> Unlisted[Pmf] | None:
-        return self._stated.unlisted if is_large(self.space) else None
+    def _solver(self) -> Solver:
+        return self._stated.unlisted or super()._solver
 
     @lazy
     def _precision(self) -> Precision:
@@ -75,33 +75,11 @@ class Assessed(HasMarginals, Reported, Value):
     def _value(self) -> Hashable:
         return self.space, self.statements
 
-    def avoids_sure_loss(self) -> Verdict:
-        """Whether no combination of the accepted bets loses whatever happens.
+    def to_pandas(self) -> Any:
+        """The table of its statements, as a pandas `DataFrame`."""
+        import pandas
 
-        Returns
-        -------
-        Verdict
-            The witness is a pmf that agrees with all of them, or else the `Loss`.
-
-        References
-        ----------
-        Quaeghebeur (2022), sections 3.2.2 and 3.3.3.
-
-        Examples
-        --------
-        >>> verdict = LowerPrevision(Space(["a", "b"]), [P("a") >= 0.6, P("b") >= 0.6]).avoids_sure_loss()
-        >>> bool(verdict), verdict.witness.payoff
-        (False, (-1/5, -1/5))
-        """
-        sample = self._stated.on_sample if self._unlisted else None
-        space, polytope = (cast(Space, sample.space), sample.polytope) if sample else (self.space, self._polytope)
-        optimum = polytope.minimum([0] * len(space))
-        if optimum is None:
-            return Verdict(False, self._loss(), "it incurs sure loss.")
-        pmf = pmf_from_point(space, optimum.point)
-        return Verdict(
-            True, pmf, "it avoids sure loss, since the pmf ", describe_pmf(pmf), " agrees with every assessment."
-        )
+        return super().to_pandas() if self.statements else pandas.DataFrame(columns=["statement"])
 
     def is_coherent(self) -> Verdict:
         """Whether it avoids partial loss, and every stated bound equals its natural extension.
@@ -248,12 +226,14 @@ class LowerPrevision(Assessed):
             statements.append(with_bounds(statement, lower, upper))
         return LowerPrevision(self.space, statements)
 
-    def __and__(self, other: LowerPrevision) -> LowerPrevision:
-        """The statements of both."""
-        if not isinstance(other, LowerPrevision):
-            return NotImplemented
-        same_space(self.space, other)
-        return LowerPrevision(self.space, self.statements + other.statements)
+    def __and__(self, other: Model | Statement | Iterable[Statement]) -> Any:
+        """With further statements, or with another lower prevision, it is the lower prevision of all the statements."""
+        if isinstance(other, LowerPrevision):
+            same_space(self.space, other)
+            other = other.statements
+        if isinstance(other, Model):
+            return super().__and__(other)
+        return LowerPrevision(self.space, self.statements + read_statements(self.space, other))
 
     def _report(self) -> list[Block]:
         title = f"Lower prevision on {extent(self.space)}"

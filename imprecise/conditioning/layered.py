@@ -21,6 +21,7 @@ from imprecise.core import (
     Condition,
     ConditioningRule,
     Pmf,
+    PolytopeModel,
     Space,
     Value,
     Vector,
@@ -30,7 +31,6 @@ from imprecise.core import (
     plain,
     pmf_from_point,
 )
-from imprecise.credal import HasMarginals
 from imprecise.display import Block, Reported, Sentence, Table
 from imprecise.evidence import MassFunction, core_of
 from imprecise.geometry.linear import Transfer, masked
@@ -50,7 +50,7 @@ from imprecise.spaces import (
 from imprecise.support import explains_keywords, lazy
 
 
-class ConditionalEnvelope(HasMarginals, Reported, Value):
+class ConditionalEnvelope(PolytopeModel, Reported, Value):
     """The lower envelope of all coherent extensions of a conditional probability, as `extend` gives it.
 
     >>> X = Space(["a", "b", "c"])

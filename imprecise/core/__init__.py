@@ -5,13 +5,13 @@ from imprecise.core.certificate import SIDES, Certificate, Side, attained, conju
 from imprecise.core.checking import Bets, Vector, attains, expectation, indicator, plain
 from imprecise.core.enclosure import Enclosure
 from imprecise.core.envelope_certificate import EnvelopeCertificate
-from imprecise.core.finite import JointSpace, Pmf, PolytopeModel, Space, pmf_from_point, read_space
+from imprecise.core.facets import irredundant_statements, readable_statement
 from imprecise.core.generation import assessment_on
+from imprecise.core.inclusion import member_outside
 from imprecise.core.interface import (
     assessment_of,
     image_of,
     is_conditional,
-    is_given_by_bounds,
     is_possible,
     is_unlisted,
     loosened_model,
@@ -21,9 +21,10 @@ from imprecise.core.interface import (
     own_statements,
     polytope_of,
     read_consistent,
-    read_polytope_model,
     read_unconditional,
     require_consistent,
+    solver_of,
+    twin_of,
 )
 from imprecise.core.loss import Loss, loss_error, name_of_loss
 from imprecise.core.measures import Bits, Seed, in_bits, read_count, read_seed
@@ -38,13 +39,17 @@ from imprecise.core.model import (
     read_model,
     rounding_of,
 )
+from imprecise.core.pmf import Pmf, pmf_from_point
+from imprecise.core.polytope_model import PolytopeModel, read_polytope_model
 from imprecise.core.pricing import total_of
 from imprecise.core.rounding import all_loosened, assess, moved_to, nearest_previsions, shared_out, typed_only
+from imprecise.core.solver import Solver, UnlistedSolver
+from imprecise.core.space import JointSpace, Space, read_space
 from imprecise.core.tables import describe_pmf, pmf_table, stakes_table
-from imprecise.core.unlisted import Unlisted
 from imprecise.core.value import Value
 from imprecise.core.variables import propositions, variables
 from imprecise.core.verdict import Interval, Verdict
+from imprecise.core.vertices import Vertices
 
 __all__ = [
     "RULES",
@@ -67,11 +72,13 @@ __all__ = [
     "PolytopeModel",
     "Seed",
     "Side",
+    "Solver",
     "Space",
-    "Unlisted",
+    "UnlistedSolver",
     "Value",
     "Vector",
     "Verdict",
+    "Vertices",
     "all_loosened",
     "assess",
     "assessment_of",
@@ -85,13 +92,14 @@ __all__ = [
     "image_of",
     "in_bits",
     "indicator",
+    "irredundant_statements",
     "is_conditional",
-    "is_given_by_bounds",
     "is_possible",
     "is_unlisted",
     "loosened_model",
     "loss_error",
     "member_behind",
+    "member_outside",
     "members_given",
     "members_of",
     "moved_to",
@@ -110,12 +118,15 @@ __all__ = [
     "read_seed",
     "read_space",
     "read_unconditional",
+    "readable_statement",
     "reason_of",
     "require_consistent",
     "rounding_of",
     "shared_out",
+    "solver_of",
     "stakes_table",
     "total_of",
+    "twin_of",
     "typed_only",
     "vacuous_note",
     "variables",

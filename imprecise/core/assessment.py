@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from imprecise.arithmetic import Rational
 from imprecise.core.certificate import AnyPmf, StakesCertificate, attained
 from imprecise.core.loss import Loss, PartialLoss
 from imprecise.core.model import Condition
-from imprecise.core.unlisted import Unlisted
 from imprecise.geometry.linear import (
     Matrix,
     Optimum,
@@ -41,6 +40,9 @@ from imprecise.spaces import (
 from imprecise.spaces.statements import Statement, bets_of, payoff_of
 from imprecise.support import Cached, check_table, lazy, track
 
+if TYPE_CHECKING:
+    from imprecise.core.solver import UnlistedSolver
+
 Refutation = tuple[Sequence[Rational], Event]
 
 
@@ -63,7 +65,7 @@ class Assessment(Cached):
     # A large space of variables is not listed; see `GeneratedAssessment`. Any other is its own sample.
 
     @property
-    def unlisted(self) -> "Unlisted[Any] | None":
+    def unlisted(self) -> "UnlistedSolver | None":
         return None
 
     @property

@@ -16,11 +16,12 @@ import numpy as np
 from imprecise.arithmetic import Rational, precision_of
 from imprecise.core.assessment import Assessment, simpler_stakes
 from imprecise.core.certificate import StakesCertificate
-from imprecise.core.finite import JointSpace, Pmf, pmf_from_point
 from imprecise.core.loss import Loss
 from imprecise.core.model import Condition
+from imprecise.core.pmf import Pmf, pmf_from_point
 from imprecise.core.pricing import Pricing, UnlistedCertificate
-from imprecise.core.unlisted import Unlisted
+from imprecise.core.solver import UnlistedSolver
+from imprecise.core.space import JointSpace
 from imprecise.geometry.linear import Matrix, Row, integers, matrix, scatter
 from imprecise.geometry.polytopes import Hull, Polytope, Probed
 from imprecise.spaces import Event, Gamble, Outcomes, is_large, numeric, row_of
@@ -64,13 +65,13 @@ class SampledAssessment(Assessment):
         return SampledAssessment(self.whole, np.vstack([self.positions, positions]))
 
 
-class GeneratedAssessment(Assessment, Unlisted[Pmf]):
+class GeneratedAssessment(Assessment, UnlistedSolver):
     """Statements in terms of variables. Only what needs their rows, such as `polytope`, lists the outcomes."""
 
     space: JointSpace
 
     @property
-    def unlisted(self) -> Unlisted[Pmf]:
+    def unlisted(self) -> UnlistedSolver:
         return self
 
     def _witness(self, event: Event) -> Matrix:
@@ -140,7 +141,12 @@ class GeneratedAssessment(Assessment, Unlisted[Pmf]):
             sample = SampledAssessment(self, np.vstack([kept, objections]))
         return why
 
-    def lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
+    def member(self) -> Pmf:
+        optimum = self.on_sample.polytope.minimum([0] * len(self.on_sample.space))
+        assert optimum is not None
+        return pmf_from_point(self.on_sample.space, optimum.point)
+
+    def consistent_lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
         return self.settled(self.on_sample, gamble, condition).value
 
     def certificate(self, gamble: Gamble, condition: Condition) -> StakesCertificate[Pmf]:

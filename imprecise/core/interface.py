@@ -5,23 +5,17 @@ from fractions import Fraction
 
 from imprecise.arithmetic import precision_of
 from imprecise.core.assessment import Assessment
-from imprecise.core.finite import Pmf, PolytopeModel, pmf_from_point
-from imprecise.core.model import Condition, ConditioningRule, read_model
+from imprecise.core.model import Condition, ConditioningRule
+from imprecise.core.pmf import Pmf, pmf_from_point
+from imprecise.core.polytope_model import PolytopeModel, read_polytope_model
+from imprecise.core.solver import Solver
+from imprecise.core.twin import Twin
 from imprecise.errors import InputError
 from imprecise.geometry.linear import matrix
 from imprecise.geometry.polytopes import Polytope
 from imprecise.spaces import Event, flags_of, row_of, scale_of
 from imprecise.spaces.logic import Coordinates
 from imprecise.spaces.statements import Statement
-
-
-def read_polytope_model(model: object, what: str = "The model") -> PolytopeModel:
-    read = read_model(model, what)
-    if not isinstance(read, PolytopeModel):
-        raise InputError(
-            f"{what} is a {type(model).__name__}, which has bounds but no list of pmfs; give a credal set."
-        )
-    return read
 
 
 def read_consistent(model: object, what: str = "The model") -> PolytopeModel:
@@ -72,19 +66,24 @@ def is_conditional(model: PolytopeModel) -> bool:
     return model._is_conditional
 
 
-def is_given_by_bounds(model: PolytopeModel) -> bool:
-    """Whether its numbers are bounds, and not the masses of pmfs."""
-    return model._is_given_by_bounds
-
-
 def loosened_model(model: PolytopeModel, further: Fraction) -> PolytopeModel:
     """The model with each bound moved outwards by its precision and a `further` error; itself if it has none."""
     return model._loosened(further) if further or precision_of(model).is_computed else model
 
 
+def twin_of(model: PolytopeModel) -> Twin:
+    """A model's widened twin."""
+    return model._twin
+
+
+def solver_of(model: PolytopeModel) -> Solver:
+    """What answers a model's queries."""
+    return model._solver
+
+
 def is_possible(model: PolytopeModel, event: Event, rule: ConditioningRule) -> bool:
     """Whether the event has a positive lower probability; under the regular rule, a positive upper one."""
-    return model._is_possible(event, rule)
+    return model._solver.is_possible(event, rule)
 
 
 def member_behind(model: PolytopeModel, conditional: Pmf, given: Event) -> Pmf:
@@ -103,7 +102,7 @@ def member_behind(model: PolytopeModel, conditional: Pmf, given: Event) -> Pmf:
 
 def image_of(model: PolytopeModel, coordinates: Coordinates, condition: Condition) -> Polytope:
     """The joint distributions of some functions of the outcome, under the model's conditional pmfs."""
-    return model._image(coordinates, condition)
+    return model._solver.image(coordinates, condition)
 
 
 def require_consistent(model: PolytopeModel) -> None:
@@ -113,4 +112,4 @@ def require_consistent(model: PolytopeModel) -> None:
 
 def is_unlisted(model: PolytopeModel) -> bool:
     """Whether it answers from formulas, and not from its polytope."""
-    return model._unlisted is not None
+    return not model._solver.is_listed

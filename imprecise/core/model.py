@@ -336,9 +336,6 @@ class Model(Cached, Rounded, ABC):
         opposites = [-gamble for gamble in read_gambles(self.space, gambles)]
         return list(map(_conjugate, self._lower_expectations(opposites, self._read_condition(given, rule))))
 
-    def __contains__(self, item: object) -> bool:
-        raise InputError(f"To ask whether a {type(self).__name__} allows a pmf, write p in CredalSet.of(model).")
-
 
 def _conjugate(lower: Rational) -> Rational:
     """The upper prevision of f, from the lower prevision of -f."""

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import cast
 
-from imprecise.core.finite import JointSpace
+from imprecise.core.space import JointSpace
 from imprecise.errors import InputError
 from imprecise.inputs import named, read_list
 from imprecise.spaces import Alone, Event, Label, Outcomes, read_event

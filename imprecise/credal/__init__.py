@@ -1,26 +1,19 @@
 """Credal sets, the ways to describe one, and joint models."""
 
-from imprecise.credal.credal_set import (
-    CredalSet,
-    HasMarginals,
-    as_pmf,
-    description_of,
-    member_outside,
-    sources_of,
-    twin_of,
-)
-from imprecise.credal.derivations import Averaged, Conditioned, Derivation, Intersected, Members, Pool, Transformed
+from imprecise.core import member_outside, readable_statement, twin_of
+from imprecise.credal.conditional import Conditioned
+from imprecise.credal.credal_set import CredalSet, as_pmf, description_of, sources_of
+from imprecise.credal.derivations import Averaged, Derivation, Intersected, Members, Pool, Transformed, Widened
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
 from imprecise.credal.distance import distance
 from imprecise.credal.exchangeable import Exchangeable, ExchangeableCounts
+from imprecise.credal.intersection import intersected, restricted
 from imprecise.credal.joint import IndependentNaturalExtension, MarginalExtension, StrongProduct
 from imprecise.credal.marginals import ConditionalMarginal, Marginal
 from imprecise.credal.named import Named, NamedClosedForm, NamedStatements, Parameter, Recipe
 from imprecise.credal.opinions import LabelledName, Opinions, read_opinions
 from imprecise.credal.products import independent_natural_extension, marginal_extension, strong_product
-from imprecise.credal.readable import readable_statement
 from imprecise.credal.summary import bounds_table, statements_table
-from imprecise.credal.twin import Widened
 
 __all__ = [
     "Averaged",
@@ -31,7 +24,6 @@ __all__ = [
     "Description",
     "Exchangeable",
     "ExchangeableCounts",
-    "HasMarginals",
     "IndependentNaturalExtension",
     "Intersected",
     "LabelledName",
@@ -56,10 +48,12 @@ __all__ = [
     "description_of",
     "distance",
     "independent_natural_extension",
+    "intersected",
     "marginal_extension",
     "member_outside",
     "read_opinions",
     "readable_statement",
+    "restricted",
     "sources_of",
     "statements_of",
     "statements_table",

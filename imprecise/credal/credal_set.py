@@ -11,111 +11,43 @@ from typing import Any, NoReturn, SupportsIndex, cast
 from imprecise.arithmetic import EXACT, precision_of
 from imprecise.core import (
     Assessment,
-    Condition,
-    ConditioningRule,
     Loss,
     Model,
     Pmf,
     PolytopeModel,
     Seed,
+    Solver,
     Space,
-    Unlisted,
     assessment_of,
     loosened_model,
     pmf_from_point,
     polytope_of,
     read_count,
-    read_model,
     read_polytope_model,
     read_seed,
     read_space,
+    readable_statement,
 )
-from imprecise.credal import readable
-from imprecise.credal.derivations import Conditioned, Intersected, Members, Transformed
+from imprecise.credal.derivations import Members
 from imprecise.credal.descriptions import Description, Points, Stated, Statements, statements_of
-from imprecise.credal.marginals import Marginal
-from imprecise.credal.readable import readable_statement
 from imprecise.credal.summary import summary
-from imprecise.credal.twin import Twin
-from imprecise.credal.vertices import Vertices
 from imprecise.display import Block, Reported
 from imprecise.errors import InputError
-from imprecise.geometry.linear import Row, Transfer, coprime, matrix
-from imprecise.geometry.measures import edges, random_point
-from imprecise.geometry.polytopes import Polytope, intersection, point_outside
+from imprecise.geometry.linear import coprime, matrix
+from imprecise.geometry.measures import random_point
+from imprecise.geometry.polytopes import Polytope
 from imprecise.inputs import read_each, read_table
 from imprecise.spaces import (
-    ByOutcome,
     Event,
-    EventLike,
-    Label,
     PmfLike,
-    read_condition,
-    read_map,
     read_point,
     refusing_transposed,
-    same_space,
 )
-from imprecise.spaces.logic import Coordinates, VariableLike, read_variables
-from imprecise.spaces.statements import Statement, read_statements, with_precision
-from imprecise.support import explains_keywords, flat_pickle, lazy, numbered, thresholds, track
+from imprecise.spaces.statements import Statement, read_statements
+from imprecise.support import flat_pickle, lazy, numbered, thresholds, track
 
 
-class HasMarginals(PolytopeModel):
-    """A model whose marginals are credal sets.
-
-    >>> A, B, C = propositions("A B C")
-    >>> L = LowerPrevision(A.space, [P(A) >= 0.9, P(B, given=A) >= 0.8])
-    >>> L.marginal(B).vertices, L.marginal(A, B).lower(B, given=A)
-    (((0, 1), (7/25, 18/25)), 4/5)
-    """
-
-    @lazy
-    def _twin(self) -> Twin:
-        return Twin(self)
-
-    def _read_condition(self, given: EventLike | None, rule: ConditioningRule | None) -> Condition:
-        condition = super()._read_condition(given, rule)
-        if condition.event is not None and self._precision.is_computed and not self._loss():
-            self._twin.check_condition(condition.event, condition.rule)
-        return condition
-
-    def marginal(self, *variables: VariableLike) -> CredalSet:
-        """The model of some variables or formulas: on their values, or on tuples for several.
-
-        Its members are the distributions that the model's pmfs give to those variables.
-
-        Parameters
-        ----------
-        *variables : Variable, Proposition or str
-            Variables of the space, their names, or formulas in them such as `x + y`.
-
-        Returns
-        -------
-        CredalSet
-            It keeps their names, and takes the events and gambles that depend on them alone.
-
-        Raises
-        ------
-        InputError
-            If one is not a variable of the space.
-        SureLossError
-            If the model is inconsistent, unless it is a `CredalSet`.
-
-        Examples
-        --------
-        >>> A, B = propositions("A B")
-        >>> M = LowerPrevision(A.space, [P(A) >= 0.9, P(B, given=A) >= 0.8]).marginal(B)
-        >>> M.space.outcomes, M.bounds(B)
-        ((False, True), [18/25, 1])
-        """
-        coordinates = Coordinates.of(read_variables(variables, self.space))
-        if not isinstance(self, CredalSet):  # which may be empty
-            self._require_consistent()
-        return CredalSet(Marginal(self, coordinates))
-
-
-class CredalSet(HasMarginals, Reported):
+class CredalSet(PolytopeModel, Reported):
     """A polytope of pmfs: a closed convex set of them, with finitely many vertices.
 
     Build one with `from_statements`, `from_points`, `vacuous` or `of`, or take one from `models`. Its `lower` and
@@ -145,7 +77,7 @@ class CredalSet(HasMarginals, Reported):
     >>> M == CredalSet.from_points(X, M.vertices), [1/2, 0, 1/2] in M, M.facets
     (True, True, (P(b) >= 0, P(c) >= 1/4, P(a) >= P(b)))
     >>> edge = M & (P("b") == 0)
-    >>> edge.dimension, edge.equalities, edge.is_empty, edge <= M
+    >>> edge.dimension, edge.equalities, edge.is_empty, bool(edge <= M)
     (1, (P(b) == 0,), False, True)
     """
 
@@ -307,7 +239,7 @@ class CredalSet(HasMarginals, Reported):
         Raises
         ------
         InputError
-            If the model holds symbols, or has bounds but no list of pmfs.
+            If the model holds symbols, or has bounds but is no polytope model.
 
         References
         ----------
@@ -336,8 +268,12 @@ class CredalSet(HasMarginals, Reported):
         return self._description.assessment
 
     @lazy
-    def _unlisted(self) -> Unlisted[Pmf] | None:
-        return self._description.unlisted
+    def _solver(self) -> Solver:
+        return self._description.unlisted or super()._solver
+
+    def _require_derivable(self) -> None:
+        if not self.is_empty:  # the empty set is a value, and what is derived from it is empty too
+            self._require_consistent()
 
     @property
     def _is_conditional(self) -> bool:
@@ -353,7 +289,9 @@ class CredalSet(HasMarginals, Reported):
         own = self._description
         if not own.sources:
             return self if (loose := own.loosened(further)) is own else CredalSet(loose)
-        if not self._unlisted and self._polytope.depth > thresholds.SHALLOW:  # each step of a loop would redo them all
+        if (
+            self._solver.is_listed and self._polytope.depth > thresholds.SHALLOW
+        ):  # each step of a loop would redo them all
             return self
         rebuilt: list[PolytopeModel] = []
         for step, positions in numbered(cast(PolytopeModel, self), sources_of):
@@ -366,11 +304,7 @@ class CredalSet(HasMarginals, Reported):
                 rebuilt.append(CredalSet(description_of(step).with_sources(sources)))
         return rebuilt[-1]
 
-    def _loss(self) -> Loss | None:
-        if self._unlisted:
-            return self._unlisted.loss()
-        if not (self._is_stated_conditionally or self.is_empty):
-            return None
+    def _losing_bets(self) -> Loss | None:
         if (loss := self._description.loss()) or not self.is_empty:
             return loss
         rows = self._polytope.clash()  # its facets may be countless, and a few bounds then show the clash
@@ -385,65 +319,6 @@ class CredalSet(HasMarginals, Reported):
         stated = self._description.statements()
         return self.equalities + self.facets if stated is None else stated
 
-    @property
-    def vertices(self) -> Vertices:
-        """The extreme points, each once, sorted."""
-        return Vertices(self)
-
-    @property
-    def edges(self) -> tuple[tuple[Pmf, Pmf], ...]:
-        """The pairs of vertices that an edge joins, each once, sorted.
-
-        Examples
-        --------
-        >>> len(models.total_variation(Space(["a", "b", "c"]), [1/3] * 3, 0.1).edges)
-        6
-        """
-        vertices = list(self.vertices)
-        return tuple((vertices[one], vertices[other]) for one, other in edges(self._polytope))
-
-    @lazy
-    def facets(self) -> Statements:
-        """One inequality for each facet, in a form that depends on the set alone."""
-        return readable.facets(self.space, self._polytope)
-
-    @lazy
-    def equalities(self) -> Statements:
-        """Independent equations of the set's affine hull, besides the total of one."""
-        return readable.equalities(self.space, self._polytope)
-
-    @property
-    def dimension(self) -> int:
-        """The dimension, which is 0 for a single pmf and -1 for the empty set."""
-        return self._polytope.dimension
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether no pmf is left, which is to incur sure loss."""
-        if not self._unlisted:
-            return self._polytope.is_empty
-        return (loss := self._unlisted.loss()) is not None and loss.event.is_sure
-
-    def __contains__(self, pmf: PmfLike) -> bool:  # type: ignore[override]
-        point, _, precision = read_point(self.space, pmf)
-        return self._polytope.contains(point) or self._twin.contains(point, precision)
-
-    def _other(self, other: Model) -> CredalSet:
-        same_space(self.space, read_model(other, "The other side"))
-        return CredalSet.of(other)
-
-    def __le__(self, other: Model) -> bool:
-        return member_outside(self, self._other(other)) is None
-
-    def __ge__(self, other: Model) -> bool:
-        return member_outside(self._other(other), self) is None
-
-    def __lt__(self, other: Model) -> bool:
-        return self.__le__(other) and not self.__ge__(other)
-
-    def __gt__(self, other: Model) -> bool:
-        return self.__ge__(other) and not self.__le__(other)
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CredalSet):
             return NotImplemented
@@ -451,112 +326,11 @@ class CredalSet(HasMarginals, Reported):
             return True
         # The direction that needs no enumeration goes first, since it may settle the matter.
         first, second = (self, other) if other._polytope.has_rows else (other, self)
-        return self.space == other.space and first <= second and second <= first
+        return self.space == other.space and bool(first <= second and second <= first)
 
     def __hash__(self) -> int:
         optimum = self._polytope.minimum(range(len(self.space)))
         return hash((self.space, optimum and optimum.value))
-
-    def __and__(self, other: Model | Statement | Iterable[Statement]) -> CredalSet:
-        if isinstance(other, Statement | list | tuple):
-            further = read_statements(self.space, other)
-            common = self._description.restricted(further)
-            return CredalSet(common) if common else self & CredalSet.from_statements(self.space, further)
-        first, second = CredalSet.of(self), self._other(cast(Model, other))
-        for one, another in ((self, other), (other, self)):
-            stated = (
-                _as_written(cast(PolytopeModel, another)) if isinstance(one, CredalSet) and one.space.names else None
-            )
-            if stated is not None and (common := description_of(cast(CredalSet, one)).restricted(stated)):
-                return CredalSet(common)
-        polytope = intersection(first._polytope, second._polytope)
-        may_miss_by_rounding = precision_of(first, second).is_computed and polytope.is_empty
-        own, theirs = first._description.stated, second._description.stated
-        description: Description
-        if own is not None and theirs is not None:
-            description = Stated(self.space, own + theirs)
-            if may_miss_by_rounding or not (own and theirs):
-                return CredalSet(description)
-        elif may_miss_by_rounding and (touching := _touching(first, second)) is not None:
-            return touching
-        else:
-            description = Intersected([*first._operands(), *second._operands()])
-        description.polytope = polytope
-        return CredalSet(description)
-
-    __rand__ = __and__
-
-    def _operands(self) -> Sequence[PolytopeModel]:
-        return self._description.operands() or [self]
-
-    @explains_keywords
-    def condition(self, event: EventLike, *, rule: ConditioningRule = "natural") -> CredalSet:
-        """The conditional pmfs given an event, on the same space, by natural or regular extension.
-
-        Each member p becomes p(w) / p(B) on the event B, and 0 outside it.
-
-        Parameters
-        ----------
-        event : event-like
-            A set of outcomes, one label that is no number, a predicate on outcomes, or a formula in variables.
-        rule : {"natural", "regular"}, default "natural"
-            They differ only if some member gives the event probability zero. Natural extension then gives all pmfs on
-            the event, unless the set has conditionals there. Regular extension drops those members, if any remain.
-
-        Returns
-        -------
-        CredalSet
-            Its bounds are those of `bounds(x, given=event, rule=rule)`. An empty set stays empty.
-
-        Raises
-        ------
-        InputError
-            If the event is empty.
-
-        References
-        ----------
-        Quaeghebeur (2022), section 3.5.
-
-        Examples
-        --------
-        >>> M = CredalSet.from_points(Space(["a", "b", "c"]), [[1, 0, 0], [0, 1, 0], [1/3, 1/3, 1/3]])
-        >>> M.condition({"b", "c"}).vertices
-        ((0, 0, 1), (0, 1, 0))
-        >>> M.condition({"b", "c"}, rule="regular").vertices
-        ((0, 1/2, 1/2), (0, 1, 0))
-        """
-        condition = self._read_condition(read_condition(self.space, event), rule)
-        return self if self.is_empty else CredalSet(Conditioned(self, condition))
-
-    def map(self, function: ByOutcome[Label], space: Space) -> CredalSet:
-        """The distributions of a function of the outcome, with values in `space`: a marginal or a coarsening.
-
-        Under each member, a new outcome gets the total probability of the outcomes that are sent to it.
-
-        Parameters
-        ----------
-        function : function, dict or list
-            The new outcome for each old one. A list follows the order of the set's own space.
-        space : Space
-            The new outcomes.
-
-        Returns
-        -------
-        CredalSet
-
-        Raises
-        ------
-        InputError
-            If an outcome has no image, or its image is not in `space`.
-
-        Examples
-        --------
-        >>> M = CredalSet.from_statements(Space(["sun", "rain", "snow"]), [P("rain") >= 1/4, P("snow") >= 1/4])
-        >>> M.map({"sun": "dry", "rain": "wet", "snow": "wet"}, Space(["dry", "wet"])).bounds("wet")
-        [1/2, 1]
-        """
-        moves = dict.fromkeys(enumerate(read_map(self.space, function, read_space(space))), 1)
-        return CredalSet(Transformed(self, Transfer(moves, len(self.space), len(space)), space))
 
     def to_pandas(self) -> Any:
         """Its vertices, as a pandas `DataFrame` with a column for each outcome."""
@@ -578,30 +352,6 @@ def _restored(step: PolytopeModel | Description, *sources: PolytopeModel) -> Pol
     return CredalSet(step.with_sources(sources)) if isinstance(step, Description) else step
 
 
-def _as_written(model: PolytopeModel) -> Statements | None:
-    """The statements of a model that was given by a list of them."""
-    if isinstance(model, CredalSet):
-        return model._description.stated
-    assessment = assessment_of(model)
-    return None if assessment is None else statements_of(model)
-
-
-def _touching(first: CredalSet, second: CredalSet) -> CredalSet | None:
-    """What two sets have in common if they miss each other by rounding alone, once they are moved to touch."""
-    # Bounds move more readily than points, and exact numbers never do.
-    fixed, moved = sorted(
-        [first, second],
-        key=lambda side: (side._precision.is_computed, side._is_given_by_bounds, side._polytope.vertex_bound),
-    )
-    if intersection(fixed._polytope, moved._twin.polytope(fixed._precision.error)).is_empty:
-        return None
-    if fixed.dimension == 0 and fixed._precision.is_computed:
-        return fixed
-    precision = precision_of(first, second)
-    rigid = [with_precision(each, EXACT) for each in fixed.statements]
-    return CredalSet(Stated(first.space, [*rigid, *(with_precision(each, precision) for each in moved.statements)]))
-
-
 # What other packages see of a credal set. These are functions, so that they stay out of users' tab completion.
 
 
@@ -615,19 +365,6 @@ def sources_of(model: PolytopeModel) -> Sequence[PolytopeModel]:
     return model._description.sources if isinstance(model, CredalSet) else ()
 
 
-def twin_of(model: PolytopeModel) -> Twin:
-    """A model's widened twin."""
-    return model._twin if isinstance(model, HasMarginals) else Twin(model)
-
-
-def member_outside(inner: CredalSet, outer: CredalSet) -> Row | None:
-    """A member of one set that the other lacks, by more than rounding."""
-    point = point_outside(inner._polytope, outer._polytope)
-    if point is None or not outer._twin.contains(point, inner._precision):
-        return point
-    return point_outside(inner._polytope, outer._twin.polytope(inner._precision.error))
-
-
 def as_pmf(model: PolytopeModel) -> Pmf | None:
     """The one pmf of a precise model."""
     if isinstance(model, Pmf):
@@ -636,4 +373,4 @@ def as_pmf(model: PolytopeModel) -> Pmf | None:
     if optimum is None:
         return None
     pmf = pmf_from_point(model.space, optimum.point, precision_of(model))
-    return pmf if CredalSet.of(model) <= pmf else None
+    return pmf if model <= pmf else None

@@ -1,10 +1,11 @@
 """Credal sets derived from other models, each in one step."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
 
 from imprecise.arithmetic import EXACT, Precision, precision_of
-from imprecise.core import Condition, PolytopeModel, Space, members_given, polytope_of
+from imprecise.core import PolytopeModel, Space, polytope_of, twin_of
 from imprecise.credal.descriptions import Description, Statements, statements_of
 from imprecise.geometry.linear import Row, Transfer
 from imprecise.geometry.polytopes import Image, Polytope, average, intersection, pooled
@@ -39,17 +40,6 @@ class Transformed(Derivation):
         return Image(polytope_of(self.sources[0]), self.transfer)
 
 
-class Conditioned(Derivation):
-    """A model's conditional pmfs, by natural or regular extension."""
-
-    def __init__(self, source: PolytopeModel, condition: Condition) -> None:
-        super().__init__([source])
-        self.condition = condition
-
-    def _build(self) -> Polytope:
-        return members_given(self.sources[0], self.condition)
-
-
 class Pool(Derivation):
     """The convex hull of consistent models."""
 
@@ -79,3 +69,14 @@ class Intersected(Derivation):
 
     def statements(self) -> Statements:
         return tuple(statement for source in self.sources for statement in statements_of(source))
+
+
+class Widened(Derivation):
+    """A twin's pmfs, with room for a further relative `error`. Saved files hold such a step."""
+
+    def __init__(self, source: PolytopeModel, error: Fraction) -> None:
+        super().__init__([source], Precision(error))
+        self.error = error
+
+    def _build(self) -> Polytope:
+        return twin_of(self.sources[0]).polytope(self.error)

@@ -10,17 +10,16 @@ from imprecise.arithmetic import Precision, Rounded, precision_of
 from imprecise.core import (
     Assessment,
     Loss,
-    Pmf,
     PolytopeModel,
     Space,
-    Unlisted,
+    UnlistedSolver,
     all_loosened,
     assess,
+    irredundant_statements,
     own_statements,
     polytope_of,
     read_unconditional,
 )
-from imprecise.credal import readable
 from imprecise.geometry.linear import Matrix
 from imprecise.geometry.polytopes import Hull, IntervalCore, Polytope
 from imprecise.spaces import Event, flags_of, is_large
@@ -64,7 +63,7 @@ class Description(Cached, Rounded, ABC):
         return None
 
     @property
-    def unlisted(self) -> Unlisted[Pmf] | None:
+    def unlisted(self) -> UnlistedSolver | None:
         """What answers in place of the polytope, if the space is too large to list."""
         return None
 
@@ -143,7 +142,7 @@ class Stated(Description):
         return self._assessment
 
     @property
-    def unlisted(self) -> Unlisted[Pmf] | None:
+    def unlisted(self) -> UnlistedSolver | None:
         return self._assessment.unlisted if is_large(self.space) else None
 
     def restricted(self, statements: Statements) -> Description | None:
@@ -181,4 +180,4 @@ def statements_of(model: PolytopeModel) -> Statements:
     if stated is not None:
         return tuple(on_space(statement, model.space) for statement in stated)
     polytope = polytope_of(read_unconditional(model, "A list of its facets"))
-    return readable.description(model.space, polytope)
+    return irredundant_statements(model.space, polytope)

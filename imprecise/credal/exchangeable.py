@@ -10,8 +10,7 @@ from imprecise.core import (
     Assessment,
     JointSpace,
     Loss,
-    Pmf,
-    Unlisted,
+    UnlistedSolver,
     all_loosened,
     assess,
     moved_to,
@@ -63,7 +62,7 @@ class Exchangeable(Description):
         return self._assessment
 
     @property
-    def unlisted(self) -> Unlisted[Pmf] | None:
+    def unlisted(self) -> UnlistedSolver | None:
         return self._assessment.unlisted if is_large(self.space) else None
 
     def loss(self) -> Loss | None:
@@ -124,7 +123,7 @@ class ExchangeableCounts(Exchangeable):
         return None
 
     @property
-    def unlisted(self) -> Unlisted[Pmf] | None:
+    def unlisted(self) -> UnlistedSolver | None:
         return self._urns if is_large(self.space) else None
 
     def loss(self) -> Loss | None:

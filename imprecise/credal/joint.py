@@ -14,12 +14,12 @@ from imprecise.core import (
     PolytopeModel,
     Space,
     assess,
+    irredundant_statements,
     is_conditional,
     is_possible,
     members_given,
     polytope_of,
 )
-from imprecise.credal import readable
 from imprecise.credal.derivations import Derivation
 from imprecise.credal.descriptions import Statements, statements_of
 from imprecise.geometry.linear import Matrix, Transfer
@@ -142,7 +142,7 @@ class StrongProduct(IndependentNaturalExtension):
     def conditional_statements(self) -> Statements | None:
         if not self.is_conditional:
             return None
-        return readable.description(self.space, self.polytope) + self._irrelevance
+        return irredundant_statements(self.space, self.polytope) + self._irrelevance
 
 
 class MarginalExtension(Derivation):

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from imprecise.arithmetic import precision_of
-from imprecise.core import Model, PolytopeModel, polytope_of
+from imprecise.core import Model, PolytopeModel, Vertices, polytope_of
 from imprecise.credal.descriptions import Description
-from imprecise.credal.vertices import Vertices
 from imprecise.display import Block, Sentence, Table, blocks_of, markup, text_of, thumbnail
 from imprecise.spaces import extent, name_of, names_of
 from imprecise.spaces.statements import Statement

@@ -22,7 +22,7 @@ from imprecise.core import (
     JointSpace,
     Loss,
     Pmf,
-    Unlisted,
+    UnlistedSolver,
     assessment_on,
     pmf_from_point,
     stakes_table,
@@ -50,7 +50,7 @@ from imprecise.support import Cached, check_urns, lazy
 TALLIED_CELLS = 4096  # up to here a formula's sequences are counted one by one, and not by generating functions
 
 
-class Urns(Cached, Unlisted[Pmf]):
+class Urns(Cached, UnlistedSolver):
     """The mixtures of urns that satisfy some statements. All variables of the space are draws.
 
     Exchangeability binds the first layer alone. Behind an event of probability zero, the conditional statements that
@@ -115,7 +115,7 @@ class Urns(Cached, Unlisted[Pmf]):
         avoided = np.zeros(self.count, dtype=bool) if event is None else self._reaches(event)
         return assessment_on(self.space, [self.bets[place] for place in self._layered.descend(avoided).levels[1]])
 
-    def _unlisted_behind(self, event: Event | None) -> Unlisted[Pmf]:
+    def _unlisted_behind(self, event: Event | None) -> UnlistedSolver:
         unlisted = self.behind(event).unlisted
         assert unlisted is not None
         return unlisted
@@ -142,7 +142,7 @@ class Urns(Cached, Unlisted[Pmf]):
         extreme = self.mixtures.minimum(masses if rule == "natural" else [-mass for mass in masses])
         return (masses, scale) if extreme and extreme.value else None
 
-    def lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
+    def consistent_lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
         mass = self._mass_if_possible(condition)
         if mass is None:
             return self._unlisted_behind(condition.event).lower_expectation(gamble, condition)

@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
 from imprecise.arithmetic import NumberLike, Precision, Rational, exact, precision_of, read_masses, read_probability
 from imprecise.assessments import LowerProbability
-from imprecise.core import Bits, JointSpace, Pmf, PolytopeModel, Space, pmf_from_point, read_space
+from imprecise.core import (
+    RULES,
+    Bits,
+    ConditioningRule,
+    JointSpace,
+    Pmf,
+    PolytopeModel,
+    Space,
+    pmf_from_point,
+    read_space,
+)
+from imprecise.credal import CredalSet
 from imprecise.display import Block, Reported, Sentence, blocks_of, markup
 from imprecise.errors import ConflictError, InputError
 from imprecise.evidence import conditioning
@@ -20,7 +33,7 @@ from imprecise.evidence.focal_sets import Weighted, collect, without_empty_set
 from imprecise.geometry.linear import Row, coprime, integers, product
 from imprecise.geometry.polytopes import BeliefCore
 from imprecise.geometry.set_functions import subsets
-from imprecise.inputs import named, read_choice
+from imprecise.inputs import named, read_choice, read_list
 from imprecise.spaces import (
     ByOutcome,
     Event,
@@ -29,6 +42,7 @@ from imprecise.spaces import (
     Label,
     Masses,
     Pairs,
+    PmfLike,
     event_from_mask,
     events_in_order,
     extent,
@@ -356,8 +370,21 @@ class MassFunction(PolytopeModel, Reported):
     def __iter__(self) -> Iterator[Event]:
         return iter(self._masses)
 
-    def __contains__(self, event: object) -> bool:
-        return super().__contains__(event) if isinstance(event, Pmf) else self[event] > 0
+    def __contains__(self, item: object) -> bool:
+        """Whether an event is a focal set, or whether a pmf belongs to the credal set."""
+        try:
+            is_focal = None if isinstance(item, Pmf) else self[item] > 0
+        except InputError:
+            if isinstance(item, Set | str):
+                raise
+            is_focal = None
+        if is_focal is None:
+            return super().__contains__(cast(PmfLike, item))
+        values = read_list(item, "values") if isinstance(item, list | tuple | np.ndarray) else []
+        is_corner = len(values) == len(self.space) and Counter(values) <= Counter({0: len(values) - 1, 1: 1})
+        if is_corner and is_focal != super().__contains__(values):
+            raise InputError(f"{item!r:.80} could be an event or a pmf; write X.event(...) or X.pmf(...).")
+        return is_focal
 
     def values(self) -> list[Rational]:
         """The masses, in the order of `keys`."""
@@ -569,7 +596,7 @@ class MassFunction(PolytopeModel, Reported):
         discounted = collect([*self._masks, frame], [*kept, lost * self._total])
         return self._of(self.space, discounted, max(precision, self._precision))
 
-    def map(self, function: ByOutcome[Label], space: Space) -> MassFunction:
+    def map(self, function: ByOutcome[Label], space: Space) -> MassFunction:  # type: ignore[override]
         """Move each mass to the image of its focal set under a function into `space`: a marginal or a coarsening.
 
         Parameters
@@ -596,7 +623,7 @@ class MassFunction(PolytopeModel, Reported):
         """
         return self._mapped(read_map(self.space, function, read_space(space)), space)
 
-    def marginal(self, *variables: VariableLike) -> MassFunction:
+    def marginal(self, *variables: VariableLike) -> MassFunction:  # type: ignore[override]
         """Move each mass to the projection of its focal set on some variables or formulas.
 
         Parameters
@@ -667,9 +694,12 @@ class MassFunction(PolytopeModel, Reported):
         return self._of(space, collect(masks, self._weights), self._precision)
 
     @explains_keywords
-    def condition(self, event: EventLike, *, rule: MassConditioningRule | None = None) -> MassFunction:
-        """Condition on an event B by Dempster's, the geometric or the Bayesian rule.
+    def condition(  # type: ignore[override]
+        self, event: EventLike, *, rule: MassConditioningRule | ConditioningRule | None = None
+    ) -> MassFunction | CredalSet:
+        """Condition on an event B by Dempster's, the geometric or the Bayesian rule, or as any other model.
 
+        - `"natural"` and `"regular"` condition the credal set, whose bounds are those of `given=B`.
         - `"dempster"` cuts each focal set down to B: `Pl(A | B) = Pl(A & B) / Pl(B)`.
         - `"geometric"` keeps only the focal sets inside B: `Bel(A | B) = Bel(A & B) / Bel(B)`.
         - `"bayesian"` takes the lower envelope of the conditional probabilities:
@@ -682,13 +712,14 @@ class MassFunction(PolytopeModel, Reported):
         ----------
         event : set, label or Event
             A set of outcomes; one label that is no number stands for its own event.
-        rule : {"dempster", "geometric", "bayesian"}
+        rule : {"natural", "regular", "dempster", "geometric", "bayesian"}
             The rules disagree, so there is no default.
 
         Returns
         -------
-        MassFunction
-            It has the same frame, and its focal sets lie inside B.
+        MassFunction or CredalSet
+            Natural and regular extension give a credal set, which need be the core of no belief function. The other
+            rules give masses on the same frame, whose focal sets lie inside B.
 
         Raises
         ------
@@ -716,8 +747,12 @@ class MassFunction(PolytopeModel, Reported):
         [[1/3, 1/3], [1, 1], [1/3, 1]]
         """
         if rule is None:
-            raise InputError("Name the rule, since they disagree: rule='dempster', 'geometric' or 'bayesian'.")
-        apply = conditioning.RULES[read_choice(rule, conditioning.RULES, "rule")]
+            raise InputError(
+                "Name the rule, since they disagree: rule='natural', 'regular', 'dempster', 'geometric' or 'bayesian'."
+            )
+        if read_choice(rule, [*RULES, *conditioning.RULES], "rule") in RULES:
+            return super().condition(event, rule=cast(ConditioningRule, rule))
+        apply = conditioning.RULES[cast(MassConditioningRule, rule)]
         given = read_condition(self.space, event)
         masks, weights = apply(without_empty_set(self._weighted), mask_of(given))
         if not masks:

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, cast
 
 from imprecise.arithmetic import EXACT, Expression, Precision, Rational, exact, symbolic
 from imprecise.assessments import LowerPrevision, SymbolicModel
-from imprecise.core import Condition, ConditioningRule, Model, PolytopeModel, Space, read_space
+from imprecise.core import Condition, ConditioningRule, Model, PolytopeModel, Space, read_polytope_model, read_space
 from imprecise.credal import statements_table
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.errors import InputError, SureLossError
@@ -19,7 +19,20 @@ from imprecise.formulas.reading import Reader, symbols_in
 from imprecise.formulas.routes import ByCovering, ByProjection
 from imprecise.geometry.parametric import ALWAYS, NEVER, Point, Region, all_of, any_of
 from imprecise.inputs import named
-from imprecise.spaces import EventLike, Gamble, GambleLike, extent, has_symbols, same_space
+from imprecise.spaces import (
+    ByOutcome,
+    EventLike,
+    Gamble,
+    GambleLike,
+    Label,
+    PmfLike,
+    extent,
+    has_symbols,
+    read_condition,
+    read_map,
+    same_space,
+)
+from imprecise.spaces.logic import Coordinates, VariableLike, read_variables
 from imprecise.spaces.statements import P, Statement, bets_of, expressions_in, price_of, read_statements, substituted
 from imprecise.support import explains_keywords, lazy, track
 
@@ -30,6 +43,10 @@ def _without_condition(bet: Statement) -> Statement:
         return bet
     gamble, price = price_of(bet)
     return read_statements(gamble.space, P((gamble - price) * bet.given) >= 0, allow_symbols=True)[0]
+
+
+def _changing(question: str, name: str) -> InputError:
+    return InputError(f"{question} depends on the values of the symbols; give those first: model.subs({{...}}).{name}.")
 
 
 class ParametricModel(SymbolicModel, Reported):
@@ -130,12 +147,19 @@ class ParametricModel(SymbolicModel, Reported):
         further = [condition for each in conditions for condition in listed(each)]
         return ParametricModel(self.space, self.statements, [*self._assumptions, *further])
 
-    def __and__(self, other: ParametricModel | LowerPrevision) -> ParametricModel:
-        if not isinstance(other, ParametricModel | LowerPrevision):
-            return NotImplemented
+    def _comparable(self, other: object) -> ParametricModel:
+        """The other side of an operator, as a model with symbols."""
+        if not isinstance(other, ParametricModel):
+            stated = LowerPrevision.of(read_polytope_model(other, "The other side"))
+            other = ParametricModel(stated.space, stated.statements)
         same_space(self.space, other)
-        theirs = other._assumptions if isinstance(other, ParametricModel) else ()
-        return ParametricModel(self.space, self.statements + other.statements, self._assumptions + theirs)
+        return other
+
+    def __and__(self, other: Model | Statement | Iterable[Statement]) -> ParametricModel:
+        if isinstance(other, Statement | list | tuple):
+            other = ParametricModel(self.space, other)
+        second = self._comparable(other)
+        return ParametricModel(self.space, self.statements + second.statements, self._assumptions + second._assumptions)
 
     __rand__ = __and__
 
@@ -184,6 +208,18 @@ class ParametricModel(SymbolicModel, Reported):
         """The claim that it does so for all values that are assumed."""
         return Claim(self._assumed, self._consistent, ~self._consistent)
 
+    def avoids_sure_loss(self) -> Claim:
+        """The claim that its credal set is not empty, for all values that are assumed.
+
+        Examples
+        --------
+        >>> import sympy
+        >>> x = sympy.Symbol("x")
+        >>> ParametricModel(Space(["a", "b"]), P("a") >= x).avoids_sure_loss().region
+        Interval(-oo, 1)
+        """
+        return self._unconditional.avoids_partial_loss()
+
     def is_coherent(self) -> Claim:
         """The claim that, on the whole domain, every stated bound equals its natural extension."""
         claim = Claim(self._domain, ALWAYS, NEVER)
@@ -193,7 +229,7 @@ class ParametricModel(SymbolicModel, Reported):
                 claim &= side(bet.gamble, given=bet.given) == price
         return claim
 
-    # Equality.
+    # Inclusion and equality.
 
     @lazy
     def _unconditional(self) -> ParametricModel:
@@ -208,34 +244,30 @@ class ParametricModel(SymbolicModel, Reported):
         """Where it avoids partial loss, which may be nowhere."""
         return (self._projection or self._covering).domain.region
 
+    @property
+    def _stated_bets(self) -> set[Statement]:
+        return {bet for statement in self.statements for bet in bets_of(statement)}
+
     def _breaches(self, other: ParametricModel, domain: Domain) -> list[tuple[Statement, Region]]:
         """Each bound of another model, with where in a domain some pmf of this model breaks it."""
         own = self._unconditional
         if domain.example(own._consistent) is None:
             return []
-        shared = {bet for statement in self.statements for bet in bets_of(statement)}
+        shared = self._stated_bets
         breaches = []
         for bet in track([bet for each in other.statements for bet in bets_of(each) if bet not in shared], "Inclusion"):
             gamble, price = price_of(_without_condition(bet))
             breaches.append((bet, own._consistent & (own.lower(gamble) >= price)._failure))
         return breaches
 
-    def __eq__(self, other: object) -> Claim:  # type: ignore[override]
-        if not isinstance(other, ParametricModel | PolytopeModel) or other.space != self.space:
-            return NotImplemented
-        if not isinstance(other, ParametricModel):
-            other = ParametricModel(self.space, LowerPrevision.of(other).statements)
+    def _inclusions(self, other: ParametricModel, sides: Sequence[str]) -> Claim:
+        """The claim that each of the `sides` lies within the opposite one. This model is "left", the other "right"."""
         domain = self._assumed.shared_with(other._assumed)
-        if set(self.statements) == set(other.statements):
-            return Claim(domain, ALWAYS, NEVER)
         # Values at which both models incur a loss are of no interest, unless there are no others.
         either = Domain(domain.symbols, domain.region & (self._consistent | other._consistent))
         domain = domain if either.example() is None else either
-        breaches = [
-            (side, bet, region)
-            for side, one, another in (("left", self, other), ("right", other, self))
-            for bet, region in one._breaches(another, domain)
-        ]
+        pairs = {"left": (self, other), "right": (other, self)}
+        breaches = [(side, *breach) for side in sides for breach in pairs[side][0]._breaches(pairs[side][1], domain)]
 
         def detail(point: Point) -> Sentence:
             side, bet = next((side, bet) for side, bet, region in breaches if region.holds(point))
@@ -243,6 +275,24 @@ class ParametricModel(SymbolicModel, Reported):
 
         fails = any_of(region for _, _, region in breaches)
         return Claim(domain, ~fails, fails, detail)
+
+    def __le__(self, other: Model) -> Claim:
+        return self._inclusions(self._comparable(other), ["left"])
+
+    def __ge__(self, other: Model) -> Claim:
+        return self._inclusions(self._comparable(other), ["right"])
+
+    def __contains__(self, pmf: PmfLike) -> bool:
+        """Whether a pmf belongs to the credal set for all values in the domain; `pmf <= model` says for which."""
+        return bool(self.assuming(self.domain) >= self.space.pmf(pmf))
+
+    def __eq__(self, other: object) -> Claim:  # type: ignore[override]
+        if not isinstance(other, ParametricModel | PolytopeModel) or other.space != self.space:
+            return NotImplemented
+        second = self._comparable(other)
+        if self._stated_bets and self._stated_bets == second._stated_bets:
+            return Claim(self._assumed.shared_with(second._assumed), ALWAYS, NEVER)
+        return self._inclusions(second, ["left", "right"])
 
     def __ne__(self, other: object) -> bool:
         """Whether the credal sets differ somewhere."""
@@ -290,6 +340,8 @@ class ParametricModel(SymbolicModel, Reported):
         >>> M = ParametricModel(A.space, [P(A) == x, P(B, given=A) == y])
         >>> M.subs(x=0.9, y=0.8).bounds(B)
         [18/25, 41/50]
+        >>> len(M.subs(x=1, y=1).vertices), len(M.subs(x=1, y=1).facets)
+        (1, 0)
         """
         point, precision = self._assumed.read_point(values_from(values, value, by_name))
         if not point.is_rational:
@@ -345,6 +397,96 @@ class ParametricModel(SymbolicModel, Reported):
         self, statements: LowerPrevision, values: Mapping[Expression, Expression], precision: Precision
     ) -> Model:
         return statements
+
+    @property
+    def vertices(self) -> NoReturn:
+        """Refused, since the vertices change with the values of the symbols; `subs` gives a model that has them."""
+        raise _changing("Which points are vertices", "vertices")
+
+    @property
+    def facets(self) -> NoReturn:
+        """Refused, since the facets change with the values of the symbols; `subs` gives a model that has them."""
+        raise _changing("Which bounds are facets", "facets")
+
+    # Models that are derived from it.
+
+    @explains_keywords
+    def condition(self, event: EventLike, *, rule: ConditioningRule | None = None) -> ParametricModel:
+        """The model given an event, for all values in the domain.
+
+        Parameters
+        ----------
+        event : event-like
+            A set of outcomes, one label that is no number, or an expression in variables.
+        rule : {"natural", "regular"}, optional
+            They differ where the event has lower probability zero. The default is "natural".
+
+        Returns
+        -------
+        ParametricModel
+            Its formulas are those of `given=event`.
+
+        Examples
+        --------
+        >>> import sympy
+        >>> d = sympy.Symbol("d")
+        >>> M = models.linear_vacuous(Space(["a", "b", "c"]), [1/3] * 3, d).assuming(d < 1)
+        >>> M.condition({"a", "b"}).lower("a").subs(d=1/2)
+        1/5
+        """
+        from imprecise.formulas.derived import ParametricConditional
+
+        return ParametricConditional(self, self._read_condition(read_condition(self.space, event), rule))
+
+    def map(self, function: ByOutcome[Label], space: Space) -> ParametricModel:
+        """The model of a function of the outcome, with values in `space`.
+
+        Parameters
+        ----------
+        function : function, dict or list
+            The new outcome for each old one.
+        space : Space
+            The new outcomes.
+
+        Returns
+        -------
+        ParametricModel
+
+        Examples
+        --------
+        >>> import sympy
+        >>> x = sympy.Symbol("x")
+        >>> M = ParametricModel(Space([1, 2, 3]), P({1}) >= x, assuming=x >= 0)
+        >>> M.map(lambda k: "odd" if k % 2 else "even", Space(["even", "odd"])).bounds("odd")
+        [x, 1]
+        """
+        from imprecise.formulas.derived import ParametricImage
+
+        return ParametricImage(self, read_map(self.space, function, read_space(space)), space)
+
+    def marginal(self, *variables: VariableLike) -> ParametricModel:
+        """The model of some variables, or of expressions in them.
+
+        Parameters
+        ----------
+        *variables : Variable, Proposition or str
+            Variables of the space, their names, or expressions such as `x + y`.
+
+        Returns
+        -------
+        ParametricModel
+
+        Examples
+        --------
+        >>> import sympy
+        >>> x = sympy.Symbol("x")
+        >>> A, B = propositions("A B")
+        >>> ParametricModel(A.space, P(A & B) == x).marginal(B).bounds(B)
+        [x, 1]
+        """
+        from imprecise.formulas.derived import ParametricMarginal
+
+        return ParametricMarginal(self, Coordinates.of(read_variables(variables, self.space)))
 
     # Formulas.
 

@@ -4,23 +4,26 @@ from collections.abc import Callable
 from functools import partial
 
 from imprecise.arithmetic import Rational
-from imprecise.core import UNCONDITIONAL, Certificate, Condition, Pmf, Unlisted
+from imprecise.core import UNCONDITIONAL, Certificate, Condition, ConditioningRule, Pmf, UnlistedSolver
 from imprecise.geometry.linear import Matrix, Row
 from imprecise.geometry.polytopes import Polytope, Probed
 from imprecise.networks.inference import Inference
-from imprecise.spaces import Gamble
-from imprecise.spaces.logic import Coordinates, function_of, positions_of
+from imprecise.spaces import Event, Gamble
+from imprecise.spaces.logic import TRUE, Coordinates, function_of, positions_of
 from imprecise.support import check_enumeration
 
 
-class StrongExtension(Unlisted[Pmf]):
+class StrongExtension(UnlistedSolver):
     def __init__(self, inference: Inference, certify: Callable[[Gamble, Condition], Certificate[Pmf]]) -> None:
-        self.inference, self.certify = inference, certify
+        self.inference, self.space, self.certify = inference, inference.space, certify
 
     def loss(self) -> None:
         return None
 
-    def lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
+    def is_possible(self, event: Event, rule: ConditioningRule) -> bool:
+        return self.inference.least(TRUE, Condition(event, rule)).choices is not None
+
+    def consistent_lower_expectation(self, gamble: Gamble, condition: Condition) -> Rational:
         return self.inference.least(function_of(self.inference.space, gamble), condition).value
 
     def certificate(self, gamble: Gamble, condition: Condition) -> Certificate[Pmf]:

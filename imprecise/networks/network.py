@@ -22,7 +22,7 @@ from imprecise.core import (
     loosened_model,
     pmf_from_point,
 )
-from imprecise.credal import CredalSet, HasMarginals
+from imprecise.credal import CredalSet
 from imprecise.display import Block, Diagram, Reported
 from imprecise.errors import InputError
 from imprecise.geometry.linear import coprime
@@ -34,12 +34,12 @@ from imprecise.networks.extension import StrongExtension
 from imprecise.networks.inference import Inference
 from imprecise.networks.node import Entry, Name, Node, variable_name
 from imprecise.networks.tables import Tables, read_nodes
-from imprecise.spaces import Event, EventLike, Gamble, GambleLike, is_large, row_of
-from imprecise.spaces.logic import TRUE, Coordinate, Coordinates, Variable, VariableLike, function_of
+from imprecise.spaces import EventLike, Gamble, GambleLike, is_large, row_of
+from imprecise.spaces.logic import Coordinate, Coordinates, Variable, VariableLike, function_of
 from imprecise.support import lazy
 
 
-class CredalNetwork(HasMarginals, Reported, Value):
+class CredalNetwork(PolytopeModel, Reported, Value):
     """All the Bayesian networks that take any one member of each local model: strong independence.
 
     Each of them gives an outcome the product, over the nodes, of the probability of the node's value given its parents'
@@ -222,12 +222,12 @@ class CredalNetwork(HasMarginals, Reported, Value):
         return Inference(self.space, Tables(self.nodes))
 
     @lazy
-    def _unlisted(self) -> StrongExtension:
+    def _solver(self) -> StrongExtension:
         return StrongExtension(self._inference, self._attaining)
 
     @lazy
     def _polytope(self) -> Polytope:
-        return self._unlisted.joint()
+        return self._solver.joint()
 
     def _loosened(self, further: Fraction) -> PolytopeModel:
         rows = {id(row): row for node in self.nodes for row in node._rows.values() if isinstance(row, PolytopeModel)}
@@ -235,9 +235,6 @@ class CredalNetwork(HasMarginals, Reported, Value):
         return (
             self if all(loose[key] is row for key, row in rows.items()) else self.map_models(lambda row: loose[id(row)])
         )
-
-    def _is_possible(self, event: Event, rule: ConditioningRule) -> bool:
-        return self._inference.least(TRUE, Condition(event, rule)).choices is not None
 
     def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate[CredalNetwork]:
         inference, given = self._inference, condition.event

@@ -199,8 +199,6 @@ class Gamble(Subject):
         return range_of(self - other)[0] >= 0
 
     def __le__(self, other: Operand) -> bool:
-        if hasattr(type(other), "vertices"):
-            return NotImplemented  # a pmf inside a credal set, which that class decides
         return range_of(self - other)[1] <= 0
 
     def __gt__(self, other: object) -> NoReturn:

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.arithmetic import Rational, read_row
-from imprecise.core import Space
+from imprecise.core.space import Space
 from imprecise.geometry.linear import Matrix, Row, algebra, dot, primitive, totals
 from imprecise.geometry.polytopes import Polytope
 from imprecise.spaces.statements import Statement, Term, event_bound
 
 
-class Form(NamedTuple):
+class LinearBounds(NamedTuple):
     """Bounds on the sum of coefficient times probability, over the outcomes."""
 
     coefficients: list[int]
@@ -25,7 +25,7 @@ class Form(NamedTuple):
     upper: Rational | None
 
 
-def description(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
+def irredundant_statements(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     """Statements that describe a polytope, none of them redundant."""
     return equalities(space, polytope) + facets(space, polytope)
 
@@ -45,7 +45,7 @@ def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     statements = []
     for row in rows:
         value = Rational(dot(row, member), sum(member))
-        statements.append(_statement(space, Form(row, value, value)))
+        statements.append(_statement(space, LinearBounds(row, value, value)))
     return tuple(statements)
 
 
@@ -65,10 +65,10 @@ def facets(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
 def readable_statement(space: Space, row: Row, is_equation: bool) -> Statement:
     """The statement that row.p is at least zero, or is zero, where that fails for some pmf."""
     is_constant = len(set(row)) == 1  # such a row, if worth stating, holds for no pmf
-    form = Form([1] * len(row), None, Rational(0)) if is_constant else _shortest(row)
+    form = LinearBounds([1] * len(row), None, Rational(0)) if is_constant else _shortest(row)
     if is_equation:
         value = form.lower if form.upper is None else form.upper
-        form = Form(form.coefficients, value, value)
+        form = LinearBounds(form.coefficients, value, value)
     return _statement(space, form)
 
 
@@ -103,7 +103,7 @@ def _on_one_outcome(facet: Row, span: Matrix) -> Row | None:
     return None
 
 
-def _shortest(row: Row) -> Form:
+def _shortest(row: Row) -> LinearBounds:
     """Write row.p >= 0 with as few terms as the total of one allows: (row - shift).p >= -shift."""
     counts = Counter(row)
     # The commonest entry cancels most terms. In a tie zero is preferred, and then the last outcome's entry.
@@ -113,11 +113,11 @@ def _shortest(row: Row) -> Form:
     # P(a) <= 1/2 reads better than -P(a) >= -1/2.
     starts_negative = shift != 0 and terms[_support(terms)[0]] < 0
     if starts_negative or max(terms) <= 0:
-        return Form([-x // divisor for x in terms], None, Rational(shift, divisor))
-    return Form([x // divisor for x in terms], Rational(-shift, divisor), None)
+        return LinearBounds([-x // divisor for x in terms], None, Rational(shift, divisor))
+    return LinearBounds([x // divisor for x in terms], Rational(-shift, divisor), None)
 
 
-def _reading_order(form: Form) -> tuple[object, ...]:
+def _reading_order(form: LinearBounds) -> tuple[object, ...]:
     """Short statements first, then by their outcomes, and a lower bound before an upper one."""
     places = _support(form.coefficients)
     is_upper = form.lower is None
@@ -125,7 +125,7 @@ def _reading_order(form: Form) -> tuple[object, ...]:
     return len(places), places, is_upper, form.coefficients, bound
 
 
-def _statement(space: Space, form: Form) -> Statement:
+def _statement(space: Space, form: LinearBounds) -> Statement:
     used = [(outcome, x) for outcome, x in zip(space, form.coefficients, strict=True) if x]
     if all(x == 1 for _, x in used):
         return event_bound(space.event({outcome for outcome, _ in used}), form.lower, form.upper)

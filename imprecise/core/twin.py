@@ -11,49 +11,50 @@ event is possible by rounding alone.
 (True, True)
 """
 
-from fractions import Fraction
+from __future__ import annotations
 
-from imprecise.arithmetic import Precision, formatting, precision_of
-from imprecise.core import (
-    ConditioningRule,
-    PolytopeModel,
-    assessment_of,
-    is_conditional,
-    is_given_by_bounds,
-    is_possible,
-    is_unlisted,
-    loosened_model,
-    polytope_of,
-)
-from imprecise.credal.derivations import Derivation
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from imprecise.arithmetic import Precision, formatting
+from imprecise.core.model import ConditioningRule
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Row
-from imprecise.geometry.polytopes import Neighbourhood, Polytope
-from imprecise.spaces import Event, mask_of
+from imprecise.geometry.polytopes import (
+    Neighbourhood,
+    Polytope,
+)
+from imprecise.spaces import (
+    Event,
+    mask_of,
+)
 from imprecise.support import Cached, Memo, lazy
+
+if TYPE_CHECKING:
+    from imprecise.core.polytope_model import PolytopeModel
 
 
 class Twin(Cached):
     """The widened twin of a `model`."""
 
     def __init__(self, model: PolytopeModel) -> None:
-        self.model, self.error = model, precision_of(model).error
+        self.model, self.error = model, model._precision.error
         self._polytopes: Memo[Polytope] = Memo()
         self._doubts: Memo[bool] = Memo()
 
     @lazy
     def loose(self) -> PolytopeModel:
         """The model with its computed bounds moved outwards. Pmfs that were given as such stay as they are."""
-        return loosened_model(self.model, Fraction(0))
+        return self.model._loosened(Fraction(0)) if self.error else self.model
 
     def polytope(self, further: Fraction) -> Polytope:
         """The model's pmfs, with room for its own rounding and for a `further` relative error in each mass."""
 
         def widened() -> Polytope:
-            polytope, error = polytope_of(loosened_model(self.model, further)), self.error + further
-            if is_given_by_bounds(self.model):
-                return polytope
-            return polytope.widened(error) or Neighbourhood(polytope, error)
+            loose, error = self.model._loosened(further), self.error + further
+            if self.model._is_given_by_bounds and loose is not self.model:
+                return loose._polytope
+            return loose._polytope.widened(error) or Neighbourhood(loose._polytope, error)
 
         return self._polytopes.recall(further, widened)
 
@@ -68,22 +69,22 @@ class Twin(Cached):
         """
         if self.loose is self.model:
             return False
-        if is_unlisted(self.model):
+        if not self.model._solver.is_listed:
             return self._is_doubtful(event, rule)
         return self._doubts.recall((mask_of(event), rule), lambda: self._is_doubtful(event, rule))
 
     def _is_doubtful(self, event: Event, rule: ConditioningRule) -> bool:
-        if is_possible(self.loose, event, "natural"):
+        if self.loose._solver.is_possible(event, "natural"):
             return False
-        if not is_possible(self.model, event, rule):
+        if not self.model._solver.is_possible(event, rule):
             return self._has_other_layers(event)
         # The upper probability is concave in the bounds. If moving them outwards doubles it, moving them in ends it.
         return rule == "natural" or self.loose.upper(event) >= 2 * self.model.upper(event)
 
     def _has_other_layers(self, event: Event) -> bool:
         """Whether an event of probability zero stays null through further layers in the twin."""
-        own, loose = assessment_of(self.model), assessment_of(self.loose)
-        if own is None or loose is None or not is_conditional(self.model) or is_unlisted(self.model):
+        own, loose = self.model._assessment, self.loose._assessment
+        if own is None or loose is None or not self.model._is_conditional or not self.model._solver.is_listed:
             return False
         return not set(own.binding_given(event).tolist()) <= set(loose.binding_given(event).tolist())
 
@@ -102,14 +103,3 @@ class Twin(Cached):
             "whether that is 0. If it is 0, write those floats as fractions or text that leave exactly 0, such as "
             "'0.3' and '0.7'. If it is positive, write each as the text of all its digits, with str(x)."
         )
-
-
-class Widened(Derivation):
-    """A twin's pmfs, with room for a further relative `error`. Saved files hold such a step."""
-
-    def __init__(self, source: PolytopeModel, error: Fraction) -> None:
-        super().__init__([source], Precision(error))
-        self.error = error
-
-    def _build(self) -> Polytope:
-        return Twin(self.sources[0]).polytope(self.error)

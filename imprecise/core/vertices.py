@@ -1,19 +1,23 @@
 """The extreme points of a credal set, as a sequence that builds its pmfs on demand."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from imprecise.arithmetic import Expression, precision_of, symbolic
-from imprecise.core import Pmf, PolytopeModel, pmf_from_point, polytope_of
+from imprecise.arithmetic import Expression, symbolic
 from imprecise.display import MOST_ROWS, Block, Reported, Sentence, Table, markup
-from imprecise.geometry.linear import Row
 from imprecise.spaces import names_of
 
+if TYPE_CHECKING:
+    from imprecise.core.pmf import Pmf
+    from imprecise.core.polytope_model import PolytopeModel
 
-class Vertices(Reported, Sequence[Pmf]):
+
+class Vertices(Reported, Sequence["Pmf"]):
     """Extreme points, each once and sorted. They equal a tuple or list of the same pmfs.
 
     >>> vertices = CredalSet.from_statements(Space(["be", "jp"]), [P("jp") >= 0.8]).vertices
@@ -24,11 +28,8 @@ class Vertices(Reported, Sequence[Pmf]):
     """
 
     def __init__(self, model: PolytopeModel) -> None:
-        self.space, self._polytope, self._precision = model.space, polytope_of(model), precision_of(model)
+        self.space, self._polytope, self._pmf = model.space, model._polytope, model._pmf
         self._count = len(self._polytope.vertices)
-
-    def _pmf(self, point: Row) -> Pmf:
-        return pmf_from_point(self.space, point, self._precision)
 
     def __len__(self) -> int:
         return self._count
