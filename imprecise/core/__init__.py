@@ -10,6 +10,7 @@ from imprecise.core.generation import assessment_on
 from imprecise.core.inclusion import member_outside
 from imprecise.core.interface import (
     assessment_of,
+    given_parts,
     image_of,
     is_conditional,
     is_possible,
@@ -46,6 +47,7 @@ from imprecise.core.rounding import all_loosened, assess, moved_to, nearest_prev
 from imprecise.core.solver import Solver, UnlistedSolver
 from imprecise.core.space import JointSpace, Space, read_space
 from imprecise.core.tables import describe_pmf, pmf_table, stakes_table
+from imprecise.core.twin import small_beside
 from imprecise.core.value import Value
 from imprecise.core.variables import propositions, variables
 from imprecise.core.verdict import Interval, Verdict
@@ -89,6 +91,7 @@ __all__ = [
     "conjugate",
     "describe_pmf",
     "expectation",
+    "given_parts",
     "image_of",
     "in_bits",
     "indicator",
@@ -123,6 +126,7 @@ __all__ = [
     "require_consistent",
     "rounding_of",
     "shared_out",
+    "small_beside",
     "solver_of",
     "stakes_table",
     "total_of",

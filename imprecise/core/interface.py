@@ -1,6 +1,6 @@
 """What other packages see of a model with a polytope. These are functions, so that they stay out of tab completion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from imprecise.arithmetic import precision_of
@@ -69,6 +69,11 @@ def is_conditional(model: PolytopeModel) -> bool:
 def loosened_model(model: PolytopeModel, further: Fraction) -> PolytopeModel:
     """The model with each bound moved outwards by its precision and a `further` error; itself if it has none."""
     return model._loosened(further) if further or precision_of(model).is_computed else model
+
+
+def given_parts(model: PolytopeModel) -> Iterable[PolytopeModel]:
+    """The models that were given as such, and that a model is made of."""
+    return model._given_parts()
 
 
 def twin_of(model: PolytopeModel) -> Twin:

@@ -363,12 +363,16 @@ def condition_for(model: Model, given: EventLike | None, rule: ConditioningRule 
     return model._read_condition(given, rule)
 
 
-def rounding_of(model: Model, gamble: Gamble, prevision: Fraction) -> Fraction:
-    """How far rounding in the model and in the gamble may have moved a prevision."""
-    in_masses, in_payoffs = precision_of(model).error, precision_of(gamble).error
+def margin(gamble: Gamble, prevision: Fraction, in_masses: Fraction, in_payoffs: Fraction) -> Fraction:
+    """How far relative errors in the masses of a pmf and in the payoffs of a gamble may move a prevision."""
     if not (in_masses or in_payoffs):
         return Fraction(0)
     # An error in the masses acts on the gamble's deviation from the prevision, whatever their common size.
     least, greatest = range_of(gamble)
-    deviation = 2 * min(greatest - prevision, prevision - least)
+    deviation = 2 * max(min(greatest - prevision, prevision - least), Fraction(0))
     return in_masses * deviation + in_payoffs * size_at(gamble, prevision)
+
+
+def rounding_of(model: Model, gamble: Gamble, prevision: Fraction) -> Fraction:
+    """How far rounding in a model and in a gamble may have moved a prevision."""
+    return margin(gamble, prevision, precision_of(model).error, precision_of(gamble).error)

@@ -139,6 +139,10 @@ class PolytopeModel(Model):
     def _loosened(self, further: Fraction) -> PolytopeModel:
         return self
 
+    def _given_parts(self) -> Iterable[PolytopeModel]:
+        """The models that were given as such, and that this one is made of."""
+        return [self]
+
     # What follows from that.
 
     @lazy

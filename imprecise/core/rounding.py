@@ -11,15 +11,16 @@ statements whose conditions p leaves null form the next layer, and are treated i
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from imprecise.arithmetic import Rational, precision_of
+from imprecise.arithmetic import DOUBLE, Rational, precision_of
 from imprecise.core.assessment import Assessment
 from imprecise.core.generation import assessment_on
+from imprecise.core.model import margin
 from imprecise.geometry.linear import Row, dot, matrix
 from imprecise.geometry.programs import Program
 from imprecise.spaces import Event, Gamble, Outcomes, row_of, scale_of
-from imprecise.spaces.statements import Statement, bets_of, event_bounded_by, loosened, payoff_of, price_of, with_bounds
+from imprecise.spaces.statements import Statement, bets_of, event_bounded_by, payoff_of, price_of, with_bounds
 
 Expectations = Callable[[Gamble], tuple[Row, int]]  # of a gamble under each of some pmfs, over one denominator
 
@@ -34,26 +35,43 @@ def typed_only(statements: Sequence[Statement]) -> list[Statement]:
     return [statement for statement in statements if not precision_of(statement).is_computed]
 
 
-def all_loosened(statements: Sequence[Statement], further: Fraction = Fraction(0)) -> list[Statement]:
-    """Each statement moved outwards by its precision, and by a `further` relative error.
+def _loosened(statement: Statement, error: Fraction, further: Fraction = Fraction(0)) -> Statement:
+    """A statement with room for a relative `error` in its own numbers, and a `further` one in the masses of a pmf."""
+    if not (error or further):
+        return statement
+    gamble, lower, upper = statement.gamble, statement.lower, statement.upper
+    lower = None if lower is None else lower - margin(gamble, lower, further, error)
+    upper = None if upper is None else upper + margin(gamble, upper, further, error)
+    return with_bounds(statement, lower, upper)
 
-    Beside computed floats, a typed one counts as computed too: 1.0 may be what rounding made of 1 - 1e-20.
+
+def all_loosened(statements: Sequence[Statement], further: Fraction = Fraction(0)) -> list[Statement]:
+    """Each statement moved outwards by its precision, and for a `further` relative error in the masses of a pmf.
+
+    Beside computed floats, a typed probability counts as computed too: 1.0 may be what rounding made of 1 - 1e-20.
     """
-    error = precision_of(*statements).error
-    return [loosened(each, further + error if precision_of(each).from_floats else further) for each in statements]
+    coarsest = precision_of(*statements).error
+
+    def error(statement: Statement) -> Fraction:
+        own = precision_of(statement)
+        if own.is_computed or not own.from_floats or event_bounded_by(statement) is None:
+            return own.error
+        return coarsest if 1 in (statement.lower, statement.upper) else min(coarsest, DOUBLE.error)
+
+    return [_loosened(each, error(each), further) for each in statements]
 
 
 def assess(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
     """The statements as they stand or, if they clash by rounding alone, moved as little as ends the clash."""
-    stated, error = assessment_on(space, statements), precision_of(*statements).error
-    if not error:
+    stated = assessment_on(space, statements)
+    if not precision_of(*statements).is_computed:
         return stated
-    if (masses := _fitted_masses(space, statements, error)) is not None:
+    if (masses := _fitted_masses(space, statements)) is not None:
         return assessment_on(space, masses)
     if not stated.partial_loss or assessment_on(space, typed_only(statements)).partial_loss:
         return stated
     # Typed floats move only if the computed ones cannot end the clash by themselves.
-    computed_loosened = [loosened(each, error) if precision_of(each).is_computed else each for each in statements]
+    computed_loosened = [_loosened(each, precision_of(each).error) for each in statements]
     for loose in (computed_loosened, all_loosened(statements)):
         if not (room := assessment_on(space, loose)).partial_loss:
             return assessment_on(space, _least_moved(statements, room))
@@ -69,7 +87,7 @@ def shared_out(gap: Amount, margins: Sequence[Amount]) -> list[Amount] | None:
     return None if gap else moves
 
 
-def _fitted_masses(space: Outcomes, statements: Sequence[Statement], error: Fraction) -> list[Statement] | None:
+def _fitted_masses(space: Outcomes, statements: Sequence[Statement]) -> list[Statement] | None:
     """For a computed pmf, written as one equation for each outcome: the nearest such equations that total one.
 
     The linear program has the same answer, but needs exact pivots on a polytope that is thinner than floats can see.
@@ -81,7 +99,7 @@ def _fitted_masses(space: Outcomes, statements: Sequence[Statement], error: Frac
     if len(events) < space.size or any(event is None or len(event) != 1 for event in events):
         return None
     excess = Fraction(sum(masses) - 1)
-    margins = [mass * error * precision_of(each).is_computed for mass, each in zip(masses, statements, strict=True)]
+    margins = [mass * precision_of(each).error for mass, each in zip(masses, statements, strict=True)]
     moves = shared_out(abs(excess), margins)
     if moves is None:
         return None
@@ -144,20 +162,12 @@ def nearest_previsions(
     conditions = [(Event(space, space) if each.given is None else each.given).indicator for each in statements]
     chances = list(map(expectations, conditions))
     bets = [
-        (expectations(payoff_of(bet)), chance, price_of(bet)[1] - price_of(loose_bet)[1])
+        _Bet(*expectations(payoff_of(bet)), *chance, price_of(bet)[1] - price_of(loose_bet)[1])
         for statement, loose_statement, chance in zip(statements, loose, chances, strict=True)
         for bet, loose_bet in zip(bets_of(statement), bets_of(loose_statement), strict=True)
     ]
     is_reached = [int(any(column)) for column in zip(*(row for row, _ in chances), strict=True)]
-    rows = []
-    for place, ((payoffs, scale), (chance, chance_scale), margin) in enumerate(bets):
-        share = [int(place == other) for other in range(len(bets))]  # picks u_i
-        rows.append([x * margin.denominator for x in payoffs] + [u * margin.numerator * scale for u in share])
-        rows.append([*chance, *(-u * chance_scale for u in share)])
-    cost = [0] * len(is_reached) + [SHARE_COST + place for place in range(len(bets))]
-    optimum = Program(matrix(rows, len(cost))).minimise(cost, is_reached + [0] * len(bets))
-    assert optimum is not None
-    mixture = optimum.point[: len(is_reached)]
+    mixture = _least_broken(bets, is_reached, precision_of(*statements).error or DOUBLE.error)
 
     def expectation(gamble: Gamble) -> Rational:
         row, scale = expectations(gamble)
@@ -167,3 +177,48 @@ def nearest_previsions(
         expectation(condition * statement.gamble) / mass if (mass := expectation(condition)) else None
         for statement, condition in zip(statements, conditions, strict=True)
     ]
+
+
+class _Bet(NamedTuple):
+    """A bet's expected `payoffs` and the `chances` of its condition under each pmf, and the `margin` of its price."""
+
+    payoffs: Row
+    scale: int
+    chances: Row
+    chance_scale: int
+    margin: Fraction
+
+    def loosened(self) -> Row:
+        """The expected payoffs at the price that uses the whole margin, up to scale."""
+        gain, unit = (self.margin * self.scale / self.chance_scale).as_integer_ratio()
+        return [payoff * unit + chance * gain for payoff, chance in zip(self.payoffs, self.chances, strict=True)]
+
+
+def _least_broken(bets: Sequence[_Bet], weight: Row, error: Fraction) -> Row:
+    """The mixture p that solves the linear program of this module, where weight.p = 1.
+
+    Floats cannot see margins as small as the `error`. So the program is written around a point c of the loosened bets,
+    and magnified: p = t c + e - f. The columns are t, the steps e and f from that point, and the shares u.
+    """
+    size, zoom = len(weight), int(1 / error)
+    start = Program(matrix([bet.loosened() for bet in bets], size)).minimise([0] * size, weight)
+    assert start is not None
+    centre = [mass * zoom // dot(weight, start.point) for mass in start.point]
+
+    def row(on_pmfs: Row, place: int | None = None, on_share: int = 0) -> list[int]:
+        shares = [on_share * (other == place) for other in range(len(bets))]
+        return [dot(on_pmfs, centre), *on_pmfs, *(-x for x in on_pmfs), *shares]
+
+    rows = [row([int(j == k) for j in range(size)]) for k in range(size)]
+    rows += [[0, *row([sign * flag for flag in weight])[1:]] for sign in (1, -1)]
+    for place, bet in enumerate(bets):
+        gain, unit = (bet.margin * bet.scale * zoom).as_integer_ratio()
+        rows += [
+            row([payoff * unit for payoff in bet.payoffs], place, gain),
+            row(bet.chances, place, -bet.chance_scale * zoom),
+        ]
+    cost = [0] * (1 + 2 * size) + [SHARE_COST + place for place in range(len(bets))]
+    optimum = Program(matrix(rows, len(cost))).minimise(cost, [1] + [0] * (len(cost) - 1))
+    assert optimum is not None
+    scale, *steps = optimum.point
+    return [scale * mass + steps[k] - steps[size + k] for k, mass in enumerate(centre)]

@@ -13,6 +13,7 @@ event is possible by rounding alone.
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -26,12 +27,18 @@ from imprecise.geometry.polytopes import (
 )
 from imprecise.spaces import (
     Event,
+    event_from_mask,
     mask_of,
 )
 from imprecise.support import Cached, Memo, lazy
 
 if TYPE_CHECKING:
     from imprecise.core.polytope_model import PolytopeModel
+
+
+def small_beside(error: Fraction) -> Fraction:
+    """About the square root of a relative error: far more than rounding leaves, and far less than one."""
+    return error * math.isqrt(int(1 / error)) if error else error
 
 
 class Twin(Cached):
@@ -88,10 +95,30 @@ class Twin(Cached):
             return False
         return not set(own.binding_given(event).tolist()) <= set(loose.binding_given(event).tolist())
 
+    @lazy
+    def doubtful_outcomes(self) -> list[Event]:
+        """The single outcomes whose upper probability is positive by rounding alone."""
+        if self.loose is self.model or not self.model._solver.is_listed:
+            return []
+        space, (places, polytope) = self.model.space, self.model._polytope.compact()
+        uppers = zip(places.tolist(), polytope.outcome_bounds()[1], strict=True)
+        suspects = [
+            event_from_mask(space, 1 << place) for place, upper in uppers if 0 < upper <= small_beside(self.error)
+        ]
+        return [event for event in suspects if self.is_possible_by_rounding_alone(event, "regular")]
+
     def check_condition(self, event: Event, rule: ConditioningRule) -> None:
         """Refuse to condition on an event that is possible by rounding alone, since the answer would jump."""
         if self.is_possible_by_rounding_alone(event, rule):
             raise self.refusal(event, rule, f"The condition {event}")
+        if rule == "regular" and self.loose is not self.model and not self.loose._solver.is_possible(event, "natural"):
+            # Regular extension magnifies whatever a member gives the condition, even if that is only rounding.
+            for part in self.model._given_parts():
+                for outcome in part._twin.doubtful_outcomes:
+                    if part is not self.model or outcome <= event:
+                        raise part._twin.refusal(
+                            outcome, rule, f"Under regular extension given {event}, the outcome {outcome}"
+                        )
 
     def refusal(self, event: Event, rule: ConditioningRule, subject: str) -> InputError:
         """The error for an answer that depends on whether an event is possible, where that is so by rounding alone."""

@@ -19,6 +19,7 @@ from imprecise.core import (
     Solver,
     Space,
     assessment_of,
+    given_parts,
     loosened_model,
     pmf_from_point,
     polytope_of,
@@ -44,7 +45,7 @@ from imprecise.spaces import (
     refusing_transposed,
 )
 from imprecise.spaces.statements import Statement, read_statements
-from imprecise.support import flat_pickle, lazy, numbered, thresholds, track
+from imprecise.support import flat_pickle, lazy, numbered, post_order, thresholds, track
 
 
 class CredalSet(PolytopeModel, Reported):
@@ -303,6 +304,14 @@ class CredalSet(PolytopeModel, Reported):
             else:
                 rebuilt.append(CredalSet(description_of(step).with_sources(sources)))
         return rebuilt[-1]
+
+    def _given_parts(self) -> Iterable[PolytopeModel]:
+        steps = post_order(cast(PolytopeModel, self), sources_of)
+        return (
+            [self]
+            if len(steps) == 1
+            else [part for step in steps if not sources_of(step) for part in given_parts(step)]
+        )
 
     def _losing_bets(self) -> Loss | None:
         if (loss := self._description.loss()) or not self.is_empty:

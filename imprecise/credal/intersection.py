@@ -1,6 +1,7 @@
 """The pmfs that two models have in common."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from imprecise.arithmetic import EXACT, precision_of
 from imprecise.core import PolytopeModel, assessment_of, polytope_of, twin_of
@@ -63,10 +64,15 @@ def _touching(first: CredalSet, second: CredalSet) -> CredalSet | None:
             side._polytope.vertex_bound,
         ),
     )
-    if intersection(fixed._polytope, twin_of(moved).polytope(fixed._precision.error)).is_empty:
-        return None
-    if fixed.dimension == 0 and fixed._precision.is_computed:
-        return fixed
     precision = precision_of(first, second)
-    rigid = [with_precision(each, EXACT) for each in fixed.statements]
-    return CredalSet(Stated(first.space, [*rigid, *(with_precision(each, precision) for each in moved.statements)]))
+    room = twin_of(moved).polytope(fixed._precision.error)
+    if not intersection(polytope_of(fixed), room).is_empty:
+        if fixed.dimension == 0 and fixed._precision.is_computed:
+            return fixed
+        own_precision = EXACT
+    elif fixed._precision.is_computed and not intersection(twin_of(fixed).polytope(Fraction(0)), room).is_empty:
+        own_precision = precision
+    else:
+        return None
+    own = [with_precision(each, own_precision) for each in fixed.statements]
+    return CredalSet(Stated(first.space, [*own, *(with_precision(each, precision) for each in moved.statements)]))

@@ -19,6 +19,7 @@ from imprecise.core import (
     Side,
     Value,
     condition_for,
+    given_parts,
     loosened_model,
     pmf_from_point,
 )
@@ -229,12 +230,16 @@ class CredalNetwork(PolytopeModel, Reported, Value):
     def _polytope(self) -> Polytope:
         return self._solver.joint()
 
+    def _local_models(self) -> list[PolytopeModel]:
+        return [row for node in self.nodes for row in node._rows.values() if isinstance(row, PolytopeModel)]
+
+    def _given_parts(self) -> Iterable[PolytopeModel]:
+        return [part for row in self._local_models() for part in given_parts(row)]
+
     def _loosened(self, further: Fraction) -> PolytopeModel:
-        rows = {id(row): row for node in self.nodes for row in node._rows.values() if isinstance(row, PolytopeModel)}
-        loose = {key: loosened_model(row, further) for key, row in rows.items()}
-        return (
-            self if all(loose[key] is row for key, row in rows.items()) else self.map_models(lambda row: loose[id(row)])
-        )
+        rows = self._local_models()
+        loose = {id(row): loosened_model(row, further) for row in rows}
+        return self if all(loose[id(row)] is row for row in rows) else self.map_models(lambda row: loose[id(row)])
 
     def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate[CredalNetwork]:
         inference, given = self._inference, condition.event

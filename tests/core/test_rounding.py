@@ -318,3 +318,42 @@ def test_values_outside_a_domain_by_rounding_move_to_its_boundary():
     assert M.upper("c").subs(x=OVER[0], y=OVER[1]) == M.subs(x=OVER[0], y=OVER[1]).upper("c") == 0
     assert M.lower("b").subs(x=OVER[0], y=OVER[1]) == F(str(OVER[1]))
     assert LowerPrevision(X, []) == ParametricModel(X, [P("a") >= x], assuming=x <= 0)
+
+
+@given(generators, st.sampled_from([np.float64, np.float32]))
+def test_sets_that_share_a_computed_pmf_meet_in_either_order(rng, dtype):
+    weights = np.exp(rng.normal(size=3) * 8).astype(dtype)
+    row = weights / weights.sum()
+    first, second = (models.probability_intervals(X, row * dtype(mask), [1, 1, 1]) for mask in ([1, 0, 0], [0, 1, 1]))
+    assert row in first & second and row in second & first
+
+
+def test_whole_numbers_get_no_slack_from_their_neighbours_or_their_size():
+    for offset, company in ((1700000000123.0, 1 / math.pi), (1e6, np.float32(0.3))):
+        best = P([offset, offset + 1, offset + 2]) >= offset + 2
+        assert not LowerPrevision(X, [best, P("a") >= company]).avoids_sure_loss()
+        assert np.array([company, 0.05, 0.95 - company], type(company)) not in CredalSet.from_statements(X, best)
+    assert LowerPrevision(X, [P("a") == 0.9999995, P("b") <= np.float32(0.3)]).bounds("b", given={"b", "c"}) == (0, 1)
+
+
+def test_regular_extension_does_not_magnify_rounding_inside_its_condition():
+    def built(p, q):
+        M = CredalSet.from_statements(Z, [P({"a", "d"}) >= p, P("b") >= q])
+        net = CredalNetwork([Node("x", M)])
+        return [
+            lambda: M.upper("c", given={"c", "d"}, rule="regular"),
+            lambda: update(pool(M, Z.pmf([0, 0, 0, 1])), Bayes({"c", "d"})).upper("c"),
+            lambda: net.upper(net["x"] == "c", given=net["x"].isin(["c", "d"]), rule="regular"),
+        ]
+
+    for query in built(*UNDER):
+        with pytest.raises(InputError, match=r"the outcome \{c\} has upper probability 5e-17"):
+            query()
+    assert [query() for query in built(*OVER)] == [0] * 3 and [query() for query in built(*map(str, UNDER))] == [1] * 3
+
+
+def test_many_sums_of_one_computed_pmf_fit():
+    masses, W = np.random.default_rng(0).dirichlet([1] * 7), Space(range(7))
+    events = [[k for k in W if mask >> k & 1] for mask in range(1, 2**7 - 1)]
+    (vertex,) = LowerProbability(W, [(set(A), masses[A].sum()) for A in events]).vertices
+    assert list(map(float, vertex)) == pytest.approx(masses, abs=1e-15)

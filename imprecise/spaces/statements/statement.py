@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from fractions import Fraction
 from typing import NoReturn, cast
 
 from imprecise.arithmetic import (
@@ -23,7 +22,7 @@ from imprecise.display import Inline, Notation, markup
 from imprecise.errors import InputError
 from imprecise.inputs import read_each, read_list
 from imprecise.spaces.event import Event, read_condition, read_subject
-from imprecise.spaces.gamble import Gamble, read_gamble, size_at
+from imprecise.spaces.gamble import Gamble, read_gamble
 from imprecise.spaces.outcomes import Outcomes, same_space
 from imprecise.spaces.statements.hints import chain_as_between
 from imprecise.spaces.statements.terms import ONE, ZERO, Term, content, mixed_conditions, written_sum
@@ -236,17 +235,6 @@ def price_of(bet: Statement) -> tuple[Gamble, Rational]:
 def payoff_of(bet: Statement) -> Gamble:
     """What a one-sided statement accepts: the gamble less its price, called off outside the condition."""
     return bet._payoff
-
-
-def loosened(statement: Statement, error: Fraction) -> Statement:
-    """With each bound moved outwards by as much as a relative error in its numbers can account for."""
-    if not error:
-        return statement
-
-    lower, upper = statement.lower, statement.upper
-    lower = None if lower is None else lower - error * size_at(statement.gamble, lower)
-    upper = None if upper is None else upper + error * size_at(statement.gamble, upper)
-    return with_bounds(statement, lower, upper)
 
 
 def expressions_in(statement: Statement) -> list[Expression]:
