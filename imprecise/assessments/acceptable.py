@@ -23,7 +23,7 @@ from imprecise.errors import SureLossError
 from imprecise.geometry.enumeration import always_zero, conversion
 from imprecise.inputs import read_each, read_table
 from imprecise.spaces import Event, EventLike, GambleLike, extent, names_of, read_condition, read_gamble
-from imprecise.spaces.logic import has_formulas
+from imprecise.spaces.logic import has_expressions
 from imprecise.spaces.statements import accepted, payoff_of
 from imprecise.support import explains_keywords
 
@@ -195,7 +195,7 @@ class AcceptableGambles(Assessed):
 
     def _report(self) -> list[Block]:
         title = f"{markup.count(len(self.gambles), 'acceptable gamble')} on {extent(self.space)}"
-        if self.gambles and has_formulas(self.gambles):
+        if self.gambles and has_expressions(self.gambles):
             return [Sentence(title), Table(["gamble"], len(self.gambles), lambda i: [self.gambles[i]])]
         if not self.gambles:
             return [Sentence(title)]

@@ -12,7 +12,14 @@ from imprecise.core import JointSpace, Model, Space, read_polytope_model
 from imprecise.credal import statements_of
 from imprecise.errors import InputError
 from imprecise.spaces import Event, Gamble, Outcomes, Subject
-from imprecise.spaces.logic import Coordinates, Proposition, VariableLike, constraint_of, has_formulas, read_variables
+from imprecise.spaces.logic import (
+    Coordinates,
+    Proposition,
+    VariableLike,
+    constraint_of,
+    has_expressions,
+    read_variables,
+)
 from imprecise.spaces.statements import ONE, Statement, event_bound, restated, with_precision
 
 
@@ -83,7 +90,7 @@ def vacuous_extension(model: Model, *variables: VariableLike | Space) -> Model:
         _check_values(source.space, own)
 
     def lifted(subject: Subject) -> Subject:
-        if is_by_name and has_formulas([subject]):
+        if is_by_name and has_expressions([subject]):
             return coordinates.by_name(subject)
         if isinstance(subject, Event):
             return coordinates.cylinder(Event(own, set(subject)))

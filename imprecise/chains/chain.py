@@ -15,17 +15,27 @@ from imprecise.chains.hitting import HittingBounds, HittingQuery, TransitionGrap
 from imprecise.chains.rounding import (
     DoubtfulTransition,
     doubtful_exits,
-    doubtful_outcomes,
     doubtful_successors,
     has_jumped,
-    small_beside,
     transition_without,
 )
 from imprecise.chains.rows import StateModel, idm_rows, precise_row, read_chain_rows, read_state_model
 from imprecise.chains.summary import transition_table
 from imprecise.chains.transition import Move, Transition
-from imprecise.core import SIDES, ConditioningRule, Interval, PolytopeModel, Side, Space, Value, polytope_of, read_space
-from imprecise.credal import CredalSet, twin_of
+from imprecise.core import (
+    SIDES,
+    ConditioningRule,
+    Interval,
+    PolytopeModel,
+    Side,
+    Space,
+    Value,
+    polytope_of,
+    read_space,
+    small_beside,
+    twin_of,
+)
+from imprecise.credal import CredalSet
 from imprecise.display import Block, Reported, Sentence, markup
 from imprecise.errors import InputError
 from imprecise.inputs import read_choice
@@ -250,7 +260,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
         first = self._start(start)
         states = Trajectory([first, *self._rows], self._transition, steps, likelihoods)
         if states._rules_out_states:  # so that what is left may have come by a doubtful transition
-            for event in doubtful_outcomes(first):
+            for event in twin_of(first).doubtful_outcomes:
                 raise twin_of(first).refusal(event, "regular", f"A start in {event}")
             for doubt in self._doubtful_successors:
                 raise doubt.refusal()

@@ -1,6 +1,5 @@
 """The transitions of a chain that are possible only by the rounding of the computed bounds in its rows."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -9,8 +8,7 @@ import numpy as np
 
 from imprecise.arithmetic import precision_of
 from imprecise.chains.transition import Transition
-from imprecise.core import ConditioningRule, PolytopeModel, polytope_of
-from imprecise.credal import twin_of
+from imprecise.core import ConditioningRule, PolytopeModel, polytope_of, small_beside, twin_of
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix
 from imprecise.geometry.polytopes import IntervalCore, Polytope, intersection
@@ -30,28 +28,11 @@ class DoubtfulTransition(NamedTuple):
         return twin_of(self.row).refusal(self.event, self.rule, subject)
 
 
-def small_beside(error: Fraction) -> Fraction:
-    """About the square root of a relative error: far more than rounding leaves, and far less than one."""
-    return error * math.isqrt(int(1 / error)) if error else error
-
-
 def doubtful_successors(rows: Sequence[PolytopeModel]) -> Iterator[DoubtfulTransition]:
     """The single states that can come next by rounding alone."""
     for state, row in enumerate(rows):
-        for event in doubtful_outcomes(row):
+        for event in twin_of(row).doubtful_outcomes:
             yield DoubtfulTransition(state, row, event, "regular")
-
-
-def doubtful_outcomes(model: PolytopeModel) -> Iterator[Event]:
-    """The outcomes whose upper probability is positive by rounding alone."""
-    twin = twin_of(model)
-    if twin.loose is not model:
-        places, polytope = polytope_of(model).compact()
-        for place, upper in zip(places.tolist(), polytope.outcome_bounds()[1], strict=True):
-            if 0 < upper <= small_beside(twin.error):
-                event = event_from_flags(model.space, np.arange(len(model.space)) == place)
-                if twin.is_possible_by_rounding_alone(event, "regular"):
-                    yield event
 
 
 def doubtful_exits(rows: Sequence[PolytopeModel], exits: Iterable[tuple[int, Matrix]]) -> Iterator[DoubtfulTransition]:

@@ -13,7 +13,7 @@ from imprecise.core.tables import describe_pmf, layers_table, pmf_table, stakes_
 from imprecise.display import Block, Notation, Reported, Sentence, markup
 from imprecise.geometry.linear import Row, dot, masked
 from imprecise.spaces import Event, Gamble, Outcomes, event_from_flags, row_of, scale_of
-from imprecise.spaces.logic import has_formulas
+from imprecise.spaces.logic import has_expressions
 from imprecise.spaces.statements import ONE, Statement, Term, describe, prevision
 
 Side = Literal["lower", "upper"]
@@ -138,7 +138,7 @@ class Certificate(Reported, Generic[AnyPmf]):
 
     def _attainment(self) -> list[Block]:
         """The claim, and the pmf that attains it."""
-        is_event = not has_formulas([self.gamble]) and set(self.gamble) <= {0, 1}
+        is_event = not has_expressions([self.gamble]) and set(self.gamble) <= {0, 1}
         subject = event_from_flags(self.space, self.gamble) if is_event else self.gamble
         equation = self._equation(subject)
         is_conditioned = self.given is not None and not self._is_beyond_zero

@@ -11,7 +11,7 @@ from imprecise.core.checking import Vector, plain
 from imprecise.core.model import Condition
 from imprecise.display import Block, Sentence
 from imprecise.geometry.linear import Row, excess_over, masked
-from imprecise.geometry.polytopes import BoundProof, MemberProof, Polytope
+from imprecise.geometry.polytopes import BoundProof, MemberProof, Polytope, solution
 from imprecise.spaces import Gamble, flags_of, row_of
 
 
@@ -52,11 +52,11 @@ class EnvelopeCertificate(Certificate[AnyPmf]):
         inside = [1] * polytope.size if given is None else flags_of(given)
         least_mass, zero_layer = Fraction(1), None
         if given is not None:
-            rarest = polytope.solution(inside)
+            rarest = solution(polytope, inside)
             assert rarest is not None
             least_mass, zero_layer = rarest.value, None if rarest.value else rarest.member
         deciding, cost = beyond_zero or polytope, masked(row_of(gamble), inside)
-        best = deciding.solution(cost, None if given is None else inside)
+        best = solution(deciding, cost, None if given is None else inside)
         assert best is not None
         # Natural extension conditions if the event is never null; regular extension falls back if it always is.
         needs_proof = (rule == "natural") == (beyond_zero is None)

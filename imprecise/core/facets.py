@@ -14,6 +14,7 @@ from imprecise.arithmetic import Rational, read_row
 from imprecise.core.space import Space
 from imprecise.geometry.linear import Matrix, Row, algebra, dot, primitive, totals
 from imprecise.geometry.polytopes import Polytope
+from imprecise.geometry.polytopes import span as span_of
 from imprecise.spaces.statements import Statement, Term, event_bound
 
 
@@ -32,7 +33,7 @@ def irredundant_statements(space: Space, polytope: Polytope) -> tuple[Statement,
 
 def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     """The equations of its affine hull, beyond the total of one."""
-    span = polytope.span
+    span = span_of(polytope)
     if not len(span):
         return ()
     # The functions that are constant on the set, in echelon form. They add up to the total probability,
@@ -51,7 +52,7 @@ def equalities(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
 
 def facets(space: Space, polytope: Polytope) -> tuple[Statement, ...]:
     """One inequality for each facet; for the empty set, one that no pmf meets."""
-    span = polytope.span
+    span = span_of(polytope)
     if not len(span):
         return (event_bound(space.event(space), None, Rational(0)),)
     rows = polytope.facets.tolist()

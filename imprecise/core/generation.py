@@ -23,15 +23,15 @@ from imprecise.core.pricing import Pricing, UnlistedCertificate
 from imprecise.core.solver import UnlistedSolver
 from imprecise.core.space import JointSpace
 from imprecise.geometry.linear import Matrix, Row, integers, matrix, scatter
-from imprecise.geometry.polytopes import Hull, Polytope, Probed
+from imprecise.geometry.polytopes import Hull, OraclePolytope, Polytope
 from imprecise.spaces import Event, Gamble, Outcomes, is_large, numeric, row_of
 from imprecise.spaces.logic import (
     Coordinates,
-    FormulaGamble,
+    ExpressionGamble,
     Proposition,
     circuit_on,
     function_of,
-    has_formulas,
+    has_expressions,
     moved,
     positions_of,
     sample_of,
@@ -46,7 +46,11 @@ KEPT_OUTCOMES_PER_BET = 4  # of the latest ones, when a bound improves; older on
 
 def assessment_on(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
     """The statements, to be solved on a list of outcomes unless that is long and they all have formulas."""
-    if isinstance(space, JointSpace) and is_large(space) and all(has_formulas(parts_of(each)) for each in statements):
+    if (
+        isinstance(space, JointSpace)
+        and is_large(space)
+        and all(has_expressions(parts_of(each)) for each in statements)
+    ):
         return GeneratedAssessment(space, statements)
     return Assessment(space, statements)
 
@@ -121,7 +125,7 @@ class GeneratedAssessment(Assessment, UnlistedSolver):
         """The certificate of a lower prevision, found from this sample onwards. It is on a sample too."""
         given, rule = condition
         pricing = Pricing(self.space, self.bets, numeric(gamble), given)
-        gamble = FormulaGamble(self.space, function_of(self.space, gamble))
+        gamble = ExpressionGamble(self.space, function_of(self.space, gamble))
         if given is not None:
             given = Proposition(self.space, pricing.inside)
             if moved(given, sample.space).is_empty:
@@ -168,11 +172,11 @@ class GeneratedAssessment(Assessment, UnlistedSolver):
     def image(self, coordinates: Coordinates, condition: Condition) -> Polytope:
         if self.partial_loss:
             return Hull(matrix([], coordinates.size))
-        return Probed(coordinates.size, partial(self._extreme, coordinates, condition))
+        return OraclePolytope(coordinates.size, partial(self._extreme, coordinates, condition))
 
     def _extreme(self, coordinates: Coordinates, condition: Condition, cost: Row) -> Row:
         """The marginal of a member that gives a gamble on the coordinates its lower prevision."""
-        pmf = self.settled(self.on_sample, FormulaGamble(self.space, coordinates.looked_up(cost)), condition).pmf
+        pmf = self.settled(self.on_sample, ExpressionGamble(self.space, coordinates.looked_up(cost)), condition).pmf
         places = coordinates._replace(space=cast(JointSpace, pmf.space)).places()
         return scatter(np.array(places), integers(row_of(pmf)).astype(object), coordinates.size).tolist()
 

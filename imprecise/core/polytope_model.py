@@ -25,7 +25,7 @@ from imprecise.core.vertices import Vertices
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Row, Transfer
 from imprecise.geometry.measures import Triangulation, edges, greatest_entropy, least_entropy, random_members
-from imprecise.geometry.polytopes import Image, IntervalCore, Polytope, lower_variance, upper_variance
+from imprecise.geometry.polytopes import Image, IntervalCore, Polytope, lower_variance, masses_by_size, upper_variance
 from imprecise.inputs import read_choice
 from imprecise.spaces import (
     ByOutcome,
@@ -592,7 +592,7 @@ class PolytopeModel(Model):
         >>> CredalSet.from_points(Space(range(4)), [[0, 1/2, 1/2, 0], [1/2, 0, 0, 1/2]]).hartley()
         -2*log(3)/log(2) + 4
         """
-        masses, scale = self._members().masses_by_size()
+        masses, scale = masses_by_size(self._members())
         return in_bits((size, Fraction(mass, scale)) for size, mass in enumerate(masses) if size and mass)
 
     def volume(self) -> Rational:

@@ -22,8 +22,8 @@ from imprecise.spaces import (
 )
 from imprecise.spaces.logic import (
     Assignments,
-    as_formula,
-    has_formulas,
+    as_expression,
+    has_expressions,
     product_of,
     variable_on,
 )
@@ -155,7 +155,7 @@ class Space(Outcomes):
         >>> X.gamble([2, -1, "1/2"]), X.gamble({"sun": 2}), X.gamble(len)
         ((2, -1, 1/2), (2, 0, 0), (3, 4, 4))
         """
-        if isinstance(values, Subject) and has_formulas([values]):
+        if isinstance(values, Subject) and has_expressions([values]):
             return gamble_of(self, values)
         return Gamble(self, values)
 
@@ -202,8 +202,8 @@ class JointSpace(Assignments, Space):
     def __getitem__(self, name: str) -> Any:
         return variable_on(self, self._variable(name))
 
-    def _as_formula(self, item: T) -> T:
-        return cast(T, as_formula(self, item)) if self._is_large else item
+    def _as_expression(self, item: T) -> T:
+        return cast(T, as_expression(self, item)) if self._is_large else item
 
 
 def read_space(space: object) -> Space:

@@ -22,8 +22,8 @@ from imprecise.core.model import ConditioningRule
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Row
 from imprecise.geometry.polytopes import (
-    Neighbourhood,
     Polytope,
+    with_relative_error,
 )
 from imprecise.spaces import (
     Event,
@@ -61,7 +61,7 @@ class Twin(Cached):
             loose, error = self.model._loosened(further), self.error + further
             if self.model._is_given_by_bounds and loose is not self.model:
                 return loose._polytope
-            return loose._polytope.widened(error) or Neighbourhood(loose._polytope, error)
+            return with_relative_error(loose._polytope, error)
 
         return self._polytopes.recall(further, widened)
 

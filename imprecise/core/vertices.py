@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from imprecise.arithmetic import Expression, symbolic
 from imprecise.display import MOST_ROWS, Block, Reported, Sentence, Table, markup
+from imprecise.geometry.polytopes import sorted_vertices
 from imprecise.spaces import names_of
 
 if TYPE_CHECKING:
@@ -41,11 +42,11 @@ class Vertices(Reported, Sequence["Pmf"]):
     def __getitem__(self, index: slice) -> tuple[Pmf, ...]: ...
 
     def __getitem__(self, index: int | slice) -> Pmf | tuple[Pmf, ...]:
-        points = self._polytope.sorted_vertices[index].tolist()
+        points = sorted_vertices(self._polytope)[index].tolist()
         return tuple(map(self._pmf, points)) if isinstance(index, slice) else self._pmf(points)
 
     def __iter__(self) -> Iterator[Pmf]:
-        return (self._pmf(point.tolist()) for point in self._polytope.sorted_vertices)
+        return (self._pmf(point.tolist()) for point in sorted_vertices(self._polytope))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Vertices | tuple | list):
@@ -70,7 +71,7 @@ class Vertices(Reported, Sequence["Pmf"]):
 
     def _report(self) -> list[Block]:
         def supported() -> list[int]:
-            points = self._polytope.sorted_vertices[:MOST_ROWS]
+            points = sorted_vertices(self._polytope)[:MOST_ROWS]
             return np.flatnonzero((points != 0).any(axis=0)).tolist()
 
         table = Table(names_of(self.space), len(self), lambda i: self[i].values(), key_columns=supported)

@@ -1,6 +1,5 @@
 """Credal sets, the ways to describe one, and joint models."""
 
-from imprecise.core import member_outside, readable_statement, twin_of
 from imprecise.credal.conditional import Conditioned
 from imprecise.credal.credal_set import CredalSet, as_pmf, description_of, sources_of
 from imprecise.credal.derivations import Averaged, Derivation, Intersected, Members, Pool, Transformed, Widened
@@ -50,13 +49,10 @@ __all__ = [
     "independent_natural_extension",
     "intersected",
     "marginal_extension",
-    "member_outside",
     "read_opinions",
-    "readable_statement",
     "restricted",
     "sources_of",
     "statements_of",
     "statements_table",
     "strong_product",
-    "twin_of",
 ]

@@ -36,7 +36,7 @@ from imprecise.display import Block, Reported
 from imprecise.errors import InputError
 from imprecise.geometry.linear import coprime, matrix
 from imprecise.geometry.measures import random_point
-from imprecise.geometry.polytopes import Polytope
+from imprecise.geometry.polytopes import Polytope, clash
 from imprecise.inputs import read_each, read_table
 from imprecise.spaces import (
     Event,
@@ -316,7 +316,7 @@ class CredalSet(PolytopeModel, Reported):
     def _losing_bets(self) -> Loss | None:
         if (loss := self._description.loss()) or not self.is_empty:
             return loss
-        rows = self._polytope.clash()  # its facets may be countless, and a few bounds then show the clash
+        rows = clash(self._polytope)  # its facets may be countless, and a few bounds then show the clash
         if rows is None:
             return Assessment(self.space, self.statements).sure_loss()
         bounds = [readable_statement(self.space, row, is_equation=False) for row in rows.tolist() if min(row) < 0]

@@ -54,10 +54,12 @@ class NamedClosedForm(Named):
         write: Callable[[], Statements] | None = None,
         count: int = 0,
         widen: Callable[[Fraction], Named] | None = None,
+        has_centre: bool = False,
     ) -> None:
         self.space, self.recipe, self._precision = space, recipe, recipe.precision
         self._closed_form, self._write, self._widen = polytope, write, widen
-        self.is_given_by_bounds = widen is not None
+        # Around a centre, the rounding of each mass stays with that mass.
+        self.is_given_by_bounds = widen is not None and not has_centre
         self._is_short = write is not None and count * len(space) <= SHORT_TABLE
         if write and self._is_short:
             polytope.describe = partial(_rows, space, write)

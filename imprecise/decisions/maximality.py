@@ -25,7 +25,7 @@ import numpy as np
 
 from imprecise.decisions.problem import DecisionProblem, ranks_of
 from imprecise.geometry.linear import Indices, Row, integers, product, rounding_error, unit
-from imprecise.geometry.polytopes import Polytope
+from imprecise.geometry.polytopes import Polytope, given_points
 from imprecise.support import track
 
 RANKS_KEPT = 2**24  # options times pmfs met, whose ranks spare comparisons; they take 64 MB
@@ -95,7 +95,7 @@ def maximal_among_few(problem: DecisionProblem, members: Polytope) -> list[int] 
 
     All pairs are compared at once, which nearly halves the time of a loop over the predictions of an ensemble.
     """
-    points, count = members.given_points(), len(problem)
+    points, count = given_points(members), len(problem)
     if not len(points) or count**2 * (len(points) + members.size) > PAIRED_CELLS:
         return None
     options, rivals = np.nonzero(~np.eye(count, dtype=bool))

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 
 from imprecise.arithmetic import Rational
-from imprecise.core import Model, Pmf, Verdict, pmf_from_point, pmf_table, polytope_of, read_consistent
-from imprecise.credal import CredalSet, Opinions, member_outside, read_opinions
+from imprecise.core import Model, Pmf, Verdict, member_outside, pmf_from_point, pmf_table, polytope_of, read_consistent
+from imprecise.credal import CredalSet, Opinions, read_opinions
 from imprecise.display import Block, Sentence
 from imprecise.errors import ConflictError, ImpreciseError, InputError
 from imprecise.geometry.enumeration import Separator

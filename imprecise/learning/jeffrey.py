@@ -20,8 +20,8 @@ from typing import NoReturn
 import numpy as np
 
 from imprecise.arithmetic import EXACT, Precision, Rational, Rounded, read_row
-from imprecise.core import NotConvex, Pmf, Value, pmf_from_point, polytope_of
-from imprecise.credal import Averaged, CredalSet, Points, bounds_table, twin_of
+from imprecise.core import NotConvex, Pmf, Value, pmf_from_point, polytope_of, twin_of
+from imprecise.credal import Averaged, CredalSet, Points, bounds_table
 from imprecise.display import Block, Reported, Sentence
 from imprecise.geometry.enumeration import always_zero
 from imprecise.geometry.linear import Optimum, Row, dot, matrix

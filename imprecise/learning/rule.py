@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from imprecise.arithmetic import EXACT, Float, Precision, Surd, floats, precision_of, surds
-from imprecise.core import Model, Pmf, PolytopeModel, Space, pmf_from_point
-from imprecise.credal import CredalSet, Transformed, twin_of
+from imprecise.core import Model, Pmf, PolytopeModel, Space, pmf_from_point, twin_of
+from imprecise.credal import CredalSet, Transformed
 from imprecise.errors import ConflictError
 from imprecise.geometry.linear import Transfer, coprime
 from imprecise.learning.jeffrey import JeffreyImage

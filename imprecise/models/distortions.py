@@ -134,7 +134,7 @@ PARI_MUTUEL = Definition(
     parameters=[Centre("centre"), NonNegative("d")],
     statements=_pari_mutuel_statements,
     closed_form=lambda centre, d: _barrier_core(centre, d.denominator + d.numerator, 0, d.denominator),
-    widen=lambda centre, d, error, further: (centre, (1 + d) * (1 + error + further) - 1),
+    widen=lambda centre, d, error, further: (centre, d * (1 + 2 * error)),
 )
 
 
@@ -185,7 +185,7 @@ TOTAL_VARIATION = Definition(
     statements=lambda space, centre, d: _barrier_statements(space, centre, -d, 1),
     closed_form=lambda centre, d: _barrier_core(centre, d.denominator, d.numerator, d.denominator),
     statement_for_each="event",
-    widen=lambda centre, d, error, further: (centre, min(d + error + further, Rational(1))),
+    widen=lambda centre, d, error, further: (centre, min(d * (1 + 2 * error), Rational(1))),
 )
 
 
@@ -267,7 +267,7 @@ VERTICAL_BARRIER = Definition(
     range=_barrier_range,
     closed_form=_vertical_barrier_core,
     statement_for_each="event",
-    widen=lambda p, a, b, error, further: (p, max(a - (b - a) * (error + further), -b), b),
+    widen=lambda p, a, b, error, further: (p, max(a * (1 + 2 * error), -b), b),
 )
 
 

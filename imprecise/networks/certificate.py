@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Generic, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from imprecise.core import Certificate, JointSpace, Pmf, PolytopeModel, polytope_of, vacuous_note
 from imprecise.display import Block, Sentence, Table, markup
@@ -14,16 +14,12 @@ from imprecise.spaces import flags_of, row_of
 from imprecise.spaces.logic import Coordinates, function_of
 from imprecise.spaces.statements import describe
 
-
-class HasNodes(Protocol):
-    nodes: tuple[Node, ...]
-
-
-Network = TypeVar("Network", bound=HasNodes)
+if TYPE_CHECKING:
+    from imprecise.networks.network import CredalNetwork
 
 
 @dataclass(frozen=True, repr=False)
-class NetworkCertificate(Certificate[Pmf], Generic[Network]):
+class NetworkCertificate(Certificate[Pmf]):
     """`network` is a Bayesian network, made of members of the local models, that attains the value.
 
     `member` is its joint pmf; on a large space, that of the query's own variables. Where the rule is vacuous, it is a
@@ -35,7 +31,7 @@ class NetworkCertificate(Certificate[Pmf], Generic[Network]):
     (3/10, (7/10, 3/10), True)
     """
 
-    network: Network = field(kw_only=True)
+    network: "CredalNetwork" = field(kw_only=True)
     _nodes: Sequence[Node] = field(kw_only=True)  # the model's
 
     def check(self) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from imprecise.arithmetic import Rational
 from imprecise.core import UNCONDITIONAL, Certificate, Condition, ConditioningRule, Pmf, UnlistedSolver
 from imprecise.geometry.linear import Matrix, Row
-from imprecise.geometry.polytopes import Polytope, Probed
+from imprecise.geometry.polytopes import OraclePolytope, Polytope
 from imprecise.networks.inference import Inference
 from imprecise.spaces import Event, Gamble
 from imprecise.spaces.logic import TRUE, Coordinates, function_of, positions_of
@@ -31,7 +31,7 @@ class StrongExtension(UnlistedSolver):
 
     def image(self, coordinates: Coordinates, condition: Condition) -> Polytope:
         rows = sum(len(node._rows) for node in self.inference.tables.nodes)
-        return Probed(coordinates.size, partial(self._extreme, coordinates, condition), work=rows)
+        return OraclePolytope(coordinates.size, partial(self._extreme, coordinates, condition), work=rows)
 
     def _extreme(self, coordinates: Coordinates, condition: Condition, cost: Row) -> Row:
         """The marginal of a member that gives a gamble on the coordinates its lower prevision."""
@@ -47,7 +47,7 @@ class StrongExtension(UnlistedSolver):
         return Products(space.size, partial(self._extreme, coordinates, UNCONDITIONAL), self.inference)
 
 
-class Products(Probed):
+class Products(OraclePolytope):
     """On all the variables, it is quicker to multiply the vertices out than to probe for them."""
 
     def __init__(self, size: int, extreme: Callable[[Row], Row], inference: Inference) -> None:

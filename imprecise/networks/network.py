@@ -183,7 +183,7 @@ class CredalNetwork(PolytopeModel, Reported, Value):
         given: EventLike | None = None,
         rule: ConditioningRule | None = None,
         side: Side = "lower",
-    ) -> NetworkCertificate[CredalNetwork]:
+    ) -> NetworkCertificate:
         """The Bayesian network that attains `lower`, or with `side="upper"` that attains `upper`.
 
         Parameters
@@ -216,7 +216,7 @@ class CredalNetwork(PolytopeModel, Reported, Value):
         >>> why.value, sorted(node.table["H"] for node in why.network.nodes), why.check()
         (3/8, [1/4, 3/4], True)
         """
-        return cast(NetworkCertificate[CredalNetwork], super().explain(x, given=given, rule=rule, side=side))
+        return cast(NetworkCertificate, super().explain(x, given=given, rule=rule, side=side))
 
     @lazy
     def _inference(self) -> Inference:
@@ -241,7 +241,7 @@ class CredalNetwork(PolytopeModel, Reported, Value):
         loose = {id(row): loosened_model(row, further) for row in rows}
         return self if all(loose[id(row)] is row for row in rows) else self.map_models(lambda row: loose[id(row)])
 
-    def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate[CredalNetwork]:
+    def _attaining(self, gamble: Gamble, condition: Condition) -> NetworkCertificate:
         inference, given = self._inference, condition.event
         value, choose = inference.least(function_of(self.space, gamble), condition)
         is_vacuous = choose is None
@@ -292,7 +292,7 @@ def _as_variable(name: VariableLike | int) -> Any:
 
 def diagram_of(network: CredalNetwork, given: EventLike | None, rule: ConditioningRule | None) -> Diagram:
     """Its graph, with each variable's bounds given an event."""
-    return summary.diagram(network._inference, condition_for(network, given, rule), is_hurried=False)
+    return summary.diagram(network._inference, condition_for(network, given, rule), short_only=False)
 
 
 def rows_of(node: Node) -> list[Entry]:

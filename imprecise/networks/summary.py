@@ -29,7 +29,7 @@ def _bounds(inference: Inference, place: int, value: Label, condition: Condition
     return Interval((lower.value, -against.value))
 
 
-def diagram(inference: Inference, condition: Condition, is_hurried: bool) -> Diagram:
+def diagram(inference: Inference, condition: Condition, short_only: bool) -> Diagram:
     nodes = inference.tables.nodes
     if len(nodes) > DRAWN_NODES:
         raise TooLargeError(f"A picture holds up to {DRAWN_NODES} nodes, and there are {len(nodes):,}.")
@@ -38,7 +38,7 @@ def diagram(inference: Inference, condition: Condition, is_hurried: bool) -> Dia
     boxes = []
     for place, node in enumerate(track(nodes, "Variables")):
         shown = node.values if len(node.values) <= MOST_BARS else node.values[: MOST_BARS - 1]
-        bars = [Bar(markup.label(x), _bounds(inference, place, x, condition, is_hurried)) for x in shown]
+        bars = [Bar(markup.label(x), _bounds(inference, place, x, condition, short_only)) for x in shown]
         boxes.append(
             Box(variable_name(node.name), places[place], bars, len(node.values) - len(shown), place in observed)
         )
@@ -61,4 +61,4 @@ def report(inference: Inference) -> list[Block]:
     table = Table(["variable", "parents", "value", "lower", "upper"], len(cells), row)
     if len(nodes) > SHOWN_NODES:
         return [title, table]
-    return [title, Picture(lambda: diagram(inference, UNCONDITIONAL, is_hurried=True).svg()), table]
+    return [title, Picture(lambda: diagram(inference, UNCONDITIONAL, short_only=True).svg()), table]

@@ -134,9 +134,7 @@ class PlotRequest(NamedTuple):
             raise InputError(message)
 
     def refuse_evidence(self) -> None:
-        self.refuse(
-            "given rule", "given= and rule= are for a network; for another model, plot CredalSet.of(M).condition(B)."
-        )
+        self.refuse("given rule", "given= and rule= are for a network; for another model, plot M.condition(B).")
 
     def all_of(self, kind: Any, message: str) -> list[Any]:
         """The things to draw, which come one by one or in one list or dict, and must be of one kind."""

@@ -11,6 +11,7 @@ from imprecise.credal import CredalSet
 from imprecise.display import around
 from imprecise.geometry.enumeration import incidence
 from imprecise.geometry.linear import unit
+from imprecise.geometry.polytopes import sorted_vertices
 from imprecise.plotting.marks import Mark
 from imprecise.plotting.projection import PageProjection, Point
 
@@ -28,7 +29,7 @@ def faces(credal: CredalSet, projection: PageProjection) -> list[Face]:
     """The facets of a set of dimension three."""
     polytope = polytope_of(credal)
     vertices = [vertex.values() for vertex in credal.vertices]
-    is_on_facet = incidence(polytope.sorted_vertices, unit(polytope.sorted_vertices), polytope.facets)
+    is_on_facet = incidence(sorted_vertices(polytope), unit(sorted_vertices(polytope)), polytope.facets)
     # A row grows towards the inside; the outer normal is its gradient in the viewer's coordinates, reversed.
     normals = -unit(polytope.facets) @ (projection.basis - projection.basis.mean(axis=0))
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)

@@ -233,7 +233,7 @@ class Event(Subject):
         return isinstance(other, Number) or symbolic.is_expression(other)
 
     def __sub__(self, other: EventLike | Operand) -> Any:
-        if isinstance(other, Number) and not self._has_formula and other in self.space:
+        if isinstance(other, Number) and not self._has_expression and other in self.space:
             raise InputError(f"{other} is an outcome; write A - {{{other}}} to leave it out, or A.indicator - {other}.")
         if self._is_amount(other):
             return self._number() - other
@@ -317,7 +317,7 @@ def flags_of(event: Event) -> list[int]:
 
 def read_subject(space: Outcomes, item: GambleLike, assessed: bool = False) -> Event | Gamble:
     """An event or a gamble, whichever was written; see `read_gamble`."""
-    item = space._as_formula(item)
+    item = space._as_expression(item)
     if isinstance(item, Event):
         item._check_is_plain_subject()
         return read_event(space, item)
@@ -327,8 +327,8 @@ def read_subject(space: Outcomes, item: GambleLike, assessed: bool = False) -> E
 
 def read_event(space: Outcomes, item: EventLike) -> Event:
     """Read `item` where only an event can stand. One that has a formula keeps it."""
-    item = space._as_formula(item)
-    if isinstance(item, Event) and (item._has_formula or item.space is space):
+    item = space._as_expression(item)
+    if isinstance(item, Event) and (item._has_expression or item.space is space):
         return item._on(space)._as_event()
     return Event(space, item)
 
@@ -336,7 +336,7 @@ def read_event(space: Outcomes, item: EventLike) -> Event:
 def read_condition(space: Outcomes, item: EventLike) -> Event:
     event = read_event(space, item)
     if event.is_empty:
-        if event._has_formula:
+        if event._has_expression:
             raise InputError(f"Cannot condition on {event}, which is logically impossible.")
         raise InputError("Cannot condition on the empty event; give at least one outcome.")
     return event

@@ -291,7 +291,7 @@ def gamble_of(space: Outcomes, subject: Subject) -> Gamble:
 def read_gamble(space: Outcomes, item: GambleLike, assessed: bool = False, allow_symbols: bool = False) -> Gamble:
     """A gamble, or an event as its indicator. The payoffs of an `assessed` one decide verdicts."""
     if type(item) is not list:
-        item = space._as_formula(item)
+        item = space._as_expression(item)
         if isinstance(item, Subject):
             item._check_is_plain_subject()
             gamble = gamble_of(space, item)

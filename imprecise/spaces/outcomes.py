@@ -157,7 +157,7 @@ class Outcomes(Cached):
     def _is_sample_of(self, space: Outcomes) -> bool:
         return False
 
-    def _as_formula(self, item: T) -> T:
+    def _as_expression(self, item: T) -> T:
         """What a user wrote for an event or a gamble, as a formula if that spares listing the space."""
         return item
 

@@ -223,7 +223,7 @@ def _listed_mask(space: Outcomes, item: object) -> int:
     if is_gamble or ((is_series(item) or isinstance(item, np.ndarray)) and any(map(_is_payoff, listed))):
         advice = (
             f"compare it, as in {item!r:.40} == ..."
-            if getattr(item, "_has_formula", False)
+            if getattr(item, "_has_expression", False)
             else "give a set of outcomes."
         )
         if isinstance(item, Mapping) and item and set(item) <= set(space.names):

@@ -18,7 +18,7 @@ class Subject(Inline, Rounded, ABC):
     __slots__ = ()
 
     space: Outcomes
-    _has_formula = False
+    _has_expression = False
 
     def _on(self, space: Outcomes) -> Self:
         """The same thing on a space that is its own or, for a formula, was made from its own."""

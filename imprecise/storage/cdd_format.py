@@ -7,8 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from imprecise.arithmetic import read_row
-from imprecise.core import Space, polytope_of, read_space, read_unconditional
-from imprecise.credal import CredalSet, readable_statement
+from imprecise.core import Space, polytope_of, read_space, read_unconditional, readable_statement
+from imprecise.credal import CredalSet
 from imprecise.errors import InputError
 from imprecise.geometry.enumeration import conversion
 from imprecise.geometry.linear import Matrix, distinct_rays, matrix, primitive

@@ -8,7 +8,7 @@ from imprecise.arithmetic import MAX_DIGITS, Rational, exact, formatting, precis
 from imprecise.core import Space
 from imprecise.errors import InputError, TooLargeError
 from imprecise.spaces import Event, Gamble, GambleLike, Label, Subject
-from imprecise.spaces.logic import Assignments, FormulaGamble, function_of, has_formulas
+from imprecise.spaces.logic import Assignments, ExpressionGamble, function_of, has_expressions
 from imprecise.spaces.statements import ONE, Statement, Term, terms_of
 from imprecise.storage.formulas import read_formula, read_truth, write_formula
 from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
@@ -33,22 +33,22 @@ def write_numbers(values: Iterable[Fraction | int]) -> list[str]:
     return list(map(write_number, values))
 
 
-def _as_formula(subject: Subject) -> Record:
+def _as_expression(subject: Subject) -> Record:
     return {"formula": write_formula(function_of(cast(Assignments, subject.space), subject))}
 
 
 def write_gamble(gamble: Gamble) -> Json:
-    return _as_formula(gamble) if has_formulas([gamble]) else list(map(_write_coefficient, gamble))
+    return _as_expression(gamble) if has_expressions([gamble]) else list(map(_write_coefficient, gamble))
 
 
 def read_gamble(space: Space, values: Json) -> Gamble:
     if isinstance(values, dict):
-        return FormulaGamble(cast(Assignments, space), read_formula(space, *fields(values, ["formula"])))
+        return ExpressionGamble(cast(Assignments, space), read_formula(space, *fields(values, ["formula"])))
     return space.gamble([_read_coefficient(x) if isinstance(x, dict) else x for x in listed(values)])
 
 
 def write_event(event: Event) -> Json:
-    return _as_formula(event) if has_formulas([event]) else list(map(write_label, event))
+    return _as_expression(event) if has_expressions([event]) else list(map(write_label, event))
 
 
 def read_event(space: Space, labels: Json) -> Event:

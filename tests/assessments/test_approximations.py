@@ -24,7 +24,7 @@ from imprecise import (
     outer_approximation,
     save,
 )
-from tests.measures.instances import KINDS, instance
+from tests.instances import KINDS, instance
 
 CASES = [("points", 0, 3), ("points", 1, 4), ("points", 2, 5), ("statements", 3, 4), ("ball", 1, 4), ("pmf", 0, 1)]
 

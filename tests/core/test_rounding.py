@@ -39,6 +39,7 @@ from imprecise import (
 X, Y, Z = Space(["a", "b", "c"]), Space(["ok", "fail"]), Space(["a", "b", "c", "d"])
 OVER = 0.7767230365237853, 0.22327696347621476  # their decimals total 1 + 6e-17
 UNDER = 0.7767230365237853, 0.22327696347621465  # and these 1 - 5e-17
+DISTORTIONS = models.linear_vacuous, models.pari_mutuel, models.total_variation
 generators = st.integers(0, 2**32).map(np.random.default_rng)
 
 
@@ -259,10 +260,13 @@ def test_a_tiny_probability_that_was_given_is_positive():
         LowerPrevision(Z, [P("a") >= 1 / math.e, P("c") >= tiny, P("d") <= tiny]),
         models.probability_intervals(Z, [1 / math.e, 0, tiny, 0], [1, 1, tiny, tiny]),
         models.probability_intervals(Z, [1 / math.e, 0, 1e-18, 0], [1, 1, 1e-18, 1e-18]),
-        models.linear_vacuous(Z, [*OVER, tiny, tiny], 0),
+        *(distortion(Z, [*OVER, tiny, tiny], 0) for distortion in DISTORTIONS),
     ):
         assert model.lower("c", given=B) == model.lower("c", given=B, rule="regular") == F(1, 2)
-    assert models.linear_vacuous(Z, [*OVER, 0, 0], tiny).upper("c", given=B, rule="regular") == 1
+    for distortion in (models.linear_vacuous, models.total_variation):
+        assert distortion(Z, [*OVER, 0, 0], tiny).upper("c", given=B, rule="regular") == 1
+    with pytest.raises(InputError, match="less than the rounding"):  # the radius takes all of B's probability but 1e-16
+        models.total_variation(Z, [OVER[0], 0, OVER[1], 0], 0.2232769634762146).lower("c", given=B)
 
 
 def test_evidence_in_a_network_that_rounding_alone_makes_possible_is_refused():

@@ -10,7 +10,7 @@ from imprecise import CredalSet, DecisionTable, LowerPrevision, LowerProbability
 from imprecise.arithmetic import floats, read_masses
 from imprecise.geometry.linear import integers
 from imprecise.geometry.programs import Program, batch
-from tests.measures.instances import instance
+from tests.instances import instance
 
 
 def priced(rng, count, size, kind):

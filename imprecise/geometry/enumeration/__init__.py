@@ -3,7 +3,7 @@
 from imprecise.geometry.enumeration import adjacency, conversion, probing
 from imprecise.geometry.enumeration.adjacency import pack
 from imprecise.geometry.enumeration.double_description import cut, incidence
-from imprecise.geometry.enumeration.envelope import Envelope, least_ratio
+from imprecise.geometry.enumeration.envelope import Envelope
 from imprecise.geometry.enumeration.extreme import Separator, extreme_points, extreme_rays
 from imprecise.geometry.enumeration.interior import outer_rays
 from imprecise.geometry.enumeration.probing import always_zero
@@ -20,7 +20,6 @@ __all__ = [
     "extreme_rays",
     "incidence",
     "irredundant",
-    "least_ratio",
     "outer_rays",
     "pack",
     "probing",

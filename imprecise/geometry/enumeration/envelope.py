@@ -8,18 +8,14 @@ twice that of the least float; only those candidates are compared in integers.
 [Fraction(1, 4), Fraction(1, 2)]
 """
 
-from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
 
 from imprecise.geometry.linear import (
     Matrix,
-    Optimum,
     Row,
     blocks,
-    dot,
-    excess_over,
     integers,
     product,
     rounding_error,
@@ -88,21 +84,3 @@ class Envelope:
             if not better.any():
                 return int(near[(gaps == 0).argmax()])
             near, tops, bottoms = near[better], tops[better], bottoms[better]
-
-
-def least_ratio(extreme: Callable[[Row], Row], cost: Row, weight: Row) -> Optimum | None:
-    """Minimise cost.x / weight.x, given a minimiser of linear functions; None if weight.x is zero throughout.
-
-    A ratio r is the least just if no point makes cost - r * weight negative, and a point that does has a smaller one.
-    Dinkelbach (1967), On nonlinear fractional programming.
-    """
-    point = extreme([-w for w in weight])
-    if not dot(weight, point):
-        return None
-    while True:
-        value = Fraction(dot(cost, point), dot(weight, point))
-        excess = excess_over(value, cost, weight)
-        better = extreme(excess)
-        if dot(excess, better) >= 0:
-            return Optimum(value, point)
-        point = better

@@ -15,7 +15,7 @@ from imprecise.geometry.polytopes.interval_core import IntervalCore, shared_out
 from imprecise.geometry.polytopes.layers import Layered
 from imprecise.geometry.polytopes.mixture import BlockMixture, Mixture, average
 from imprecise.geometry.polytopes.mobius import masses_by_size
-from imprecise.geometry.polytopes.neighbourhood import Neighbourhood, with_relative_error
+from imprecise.geometry.polytopes.neighbourhood import with_relative_error
 from imprecise.geometry.polytopes.oracle import OraclePolytope
 from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution
 from imprecise.geometry.polytopes.pool import pooled
@@ -23,8 +23,6 @@ from imprecise.geometry.polytopes.proofs import BoundProof, MemberProof
 from imprecise.geometry.polytopes.random_interval_core import RandomIntervalCore
 from imprecise.geometry.polytopes.tabulated_core import TabulatedCore
 from imprecise.geometry.polytopes.variance import lower_variance, upper_variance
-
-Probed = OraclePolytope
 
 __all__ = [
     "UNKNOWN",
@@ -43,10 +41,8 @@ __all__ = [
     "Member",
     "MemberProof",
     "Mixture",
-    "Neighbourhood",
     "OraclePolytope",
     "Polytope",
-    "Probed",
     "Query",
     "RandomIntervalCore",
     "Solution",

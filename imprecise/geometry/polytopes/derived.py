@@ -137,9 +137,6 @@ class Derived(Polytope, ProofStep):
             return member and Solution(Fraction(dot(cost, member.point), sum(member.point)), member)
         return (yield query.iterate(self, cost, weight or [1] * self.size))
 
-    def solution(self, cost: Row, weight: Row | None = None) -> Solution | None:
-        return solution(self, cost, weight)
-
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
         if self.listed.points is not None:
             return minimum_over_points(self, cost, weight)

@@ -157,9 +157,6 @@ class Hull(Polytope, ProofStep):
     def _generate(self) -> Matrix:
         return self.given
 
-    def given_points(self) -> Matrix:
-        return self.given
-
     def _find_support(self, allowed: Flags) -> Flags:
         has_mass = self.given != 0
         return np.asarray(has_mass[~has_mass[:, ~allowed].any(axis=1)].any(axis=0))

@@ -80,13 +80,12 @@ class IntervalCore(Core):
         upper[0] = 0
         return self.total - upper[::-1], self.total  # reversing a table complements each event
 
-    def widened(self, error: Fraction) -> "IntervalCore | None":
-        if self.bonus:
-            return None
+    def widened(self, error: Fraction) -> "IntervalCore":
         share, unit = error.as_integer_ratio()
         base, width = self.base.tolist(), self.width.tolist()
         wider = [w * (unit + share) + 2 * b * share for b, w in zip(base, width, strict=True)]
-        return IntervalCore([b * (unit - share) for b in base], wider, self.cap * unit + sum(base) * share)
+        cap, bonus = self.cap * unit + sum(base) * share, self.bonus * (unit + share)
+        return IntervalCore([b * (unit - share) for b in base], wider, cap, bonus)
 
     def _beyond_bounds(self, point: Row) -> tuple[list[int], list[int], int]:
         """By how much each mass exceeds its base, and its base plus width; and the bonus on the same scale."""

@@ -38,7 +38,7 @@ from imprecise.geometry.linear import (
     product,
     times,
 )
-from imprecise.geometry.polytopes import descriptions, mobius
+from imprecise.geometry.polytopes import descriptions
 from imprecise.geometry.polytopes.descriptions import Listed
 from imprecise.geometry.programs import Coordinates, LiftedProgram, Program
 from imprecise.geometry.set_functions import subsets
@@ -234,32 +234,6 @@ class Polytope(Cached, ABC):
     @abstractmethod
     def lift(self, program: LiftedProgram, x: Coordinates) -> list[tuple["Polytope", Coordinates]]:
         """Add the constraints that put x in the polytope's cone, and say which coordinates lie in each part's cone."""
-
-    # Shorthands for functions of this package.
-
-    @property
-    def span(self) -> Matrix:
-        return descriptions.span(self)
-
-    @property
-    def sorted_vertices(self) -> Matrix:
-        return descriptions.sorted_vertices(self)
-
-    def masses_by_size(self) -> tuple[Row, int]:
-        return mobius.masses_by_size(self)
-
-    def given_points(self) -> Matrix:
-        return matrix([], self.size)
-
-    def widened(self, error: Fraction) -> "Polytope | None":
-        return None
-
-    def clash(self) -> Matrix | None:
-        return None
-
-    def solution(self, cost: Row, weight: Row | None = None) -> Solution | None:
-        optimum = self.minimum(cost, weight)
-        return optimum and Solution(optimum.value, Member(optimum.point))
 
 
 def are_proportional(first: Row, second: Row) -> bool:

@@ -14,7 +14,7 @@ from imprecise.credal import CredalSet, NamedClosedForm, NamedStatements, Parame
 from imprecise.errors import InputError, TooLargeError
 from imprecise.formulas import ParametricFamily
 from imprecise.geometry.polytopes import ClosedForm
-from imprecise.models.definitions.kinds import Number, ParameterKind, holds_symbols, rising
+from imprecise.models.definitions.kinds import Centre, Number, ParameterKind, holds_symbols, rising
 from imprecise.models.definitions.model import NamedModel
 from imprecise.spaces import Subject
 from imprecise.spaces.statements import Statement, on_space, with_precision
@@ -134,7 +134,8 @@ class Definition:
         write = None if self.statement_for_each == "event" else partial(self._written, space, readings, precision)
         count = len(space) * (len(space) if self.statement_for_each == "pair" else 2)
         widen = partial(self._widened, space, readings, precision) if self.widen else None
-        return NamedClosedForm(space, self.closed_form(*readings), recipe, write, count, widen)
+        has_centre = isinstance(self.parameters[0], Centre)
+        return NamedClosedForm(space, self.closed_form(*readings), recipe, write, count, widen, has_centre)
 
     def _widened(
         self, space: Space, readings: Sequence[Any], precision: Precision, further: Fraction

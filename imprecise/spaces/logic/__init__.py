@@ -2,7 +2,7 @@
 
 from imprecise.spaces.logic.assignments import Assignments
 from imprecise.spaces.logic.circuit import Combination, combination_of
-from imprecise.spaces.logic.expressions import FormulaGamble, Proposition, Variable, variable_on
+from imprecise.spaces.logic.expressions import ExpressionGamble, Proposition, Variable, variable_on
 from imprecise.spaces.logic.functions import (
     TRUE,
     Constant,
@@ -15,7 +15,7 @@ from imprecise.spaces.logic.functions import (
     literal,
 )
 from imprecise.spaces.logic.interface import (
-    as_formula,
+    as_expression,
     circuit_on,
     constraint_of,
     is_sample,
@@ -30,7 +30,7 @@ from imprecise.spaces.logic.interface import (
     variables_of,
 )
 from imprecise.spaces.logic.marginals import Coordinates, VariableLike, read_variables, size_of_values
-from imprecise.spaces.logic.operands import checked, function_of, has_formulas
+from imprecise.spaces.logic.operands import checked, function_of, has_expressions
 from imprecise.spaces.logic.operators import OPERATORS
 
 __all__ = [
@@ -41,7 +41,7 @@ __all__ = [
     "Constant",
     "Coordinate",
     "Coordinates",
-    "FormulaGamble",
+    "ExpressionGamble",
     "Function",
     "Lookup",
     "Operation",
@@ -49,13 +49,13 @@ __all__ = [
     "Value",
     "Variable",
     "VariableLike",
-    "as_formula",
+    "as_expression",
     "checked",
     "circuit_on",
     "combination_of",
     "constraint_of",
     "function_of",
-    "has_formulas",
+    "has_expressions",
     "is_sample",
     "joined",
     "literal",

@@ -77,8 +77,8 @@ class Proposition(HasExpression, Event):
         return mask_from_flags(self.space._values(self._function).flags().tolist())
 
     @property
-    def indicator(self) -> FormulaGamble:
-        return FormulaGamble(self.space, self._function)
+    def indicator(self) -> ExpressionGamble:
+        return ExpressionGamble(self.space, self._function)
 
     def _as_event(self) -> Proposition:
         return Proposition(self.space, self._function) if self._sign else self
@@ -137,7 +137,7 @@ class Proposition(HasExpression, Event):
 
     def _joined(self, connective: str, other: EventLike, is_reflected: bool = False) -> Event:
         event = read_event(self.space, other)
-        if not event._has_formula:
+        if not event._has_expression:
             return super()._joined(connective, event, is_reflected)
         functions = self._function, function_of(self.space, event)
         return Proposition(self.space, Operation(connective, *functions[:: -1 if is_reflected else 1]))
@@ -147,7 +147,7 @@ class Proposition(HasExpression, Event):
         return Proposition(self.space, function.operands[0] if function.is_a("not") else Operation("not", function))
 
 
-class FormulaGamble(HasExpression, Gamble):
+class ExpressionGamble(HasExpression, Gamble):
     """The gamble that a numeric variable stands for."""
 
     def __init__(self, space: Assignments, function: Function) -> None:
@@ -184,11 +184,11 @@ class FormulaGamble(HasExpression, Gamble):
     def _combined(self, sign: str, other: Operand, is_reflected: bool = False) -> Gamble:
         return Variable(self.space, self._function)._combined(sign, other, is_reflected)._as_gamble()
 
-    def __neg__(self) -> FormulaGamble:
+    def __neg__(self) -> ExpressionGamble:
         return (-Variable(self.space, self._function))._as_gamble()
 
-    def __abs__(self) -> FormulaGamble:
-        return FormulaGamble(self.space, Operation("abs", self._function))
+    def __abs__(self) -> ExpressionGamble:
+        return ExpressionGamble(self.space, Operation("abs", self._function))
 
     def __pow__(self, exponent: NumberLike) -> Gamble:
         return self._combined("**", exponent)
@@ -204,7 +204,7 @@ class FormulaGamble(HasExpression, Gamble):
                 )
             return Constant(value(node.value)) if isinstance(node, Constant) and node.has_symbols else None
 
-        return FormulaGamble(self.space, replaced(self._function, without_symbols)) if self._has_symbols else self
+        return ExpressionGamble(self.space, replaced(self._function, without_symbols)) if self._has_symbols else self
 
     def _range(self) -> tuple[Fraction, Fraction]:
         if not numeric(self).space._is_large:
@@ -220,7 +220,7 @@ class FormulaGamble(HasExpression, Gamble):
         return net if given is None else given._as_gamble() * net
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, FormulaGamble) and self.space._is_large and not self._has_symbols:
+        if isinstance(other, ExpressionGamble) and self.space._is_large and not self._has_symbols:
             return self.space == other.space and (self._function is other._function or not any((self - other)._range()))
         return super().__eq__(other)
 
@@ -285,8 +285,8 @@ class Variable(HasExpression):
     def _domain(self) -> Outcomes:
         return self._function.domain if isinstance(self._function, Coordinate) else Outcomes(self.values)
 
-    def _as_gamble(self) -> FormulaGamble:
-        return FormulaGamble(self.space, self._function)
+    def _as_gamble(self) -> ExpressionGamble:
+        return ExpressionGamble(self.space, self._function)
 
     def _as_mask(self) -> None:
         return None

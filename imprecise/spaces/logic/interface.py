@@ -41,7 +41,7 @@ def circuit_on(
     return space._circuit(conditions, functions, result)
 
 
-def as_formula(space: Assignments, item: object) -> object:
+def as_expression(space: Assignments, item: object) -> object:
     """The whole space, a set of outcomes or one outcome as a proposition; anything else as it is."""
     if isinstance(item, Outcomes) and item == space:
         return Proposition(space, TRUE)

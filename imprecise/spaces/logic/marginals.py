@@ -14,7 +14,7 @@ from imprecise.spaces.event import Event, flags_of
 from imprecise.spaces.gamble import Gamble
 from imprecise.spaces.labels import Label
 from imprecise.spaces.logic.assignments import Assignments
-from imprecise.spaces.logic.expressions import FormulaGamble, Proposition, Variable
+from imprecise.spaces.logic.expressions import ExpressionGamble, Proposition, Variable
 from imprecise.spaces.logic.functions import (
     Constant,
     Coordinate,
@@ -167,7 +167,7 @@ class Coordinates(NamedTuple):
         gamble = cast(Gamble, subject)
         shown = markup.join("%s[%s]", markup.vector(gamble), markup.name(", ".join(self.names)))
         payoffs = [x if symbolic.is_expression(x) else plain_number(x) for x in gamble]
-        return FormulaGamble(self.space, self.looked_up(payoffs, shown, gamble._precision))
+        return ExpressionGamble(self.space, self.looked_up(payoffs, shown, gamble._precision))
 
     @classmethod
     def for_query(cls, space: Joint, gamble: Gamble, given: Event | None) -> tuple["Coordinates", Gamble, Event | None]:
@@ -190,7 +190,11 @@ class Coordinates(NamedTuple):
         else:
             coordinates = cls.named(space, names)
         own = coordinates.own_space(type(space))
-        return coordinates, FormulaGamble(own, functions[0]), None if given is None else Proposition(own, functions[1])
+        return (
+            coordinates,
+            ExpressionGamble(own, functions[0]),
+            None if given is None else Proposition(own, functions[1]),
+        )
 
 
 def size_of_values(space: Assignments, names: Iterable[str]) -> int:

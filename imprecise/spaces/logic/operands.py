@@ -30,7 +30,7 @@ class HasExpression(Subject):
     """A function of the variables, on a space."""
 
     space: Any  # `Assignments` that are also a `Space`, a class that cannot be named in this layer
-    _has_formula = True
+    _has_expression = True
 
     def __init__(self, space: Assignments, function: Function) -> None:
         self.space, self._function = space, function
@@ -61,8 +61,8 @@ class HasExpression(Subject):
         return self._function.notation
 
 
-def has_formulas(subjects: Iterable[Subject]) -> bool:
-    return all(subject._has_formula for subject in subjects)
+def has_expressions(subjects: Iterable[Subject]) -> bool:
+    return all(subject._has_expression for subject in subjects)
 
 
 def checked(space: Assignments, operation: Operation) -> Operation:

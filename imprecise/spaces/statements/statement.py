@@ -119,7 +119,7 @@ class Statement(Cached, Inline, Rounded):
             return NotImplemented
         if (self.lower, self.upper) != (other.lower, other.upper):
             return False
-        formulas = (part for term in self._terms for part in term[1:] if getattr(part, "_has_formula", False))
+        formulas = (part for term in self._terms for part in term[1:] if getattr(part, "_has_expression", False))
         space = self.space or other.space or next((cast(Subject, part).space for part in formulas), None)
         if space is None:
             return content(self._terms) == content(other._terms)

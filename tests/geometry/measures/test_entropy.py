@@ -27,7 +27,7 @@ from imprecise import (
     models,
 )
 from imprecise.geometry.entropy import logarithms
-from tests.measures.instances import KINDS, TWO_MONOTONE, instance
+from tests.instances import KINDS, TWO_MONOTONE, instance
 
 
 def bits(masses):

@@ -21,7 +21,7 @@ from imprecise import (
     linear_pool,
     models,
 )
-from tests.measures.instances import KINDS, instance
+from tests.instances import KINDS, instance
 
 X = Space(["a", "b", "c"])
 EMPTY = CredalSet.from_statements(X, [P("a") >= 0.6, P("b") >= 0.6])
