@@ -3,9 +3,11 @@
 import ast
 import graphlib
 import importlib
+import pkgutil
+import re
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -32,7 +34,7 @@ DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOLE_IMPORTERS = {
     **{library: {"geometry"} for library in ("cdd", "highspy", "flint")},
     **{"tqdm": {"support"}, "scipy": {"geometry", "chains", "montecarlo", "networks"}, "matplotlib": {"plotting"}},
-    **{"sympy": {"arithmetic", "formulas"}, "z3": {"formulas"}, "networkx": {"geometry", "chains", "networks"}},
+    **{"sympy": {"arithmetic", "formulas"}, "z3": {"formulas"}, "networkx": {"chains", "networks"}},
 }
 
 
@@ -138,3 +140,28 @@ def test_importing_loads_no_slow_library():
         "import sys, imprecise.models; print(sorted({'z3', 'sympy', 'scipy', 'matplotlib', 'pandas'} & {*sys.modules}))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+ARCHITECTURE = (ROOT.parent / "docs/architecture.md").read_text(encoding="utf-8")
+
+
+def test_the_architecture_names_only_what_can_be_imported():
+    names = set(re.findall(r"`(\w+(?:\.\w+)+)`", ARCHITECTURE))
+    assert len(names) > 30 and all(pkgutil.resolve_name(f"imprecise.{name}") for name in names)
+
+
+def test_each_module_of_the_engine_opens_with_an_example():
+    table = ARCHITECTURE.partition("| Job | Method | Module |")[2].partition("##")[0]
+    modules = re.findall(r"`([\w.]+)`", table)
+    assert len(modules) > 20
+    assert [name for name in modules if ">>>" not in ast.get_docstring(TREES[f"imprecise.{name}"])] == []
+
+
+def test_each_class_has_a_name_of_its_own():
+    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_tests_folders_mirror_the_package():
+    tests = ROOT.parent / "tests"
+    assert [path for path in tests.rglob("test_*.py") if not (ROOT / path.parent.relative_to(tests)).is_dir()] == []

@@ -162,7 +162,7 @@ class AcceptableGambles(Assessed):
         Parameters
         ----------
         event : event-like
-            A set of outcomes, one label that is no number, a predicate on outcomes, or a formula in variables.
+            A set of outcomes, one label that is no number, a predicate on outcomes, or an expression in variables.
 
         Returns
         -------

@@ -155,7 +155,7 @@ def outer_approximation(model: PolytopeModel, kind: OuterKind) -> Approximation:
     --------
     >>> M = CredalSet.from_points(Space(["a", "b", "c"]), [[0.5, 0.3, 0.2], [0.2, 0.7, 0.1]])
     >>> simpler = outer_approximation(M, "possibility")
-    >>> [simpler.upper({x}) for x in M.space], simpler.gap, M <= CredalSet.of(simpler)
+    >>> [simpler.upper({x}) for x in M.space], simpler.gap, bool(M <= simpler)
     ([7/10, 1, 1/5], 4/5, True)
     """
     approximate = _OUTER[read_choice(kind, _OUTER, "kind")]
@@ -204,7 +204,7 @@ def inner_approximation(model: PolytopeModel, kind: InnerKind) -> Approximation:
     --------
     >>> M = models.probability_intervals(Space(["a", "b", "c"]), ["0-50%"] * 3)
     >>> simpler = inner_approximation(M, "belief")
-    >>> bool(simpler.is_belief_function()), simpler.gap, CredalSet.of(simpler) <= M
+    >>> bool(simpler.is_belief_function()), simpler.gap, bool(simpler <= M)
     (True, 1/2, True)
     """
     kind, table = read_choice(kind, _ROWS, "kind of inner approximation"), _table_of(model, True)

@@ -169,7 +169,7 @@ class LowerPrevision(Assessed):
         Raises
         ------
         InputError
-            If the model holds symbols, or has bounds but no list of pmfs.
+            If the model holds symbols, or has bounds but is no polytope model.
 
         Examples
         --------
@@ -200,7 +200,7 @@ class LowerPrevision(Assessed):
         return Verdict(True, witness, "it avoids partial loss, since these pmfs agree with every assessment.")
 
     def corrected(self) -> LowerPrevision:
-        """The same statements, with every bound moved to its natural extension; that is coherent.
+        """The lower prevision with every stated bound moved to its natural extension, which is coherent.
 
         Returns
         -------

@@ -359,8 +359,9 @@ class LowerProbability(Assessed):
         Parameters
         ----------
         x : event-like or gamble-like
-            An event is a set of outcomes, one label that is no number, or a formula in variables. A gamble is a list of
-            payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric variable.
+            An event is a set of outcomes, one label that is no number, or an expression in variables. A gamble is a
+            list of payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric
+            variable.
 
         Returns
         -------

@@ -1,4 +1,17 @@
-"""A list of statements as rows, and the certificates that come from their multipliers."""
+"""A list of statements as rows, and the certificates that come from their multipliers.
+
+The statement P(f | B) >= c accepts the bet g = 1_B (f - c). The bets are the rows of an integer matrix of shape
+(bets, outcomes), and their conditions the rows of a boolean one. The lower prevision of a gamble h is the greatest
+price c for which h - c - sum(y_i g_i) is nowhere negative, for some stakes y >= 0. Those stakes are the multipliers of
+the linear program over the pmfs. Stakes with a negative total payoff are a loss.
+
+>>> X = Space(["a", "b", "c"])
+>>> bets = Assessment(X, LowerPrevision(X, [P("a") >= 1/2, P("b") >= 2/3]).statements)
+>>> bets.layered.rows.tolist(), bets.sure_loss().stakes
+([[1, -1, -1], [-2, 1, -2]], (1, 1))
+
+Quaeghebeur (2022), section 3.4.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -70,11 +83,11 @@ class Assessment(Cached):
 
     @property
     def on_sample(self) -> "Assessment":
-        """The same bets on few outcomes, where they incur the same kind of loss, if any."""
+        """These bets on few outcomes, where they incur the same kind of loss, if any."""
         return self
 
     def with_tight_bounds(self, stop: Callable[[int, Fraction], bool] | None = None) -> "Assessment":
-        """The same bets on few outcomes, where they have the same `slacks`, up to one at which it may `stop`."""
+        """These bets on few outcomes, where they have the same `slacks`, up to one at which it may `stop`."""
         return self
 
     @lazy

@@ -1,4 +1,4 @@
-"""The certificate of a model that has no assessments: it is given by points, by a formula, or by a derivation."""
+"""The certificate of a model that has no assessments: it is given by points, by a closed form, or by a derivation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ def _applicability_row(inside: Row, least_mass: Fraction) -> Row:
 
 @dataclass(frozen=True, repr=False)
 class EnvelopeCertificate(Certificate[AnyPmf]):
-    """A certificate that is checked against a model's points or formula, through each step that derived it."""
+    """A certificate that is checked against a model's points or closed form, through each step that derived it."""
 
     _proofs: Proofs = field(kw_only=True, compare=False)
 

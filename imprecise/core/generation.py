@@ -3,6 +3,16 @@
 The statements are solved on a *sample* of the outcomes, as on any small space. The pmfs in the proof are pmfs on the
 whole space too, so the proof holds there unless some other outcome breaks what its stakes claim. Such outcomes join the
 sample, until there are none. This is column generation, with every layer of probability zero handled at once.
+
+In symbols: stakes y on the bets g_i prove the lower prevision c of a gamble f if f - c - sum(y_i g_i) is nowhere
+negative. The sample's program gives y and c, and `Pricing` looks for outcomes where that sum is negative. A sample is
+an array of shape (outcomes, variables), which holds the position of each variable's value.
+
+>>> events = propositions([f"A{k}" for k in range(50)])
+>>> first, second = events[:2]
+>>> why = LowerPrevision(first.space, [P(first) >= 0.9, P(second) >= 0.8]).explain(first & second)
+>>> why.value, why.stakes, len(why.pmf) < 10
+(7/10, (1, 1), True)
 """
 
 import itertools
@@ -45,7 +55,7 @@ KEPT_OUTCOMES_PER_BET = 4  # of the latest ones, when a bound improves; older on
 
 
 def assessment_on(space: Outcomes, statements: Sequence[Statement]) -> Assessment:
-    """The statements, to be solved on a list of outcomes unless that is long and they all have formulas."""
+    """The statements, to be solved on a list of outcomes unless that is long and they all have expressions."""
     if (
         isinstance(space, JointSpace)
         and is_large(space)

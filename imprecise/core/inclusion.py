@@ -4,6 +4,14 @@ M lies within N just if no gamble has a smaller lower prevision under M than und
 such a gamble g has p(g) < q(g) for all q in N. It is a statement of N that p breaks, if N has a list of those.
 Otherwise cutting planes find it: Farkas's lemma separates p from the members of N that are known so far, and the
 member of N that is worst for that gamble joins them, until the gamble separates p from all.
+
+A point and a gamble are each a row of integers, with one entry for each outcome.
+
+>>> from imprecise.geometry.polytopes import Hull
+>>> segment = Hull(matrix([[1, 1, 0], [0, 1, 1]], 3))
+>>> payoffs = separating_row([1, 0, 1], segment)
+>>> dot(payoffs, [1, 0, 1]) < min(dot(payoffs, [1, 1, 0]), dot(payoffs, [0, 1, 1]))
+True
 """
 
 from __future__ import annotations

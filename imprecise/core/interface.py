@@ -42,7 +42,7 @@ def polytope_of(model: PolytopeModel) -> Polytope:
 
 
 def members_of(model: PolytopeModel, subject: str = "The model") -> Polytope:
-    """The same for a consistent model. Any other raises `SureLossError`, which calls it `subject`."""
+    """The pmfs of a consistent model. Any other raises `SureLossError`, which calls it `subject`."""
     return model._members(subject)
 
 
@@ -116,5 +116,5 @@ def require_consistent(model: PolytopeModel) -> None:
 
 
 def is_unlisted(model: PolytopeModel) -> bool:
-    """Whether it answers from formulas, and not from its polytope."""
+    """Whether a model answers from expressions in variables, and not from its polytope."""
     return not model._solver.is_listed

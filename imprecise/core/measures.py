@@ -77,6 +77,6 @@ class EntropyRange(Interval):
         return self.upper - self.lower
 
     def to_sympy(self) -> Expression:
-        """The same `sympy.Interval`; it ends at the upper bound of an enclosure."""
+        """The range as a `sympy.Interval`, which ends at the upper bound of an enclosure."""
         top = cast(object, self.upper)
         return symbolic.interval(self.lower, top.upper if isinstance(top, Enclosure) else self.upper)

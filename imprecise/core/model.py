@@ -79,7 +79,7 @@ class Model(Cached, Rounded, ABC):
         """The lower prevision of a gamble that has been read on the model's space."""
 
     def _lower_expectations(self, gambles: Sequence[Gamble], condition: Condition) -> list[Rational]:
-        """The same for many gambles, which a subclass may know a quicker way to."""
+        """The lower previsions of many gambles. A subclass may know a quicker way than one by one."""
         return [self._lower_expectation(gamble, condition) for gamble in track(gambles, "Bounds")]
 
     def _loosened(self, further: Fraction) -> Model:
@@ -110,8 +110,8 @@ class Model(Cached, Rounded, ABC):
         Parameters
         ----------
         x : event-like or gamble-like
-            An event is a set of outcomes such as `{"a", "b"}`, one label such as `"a"`, or a formula in variables such
-            as `die >= 5`. An outcome that is a number needs the braces, as in `{3}`.
+            An event is a set of outcomes such as `{"a", "b"}`, one label such as `"a"`, or an expression in variables
+            such as `die >= 5`. An outcome that is a number needs the braces, as in `{3}`.
 
             A gamble is a list or array of payoffs in the order of the space such as `[1, -5, 0]`, a dict such as
             `{"a": 1, "b": -5}` that pays 0 where it is silent, a function of the outcome, or a numeric variable.
@@ -177,8 +177,9 @@ class Model(Cached, Rounded, ABC):
         Parameters
         ----------
         x : event-like or gamble-like
-            An event is a set of outcomes, one label that is no number, or a formula in variables. A gamble is a list of
-            payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric variable.
+            An event is a set of outcomes, one label that is no number, or an expression in variables. A gamble is a
+            list of payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric
+            variable.
         given : event-like, optional
             The event to condition on, such as `{"a", "b"}`. It must not be empty.
         rule : {"natural", "regular"}, optional
@@ -221,8 +222,9 @@ class Model(Cached, Rounded, ABC):
         Parameters
         ----------
         x : event-like or gamble-like
-            An event is a set of outcomes, one label that is no number, or a formula in variables. A gamble is a list of
-            payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric variable.
+            An event is a set of outcomes, one label that is no number, or an expression in variables. A gamble is a
+            list of payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric
+            variable.
         given : event-like, optional
             The event to condition on, such as `{"a", "b"}`. It must not be empty.
         rule : {"natural", "regular"}, optional

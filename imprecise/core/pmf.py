@@ -85,12 +85,12 @@ class Pmf(Gamble, PolytopeModel):
         return event_from_flags(self.space, self._row)
 
     def marginal(self, *variables: VariableLike) -> Pmf:  # type: ignore[override]
-        """The pmf of some variables or formulas: on their values, or on tuples for several.
+        """The pmf of some variables or expressions: on their values, or on tuples for several.
 
         Parameters
         ----------
         *variables : Variable, Proposition or str
-            Variables of the space, their names, or formulas in them such as `x + y`.
+            Variables of the space, their names, or expressions in them such as `x + y`.
 
         Returns
         -------
@@ -200,8 +200,9 @@ class Pmf(Gamble, PolytopeModel):
         Parameters
         ----------
         x : event-like or gamble-like
-            An event is a set of outcomes, one label that is no number, or a formula in variables. A gamble is a list of
-            payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric variable.
+            An event is a set of outcomes, one label that is no number, or an expression in variables. A gamble is a
+            list of payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric
+            variable.
         given : event-like, optional
             The event to condition on by Bayes's rule, such as `{"a", "b"}`.
 

@@ -90,6 +90,8 @@ class PolytopeModel(Model):
     >>> m = MassFunction(X, [("a", 1/2), (X, 1/2)])
     >>> m.vertices, m.facets
     (((1/2, 0, 1/2), (1/2, 1/2, 0), (1, 0, 0)), (P(a) >= 1/2, P(b) >= 0, P(c) >= 0))
+    >>> m.dimension, m.equalities, m.is_empty
+    (2, (), False)
     >>> L = LowerPrevision(X, [P("a") >= 1/4])
     >>> bool(m <= L), (L <= m).witness, [1/2, 1/2, 0] in m & L, bool(m.avoids_sure_loss())
     (True, (1, 0, 0), True, True)
@@ -215,8 +217,9 @@ class PolytopeModel(Model):
         Parameters
         ----------
         x : event-like or gamble-like
-            An event is a set of outcomes, one label that is no number, or a formula in variables. A gamble is a list of
-            payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric variable.
+            An event is a set of outcomes, one label that is no number, or an expression in variables. A gamble is a
+            list of payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric
+            variable.
         given : event-like, optional
             The event to condition on, such as `{"a", "b"}`. It must not be empty.
         rule : {"natural", "regular"}, optional
@@ -264,8 +267,9 @@ class PolytopeModel(Model):
         Parameters
         ----------
         x : event-like or gamble-like
-            An event is a set of outcomes, one label that is no number, or a formula in variables. A gamble is a list of
-            payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric variable.
+            An event is a set of outcomes, one label that is no number, or an expression in variables. A gamble is a
+            list of payoffs in the order of the space, a dict by outcome, a function of the outcome, or a numeric
+            variable.
         given : event-like, optional
             The event to condition on, such as `{"a", "b"}`. It must not be empty.
         rule : {"natural", "regular"}, optional
@@ -404,7 +408,7 @@ class PolytopeModel(Model):
         Parameters
         ----------
         event : event-like
-            A set of outcomes, one label that is no number, a predicate on outcomes, or a formula in variables.
+            A set of outcomes, one label that is no number, a predicate on outcomes, or an expression in variables.
         rule : {"natural", "regular"}, optional
             They differ only if some member gives the event probability zero. Natural extension then gives all pmfs on
             the event, unless the model has conditionals there. Regular extension drops those members, if any remain.
@@ -475,14 +479,14 @@ class PolytopeModel(Model):
         return CredalSet(Transformed(self, Transfer(moves, len(self.space), len(space)), space))
 
     def marginal(self, *variables: VariableLike) -> CredalSet:
-        """The model of some variables or formulas: on their values, or on tuples for several.
+        """The model of some variables or expressions: on their values, or on tuples for several.
 
         Its members are the distributions that the model's pmfs give to those variables.
 
         Parameters
         ----------
         *variables : Variable, Proposition or str
-            Variables of the space, their names, or formulas in them such as `x + y`.
+            Variables of the space, their names, or expressions in them such as `x + y`.
 
         Returns
         -------

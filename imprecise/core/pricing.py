@@ -1,6 +1,6 @@
 """Proofs on a space that is not listed.
 
-Stakes claim that something holds in every outcome. Each such claim says that a sum of small formulas is never
+Stakes claim that something holds in every outcome. Each such claim says that a sum of small expressions is never
 negative, and variable elimination either proves that in integers or finds the outcomes that break it.
 """
 
@@ -105,7 +105,7 @@ class Pricing:
         return self.escapes(stakes, [TRUE] if is_sure else self.events_of(stakes))
 
     def loss(self, stakes: Stakes, is_sure: bool) -> Loss:
-        """That of stakes from which no outcome escapes."""
+        """The loss of stakes from which no outcome escapes."""
         event = Proposition(self.space, TRUE if is_sure else joined("or", self.events_of(stakes)))
         return UnlistedLoss(tuple(self.bets), tuple(map(Rational, stakes)), total_of(self.bets, stakes), event)
 
@@ -124,7 +124,7 @@ class Pricing:
 
 @dataclass(frozen=True, repr=False)
 class UnlistedCertificate(StakesCertificate[AnyPmf]):
-    """Its pmfs live on a space of just the outcomes that they need."""
+    """A certificate whose pmfs live on a space of just the outcomes that they need."""
 
     def check(self) -> bool:
         """Redo the arithmetic in plain fractions on those outcomes, and by exact elimination on all the others."""
@@ -145,7 +145,7 @@ class UnlistedCertificate(StakesCertificate[AnyPmf]):
 
 @dataclass(frozen=True, repr=False)
 class UnlistedLoss(Loss):
-    """A loss whose payoff and event are formulas."""
+    """A loss whose payoff and event are expressions."""
 
     def check(self) -> bool:
         """Redo the arithmetic by exact elimination."""

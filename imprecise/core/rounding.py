@@ -1,12 +1,20 @@
 """Statements whose computed floats clash by rounding alone, and the least moves that end the clash.
 
-A bound c that is known to a relative error may move by a *margin* m. Among the pmfs p, a linear program finds one that
+A float with a short reading, such as 0.1, is *typed* and exact. Any other is *computed*, and known to a relative error.
+
+A computed bound may move by a *margin* m. Among the pmfs p, a linear program finds one that
 needs the least total share of those margins:
 
     minimise sum(u)  subject to  p(g_i) + m_i u_i >= 0  and  0 <= u_i <= p(B_i),
 
 where g_i is the bet of bound i, and B_i its condition. Each bound that p breaks moves to its value under p. The
 statements whose conditions p leaves null form the next layer, and are treated in the same way.
+
+These two floats total 1, and their decimals 1 + 6e-17. The larger has more room, so it alone moves.
+
+>>> L = LowerPrevision(Space(["a", "b", "c"]), [P("a") >= 0.7767230365237853, P("b") >= 0.22327696347621476])
+>>> f"{L.lower('a'):.17f}", f"{L.lower('b'):.17f}", L.upper("c")
+('0.77672303652378524', '0.22327696347621476', 0)
 """
 
 from collections.abc import Callable, Sequence
@@ -26,7 +34,7 @@ Expectations = Callable[[Gamble], tuple[Row, int]]  # of a gamble under each of 
 
 Amount = TypeVar("Amount", int, Fraction)
 
-SHARE_COST = 2**30  # so large that adding a bet's position to it only breaks ties, and no solver gets to choose
+SHARE_COST = 2**30  # each bet's position is added to it, so that equal margins leave no choice to the solver
 NEARLY = 1 - Fraction(1, 2**20)
 
 
@@ -108,7 +116,10 @@ def _fitted_masses(space: Outcomes, statements: Sequence[Statement]) -> list[Sta
 
 
 def _least_moved(statements: Sequence[Statement], room: Assessment) -> list[Statement]:
-    """The consistent statements that are nearest to these, and no looser than those of `room`."""
+    """The consistent statements that are nearest to these, and no looser than those of `room`.
+
+    A space that is not listed is solved on a sample of its outcomes (see `generation`); any other is its own sample.
+    """
     while True:
         moved, unreached = list(statements), list(range(len(statements)))
         loose = room.on_sample.statements
@@ -121,6 +132,7 @@ def _least_moved(statements: Sequence[Statement], room: Assessment) -> list[Stat
         if not room.unlisted:
             return moved
         # The moves are the least on a sample of the outcomes. If shorter ones do, another sample shows them.
+        # That ends, since each round gives the least moves on another sample, and there are finitely many.
         room = assessment_on(room.space, list(map(_nearly, statements, moved)))
         if room.partial_loss:
             return moved
@@ -157,10 +169,11 @@ def nearest_previsions(
 ) -> list[Rational | None]:
     """The statements' previsions under the mixture that breaks them least; None where it leaves a condition null.
 
-    The mixture satisfies the `loose` statements, and is one of the pmfs that `expectations` speaks of.
+    It satisfies the `loose` statements, and mixes the pmfs that `expectations` speaks of: outcomes, or urns.
     """
     conditions = [(Event(space, space) if each.given is None else each.given).indicator for each in statements]
     chances = list(map(expectations, conditions))
+    # The margin of a bet is its price less that of the loosened bet.
     bets = [
         _Bet(*expectations(payoff_of(bet)), *chance, price_of(bet)[1] - price_of(loose_bet)[1])
         for statement, loose_statement, chance in zip(statements, loose, chances, strict=True)
@@ -195,7 +208,7 @@ class _Bet(NamedTuple):
 
 
 def _least_broken(bets: Sequence[_Bet], weight: Row, error: Fraction) -> Row:
-    """The mixture p that solves the linear program of this module, where weight.p = 1.
+    """The mixture p that solves the linear program of this module, up to scale. It lies where `weight` is 1.
 
     Floats cannot see margins as small as the `error`. So the program is written around a point c of the loosened bets,
     and magnified: p = t c + e - f. The columns are t, the steps e and f from that point, and the shares u.
@@ -209,6 +222,7 @@ def _least_broken(bets: Sequence[_Bet], weight: Row, error: Fraction) -> Row:
         shares = [on_share * (other == place) for other in range(len(bets))]
         return [dot(on_pmfs, centre), *on_pmfs, *(-x for x in on_pmfs), *shares]
 
+    # The masses are non-negative, and the step keeps their total. Then come the two constraints of each bet.
     rows = [row([int(j == k) for j in range(size)]) for k in range(size)]
     rows += [[0, *row([sign * flag for flag in weight])[1:]] for sign in (1, -1)]
     for place, bet in enumerate(bets):

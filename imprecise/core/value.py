@@ -7,7 +7,7 @@ class Value:
     """Equal to another of its type that was built from the same things."""
 
     def _value(self) -> Hashable:
-        """Its space, and what it was built from there."""
+        """The object's space, and what it was built from there."""
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:

@@ -39,7 +39,7 @@ class Verdict(Reported):
         return self._holds
 
     def __eq__(self, other: object) -> bool:
-        return self._holds == other if isinstance(other, bool) else NotImplemented
+        return self._holds == bool(other) if isinstance(other, bool | Verdict) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._holds)
@@ -123,7 +123,7 @@ class Interval(Inline, Rounded, tuple[Rational, Rational]):
         return f"[{self.lower}, {self.upper}]"
 
     def to_sympy(self) -> Expression:
-        """The same `sympy.Interval`."""
+        """The interval as a `sympy.Interval`."""
         return symbolic.interval(*self)
 
     def _notation(self) -> Notation:

@@ -342,7 +342,7 @@ class CredalSet(PolytopeModel, Reported):
         return hash((self.space, optimum and optimum.value))
 
     def to_pandas(self) -> Any:
-        """Its vertices, as a pandas `DataFrame` with a column for each outcome."""
+        """The set's vertices, as a pandas `DataFrame` with a column for each outcome."""
         return self.vertices.to_pandas()
 
     def _report(self) -> list[Block]:

@@ -75,11 +75,11 @@ class Description(Cached, Rounded, ABC):
         return "Credal set"
 
     def shown_statements(self) -> Statements:
-        """Those that a display shows when it cannot list anything."""
+        """The statements that a display shows when it cannot list anything."""
         return self.stated or ()
 
     def restricted(self, statements: Statements) -> "Description | None":
-        """The same with further statements, if it has a way of its own to hold them."""
+        """The description with further statements, if it has a way of its own to hold them."""
         return None
 
     def loosened(self, further: Fraction) -> "Description":
@@ -101,7 +101,7 @@ class Description(Cached, Rounded, ABC):
     is_stated_conditionally = False  # so that it may incur partial loss
 
     def without_conditionals(self) -> "Description | None":
-        """Its unconditional pmfs, if it has a way of its own to describe them."""
+        """A description of the unconditional pmfs alone, if it has one of its own."""
         return None
 
     @property

@@ -98,7 +98,7 @@ class Exchangeable(Description):
 
 
 class ExchangeableCounts(Exchangeable):
-    """The same for all the variables of a space without constraints, as mixtures of urns."""
+    """An exchangeable model of all the variables of a space without constraints, as mixtures of urns."""
 
     @lazy
     def _urns(self) -> Urns:

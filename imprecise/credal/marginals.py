@@ -29,7 +29,7 @@ class ConditionalMarginal(Derivation):
 
 
 class Marginal(ConditionalMarginal):
-    """The same with no condition. Given a null event it says what its source says."""
+    """The joint distributions of functions of the outcome. Given a null event it says what its source says."""
 
     has_conditionals = True
 

@@ -1,6 +1,13 @@
 """Exchangeable pmfs, as mixtures of urns: de Finetti's theorem for finitely many draws.
 
 An urn stands for the counts of the values. There are n + 1 urns for n tosses, where there are 2^n sequences.
+An exchangeable pmf is a mixture w of urns, so the expectation of a gamble f is sum(w_u E_u(f)), where E_u draws from
+urn u without replacement. Each bet thus becomes a row with one entry for each urn, and the usual programs run on those
+rows.
+
+>>> tosses = propositions([f"H{k}" for k in range(20)])
+>>> (models.exchangeable(tosses) & [P(tosses[0]) == 1/2]).upper(sum(tosses) >= 15)
+2/3
 """
 
 import math
@@ -47,7 +54,7 @@ from imprecise.spaces.logic import (
 from imprecise.spaces.statements import Statement, bets_of, payoff_of
 from imprecise.support import Cached, check_urns, lazy
 
-TALLIED_CELLS = 4096  # up to here a formula's sequences are counted one by one, and not by generating functions
+TALLIED_CELLS = 4096  # up to here an expression's sequences are counted one by one, and not by generating functions
 
 
 class Urns(Cached, UnlistedSolver):
@@ -79,7 +86,7 @@ class Urns(Cached, UnlistedSolver):
         return values, ways_to_draw(self._contents, tally, len(values))
 
     def expectations(self, gamble: Gamble) -> tuple[Row, int]:
-        """Those of a gamble under each urn, over one denominator."""
+        """The expectations of a gamble under each urn, over one denominator."""
         rows, factors = [], []
         for summand, factor in function_of(self.space, numeric(gamble)).summands.items():
             values, ways = self._distribution(summand)
@@ -167,7 +174,7 @@ class Urns(Cached, UnlistedSolver):
         return Image(self.mixtures, Transfer(moves, self.count, coordinates.size))
 
     def certificate(self, gamble: Gamble, condition: Condition) -> Certificate[Pmf]:
-        """That of the marginal on what the query is about."""
+        """The certificate of the marginal on what the query is about."""
         coordinates, seen, event = Coordinates.for_query(self.space, gamble, condition.event)
         polytope, condition = self.image(coordinates, UNCONDITIONAL), Condition(event, condition.rule)
         whole = Condition(None if event is None else cast(Event, coordinates.cylinder(event)), condition.rule)

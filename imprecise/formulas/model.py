@@ -118,7 +118,7 @@ class ParametricModel(SymbolicModel, Reported):
         return ParametricModel(space, statements, self._assumptions)
 
     def assuming(self, *conditions: Assumptions) -> ParametricModel:
-        """The same model, for just the values that also meet some conditions.
+        """The model for just the values that also meet some conditions.
 
         Parameters
         ----------
@@ -165,7 +165,7 @@ class ParametricModel(SymbolicModel, Reported):
 
     @property
     def symbols(self) -> tuple[Expression, ...]:
-        """Its symbols, in the order of their names."""
+        """The model's symbols, in the order of their names."""
         return tuple(self._assumed.symbols.values())
 
     # The domain.
@@ -233,7 +233,7 @@ class ParametricModel(SymbolicModel, Reported):
 
     @lazy
     def _unconditional(self) -> ParametricModel:
-        """The same credal sets, by statements with no condition. Its domain is where those sets are not empty."""
+        """The model's credal sets, by statements with no condition. Its domain is where those sets are not empty."""
         if all(statement.given is None for statement in self.statements):
             return self
         bets = [bet for statement in self.statements for bet in bets_of(statement)]
@@ -356,7 +356,7 @@ class ParametricModel(SymbolicModel, Reported):
         return self._numeric(model, self._numbers(point), precision)
 
     def fixing(self, values: Values | None = None, /, **by_name: object) -> ParametricModel:
-        """The same model with numbers for some of its symbols. The others stay, as a picture of a formula needs.
+        """The model with numbers for some of its symbols. The others stay, as a picture of a formula needs.
 
         Parameters
         ----------

@@ -106,12 +106,13 @@ class CredalNetwork(PolytopeModel, Reported, Value):
     __iter__ = None  # Python would otherwise count through net[0], net[1], ...
 
     def marginal(self, *variables: VariableLike | int) -> CredalSet:
-        """The credal set of some variables or formulas.
+        """The credal set of some variables or expressions.
 
         Parameters
         ----------
-        *variables : name, Variable or formula
-            The names of nodes, variables such as `net["cough"]`, or formulas in them. They may also come in one list.
+        *variables : name, Variable or expression
+            The names of nodes, variables such as `net["cough"]`, or expressions in them. They may also come in one
+            list.
 
         Returns
         -------
@@ -189,7 +190,7 @@ class CredalNetwork(PolytopeModel, Reported, Value):
         Parameters
         ----------
         x : gamble or event
-            Usually a formula in the variables, such as `net["cough"] == True`.
+            Usually an expression in the variables, such as `net["cough"] == True`.
         given : event, optional
             The evidence, written in the same way.
         rule : {"natural", "regular"}, optional
@@ -291,7 +292,7 @@ def _as_variable(name: VariableLike | int) -> Any:
 
 
 def diagram_of(network: CredalNetwork, given: EventLike | None, rule: ConditioningRule | None) -> Diagram:
-    """Its graph, with each variable's bounds given an event."""
+    """A network's graph, with each variable's bounds given an event."""
     return summary.diagram(network._inference, condition_for(network, given, rule), short_only=False)
 
 

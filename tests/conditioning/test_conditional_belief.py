@@ -168,7 +168,7 @@ def test_too_many_conditional_events_are_refused():
         conditioning_is_coherent(MassFunction.vacuous(shapes.space(12)), "dempster")
 
 
-def test_passages_keep_what_is_said_inside_null_events_or_refuse(tmp_path):
+def test_conversions_keep_what_is_said_inside_null_events_or_refuse(tmp_path):
     stated = LowerPrevision.of(FULL)
     assert all(stated.bounds("b", given=H) == FULL.bounds("b", given=H) for H in subsets(X, 1))
     layered = ConditionalBelief(X, FULL.layers)

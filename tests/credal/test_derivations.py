@@ -38,7 +38,7 @@ from imprecise import (
 )
 from imprecise.core import polytope_of
 from imprecise.geometry.polytopes import inclusion
-from imprecise.geometry.polytopes.derived import Derived
+from imprecise.geometry.polytopes.derived import Query
 from imprecise.geometry.polytopes.polytope import Polytope
 from imprecise.geometry.programs.program import Program
 from imprecise.storage import json_format
@@ -138,7 +138,7 @@ def test_bounds_and_their_proofs(scale, seed, gamble, flags, rule):
     assert why.value == min(dot(p, gamble) for p in oracles.conditioned(points, flags, rule))
     with pytest.MonkeyPatch.context() as patch:
         patch.delattr(Program, "minimise")
-        patch.delattr(Polytope, "solution")
+        patch.delattr(Query, "solve")
         assert why.check()
     assert pickle.loads(pickle.dumps(why)).check()
 
@@ -167,7 +167,7 @@ def test_conditioning_in_a_loop_solves_nothing_over_the_chain(monkeypatch, rule)
         event = set(X) - {X.outcomes[turn % 3]}
         with monkeypatch.context() as patch:
             if turn > thresholds.SHALLOW:
-                patch.setattr(Derived, "solution", None)
+                patch.setattr(Query, "solve", None)
             conditioned = linear_pool(conditioned, WEATHER[1]).condition(event, rule=rule)
         updated = update(linear_pool(updated, WEATHER[1]), Bayes(event))
     assert conditioned.bounds("x0") == updated.bounds("x0")
@@ -177,7 +177,7 @@ def test_a_long_filter_on_computed_floats_is_shown_without_its_bounds(monkeypatc
     state, rng = CredalSet.vacuous(X), np.random.default_rng(0)
     for _ in range(100):
         state = update(marginal_extension(state, WEATHER).map(lambda pair: pair[1], X), Likelihood(rng.random(3)))
-    monkeypatch.setattr(Derived, "solution", None)
+    monkeypatch.setattr(Query, "solve", None)
     assert "its bounds take a while" in repr(state)
 
 

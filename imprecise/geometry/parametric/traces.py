@@ -9,13 +9,19 @@ vertex x(t), the multipliers y(t), and the value as a rational function. That ba
 
     x(t) >= 0,   A(t) x(t) >= 0,   y(t) >= 0,   and no denominator changes sign.
 
-Conditional bets take a sequence of programs, one layer of probability zero after another (`polytopes.Layered`). A
-*trace* is one run of that algorithm at t0, which records the sign conditions that each of its decisions rests on.
-Wherever they all hold, the same bases prove the same result. `formulas.routes` repeats this at further points, until
-the regions cover every value of t.
+The constraints x >= 0 have multipliers too, the reduced costs, which count among y.
 
-Arrays have shape (bets + 1, outcomes), with the cost in the last row. For example, given P(a) >= t on the outcomes a
-and b, the lower probability of a is max(0, t). The trace at t0 = 1/2 finds the piece t, on 0 <= t <= 1:
+Conditional bets take a sequence of programs: the layered algorithm of `polytopes.Layered`. A bet is *live* until some
+layer gives its event positive probability. Each layer is a pmf on the union of the live bets' events that satisfies
+those bets, and reaches as many of their events as it can. The bets avoid partial loss if none stays live. To condition
+on an event, the layers avoid it for as long as they can, and the bets that are then still live decide the bound.
+
+A *trace* is one run of that algorithm at t0, which records the sign conditions that each of its decisions rests on.
+Wherever they all hold, the same bases prove the same result. `formulas.routes` repeats this at further points, until
+the regions cover every value of t. Such a point may be irrational, where a region has no interior.
+
+The payoffs and events come with shape (bets + 1, outcomes), the cost last. For example, given P(a) >= t on the outcomes
+a and b, the lower probability of a is max(0, t). The trace at t0 = 1/2 finds the piece t, on 0 <= t <= 1:
 
 >>> t, zero, one = Quotient.symbol("t", ("t",)), Quotient.constant(0), Quotient.constant(1)
 >>> payoffs, events = [[one - t, -t], [one, zero]], np.ones((2, 2), dtype=bool)
@@ -51,8 +57,8 @@ class ParametricRows:
     Parameters
     ----------
     payoffs
-        A rational function for each row and outcome. Each row is multiplied by a positive polynomial, its entry in
-        `scales`, that clears its denominators.
+        A rational function for each row and outcome. Each row is multiplied by a polynomial, its entry in
+        `scales`, that clears its denominators. It is positive wherever they are defined, which the domain ensures.
     events
         The conditioning event of each row, with shape (rows, outcomes).
     are_equations
@@ -67,7 +73,8 @@ class ParametricRows:
     entries
         The distinct polynomials. The first two are 0 and 1.
     codes
-        The index in `entries` of each coefficient. Outcomes that agree in every row and event share one column.
+        The index in `entries` of each coefficient. An equation has two rows here, and outcomes that agree in every
+        row and event share one column. `events` has the same shape.
     """
 
     def __init__(
@@ -84,7 +91,8 @@ class ParametricRows:
         for payoff, is_equation in zip(payoffs, are_equations, strict=True):
             distinct = list(dict.fromkeys(payoff))
             numerators, denominator = over_one_denominator(distinct, names)
-            factor = sign(Polynomial(denominator, names)) or denominator  # a square is positive anyway
+            # The row is multiplied by plus or minus its denominator or, if that changes sign, by its square.
+            factor = sign(Polynomial(denominator, names)) or denominator
             self.scales.append(Polynomial(product(denominator, factor), names))
             for side in (factor, -factor) if is_equation else (factor,):
                 scaled = (Polynomial(product(numerator, side), names) for numerator in numerators)
@@ -100,7 +108,7 @@ class ParametricRows:
 class Feasibility(NamedTuple):
     """The primal or the dual solution of a basis. It is feasible where its numerators are non-negative."""
 
-    numerators: list[Raw]
+    numerators: list[Raw]  # FLINT's polynomials; those of the constraints x >= 0 come first
     denominator: Raw  # positive at the point of the trace
 
 
@@ -121,7 +129,8 @@ class Trace(Layered):
 
     A trace answers one question: `avoids_partial_loss` or `lower_prevision`. `Layered.descend` does the work, and the
     two tests that it calls are overridden to record why they come out as they do. Throughout, `live` has the indices
-    of the bets that bind the present layer, and `columns` those of the outcomes that may have mass in it.
+    of the live bets, and `columns` those of the outcomes that may have mass in the present layer. A descent's
+    `levels` list the live bets before each layer, and last those that are live at its end.
     """
 
     def __init__(self, system: ParametricRows, point: Point) -> None:
@@ -133,7 +142,7 @@ class Trace(Layered):
 
     @property
     def region(self) -> Region:
-        """The critical region of all the decisions so far. It contains the point."""
+        """The critical region of the decisions that the result rests on. It contains the point."""
         return self._conditions.region
 
     def avoids_partial_loss(self) -> bool:
@@ -148,7 +157,7 @@ class Trace(Layered):
         weight, optimum = given.astype(int).tolist(), None
         if is_regular or not is_conditional:
             optimum = self._minimise(np.arange(len(self.rows)), outcomes, cost, weight)
-        if optimum is None:  # natural extension: only those bets bind that are left once the event must have mass
+        if optimum is None:  # natural extension: only those bets count that are live once the event must have mass
             optimum = self._minimise(self.descend(given).levels[-1], outcomes, cost, weight)
         assert optimum is not None
         self._require(optimum.primal)
@@ -158,9 +167,10 @@ class Trace(Layered):
     # The two tests of the layered algorithm.
 
     def _is_unavoidable(self, live: Indices, event: Flags, union: Flags) -> bool:
-        """Whether every solution gives the event some mass.
+        """Whether every solution on the `union` of the live events gives an event some mass; so too if there is none.
 
-        A no needs no record: the descent then goes on to find a solution without that mass, and records it.
+        If the answer is no, nothing is recorded: the descent goes on to find a solution without that mass, and records
+        that solution.
         """
         optimum = self._minimise(live, np.arange(self.size), event.astype(int).tolist(), union.astype(int).tolist())
         if optimum is not None and self.point.sign(optimum.value.top):
@@ -169,18 +179,24 @@ class Trace(Layered):
         return optimum is None
 
     def _null_events(self, live: Indices, columns: Indices) -> tuple[Flags, Row | None]:
-        """Which live bets have an event that all solutions leave null, and the support of a solution for the others."""
+        """Which live bets have an event that all solutions leave null, and the support of a solution for the others.
+
+        `always_zero` finds them by maximising the mass of the events that no solution has reached yet, until that mass
+        is zero. Each maximum proves one of two things, and the proof is recorded: that some events can be reached, or
+        that the rest cannot.
+        """
         indicators = self.events[np.ix_(live, columns)].astype(np.int64)
         unreached = {tuple(event) for event in indicators.tolist()}
 
         def minimum(cost: Row) -> Optimum | None:
-            """The signs of the minimum and of its vertex, which is all that `always_zero` reads. The cost is <= 0."""
+            """Minimise minus the mass of some events. Only signs matter, so they stand for the value and the vertex."""
             optimum = self._minimise(live, columns, cost, [1] * len(columns))
             if optimum is None:
                 return None
             support = [self.point.sign(self._polynomial(mass)) for mass in optimum.vertex]
             if not dot(cost, support):
-                # Taking an event for null only keeps its bet for the next layer, which can hide no loss.
+                # For a verdict on loss, it need not be proved that these events stay null. It rests either on
+                # layers that reach every event or on a set of bets that lose, and each is a whole proof by itself.
                 if not self._is_about_loss:
                     self._require(optimum.dual)
                     self._conditions.keep_non_negative(optimum.value.top * optimum.value.bottom)
@@ -206,7 +222,7 @@ class Trace(Layered):
             relaxed = np.hstack([codes, np.ones((len(codes), 1), dtype=np.intp)])
             relaxation = self._optimum(relaxed, np.zeros(len(live), dtype=bool), [0] * len(weight) + [1], [*weight, 0])
             assert relaxation is not None
-            if self._is_about_loss:  # these bets lose, whatever the layers before them
+            if self._is_about_loss:  # any set of bets that loses is a whole proof, so the earlier record is dropped
                 self._conditions = SignConditions(self.point)
             self._require_positive_minimum(relaxation)
         return optimum
@@ -216,22 +232,22 @@ class Trace(Layered):
     ) -> ParametricOptimum | None:
         """A basis that is optimal at the point, solved in polynomials; None if the rows are infeasible there."""
         rows = [[self.system.entries[code].raw for code in line] for line in codes.tolist()]
-        system = PolynomialSystem(rows, len(weight), self.system.names, self.point)
-        objective = system.at_point(cost)
+        program = PolynomialSystem(rows, len(weight), self.system.names, self.point)
+        objective = program.at_point(cost)  # still polynomials, which pivots compare by their values at the point
         if self.point.is_rational:  # pivots in integers are quicker
             costs = [self._polynomial(raw_of(each)).value(self.point.values) for each in objective]
             numeric = Program(self._entries_at_point[codes]).basis(read_row(costs)[0], weight)
-            basis = numeric and Basis(system, weight, numeric.columns, numeric.tight)
+            basis = numeric and Basis(program, weight, numeric.columns, numeric.tight)
         else:
-            basis = optimal_basis(corner(system, objective, weight), objective)
+            basis = optimal_basis(corner(program, objective, weight), objective)
         if basis is None:
             return None
-        slacks = [system.zero + raw_of(each) for each in basis.slacks]
+        slacks = [program.zero + raw_of(each) for each in basis.slacks]
         multipliers, scale = basis.multipliers(objective)
         is_inequality = [True] * len(weight) + (~are_equations).tolist()  # an equation's multiplier has either sign
-        dual = [system.zero + raw_of(each) for each in compress(multipliers, is_inequality)]
+        dual = [program.zero + raw_of(each) for each in compress(multipliers, is_inequality)]
         vertex = slacks[: len(weight)]
-        total, mass = (linear_combination(vertex, row, system.zero) for row in (map(raw_of, objective), weight))
+        total, mass = (linear_combination(vertex, row, program.zero) for row in (map(raw_of, objective), weight))
         value = Quotient(self._polynomial(total), self._polynomial(mass))
         return ParametricOptimum(value, vertex, Feasibility(slacks, mass), Feasibility(dual, raw_of(scale)))
 

@@ -10,6 +10,8 @@ only the extreme rays of the candidates' cone are kept, in any scale, and the ze
 variable has at most two rays, which gives the interval propagation on polytrees that is known as 2U.
 
 A message is a `Potential` with the target as its head and no parents. Its vertices have the shape (rays, target size).
+The potentials that send messages come from the network. The vertices in a row of one with a head are pmfs over a common
+denominator. One whose head was observed has no head any more, and is a likelihood for its parents.
 
 Here P(X0 = 0) lies in [2/10, 3/10], and P(X1 = 0 | X0) in [5/10, 6/10] or [1/10, 2/10]. The message to X1 shows that
 P(X1 = 0) lies in [9/50, 8/25].
@@ -44,7 +46,8 @@ def message(
 ) -> Potential | None:
     """The message from a potential to its variable `target`, which has `size` values.
 
-    `incoming` has the message to each of its other variables. The result is None if it has over `limit` candidates.
+    `incoming` has the message to each of its other variables. The result is None if it has, or is expected to have,
+    over `limit` candidates; a binary target is always allowed `BINARY_CANDIDATES`.
     """
     if size <= 2:
         limit = max(limit, BINARY_CANDIDATES)
@@ -69,7 +72,7 @@ def message(
         if len(indices) == count:
             return _all_candidates(tables, [each.vertices for each in at_parents])[indices]
         table_indices, *ray_indices = np.unravel_index(indices, grid)
-        vectors = tables[table_indices]
+        vectors = tables[table_indices]  # (candidates, *parent sizes, size); each pass sums out the first parent
         for each, own in zip(at_parents, ray_indices, strict=True):
             weights = each.vertices[own].reshape(len(vectors), *[1] * (vectors.ndim - 2), -1)
             vectors = (np.moveaxis(vectors, 1, -1) * weights).sum(axis=-1)
@@ -78,7 +81,9 @@ def message(
     def approximate() -> Floats:
         return _all_candidates(_in_floats(tables), [_in_floats(each.vertices) for each in at_parents])
 
-    rays, kept = _extreme_candidates(count, size, exact, approximate, roundings=2 + 2 * sum(tables.shape[1:]))
+    # An entry is rounded once in the table, and for each parent once in its ray and in each term of its sum.
+    roundings = 2 + 2 * sum(tables.shape[1:])
+    rays, kept = _extreme_candidates(count, size, exact, approximate, roundings)
     origins = []
     for table_index, *ray_indices in zip(*np.unravel_index(kept, grid), strict=True):
         chosen = [(potential, choices[table_index]), *zip(at_parents, ray_indices, strict=True)]
@@ -99,7 +104,7 @@ def product(first: Potential, second: Potential, limit: int) -> Potential | None
     def approximate() -> Floats:
         return (_in_floats(first.vertices)[:, None] * _in_floats(second.vertices)).reshape(-1, size)
 
-    rays, kept = _extreme_candidates(count, size, exact, approximate, roundings=4)
+    rays, kept = _extreme_candidates(count, size, exact, approximate, roundings=4)  # two factors and their product
     pairs = zip(*np.divmod(kept, second.vertex_count), strict=True)
     return _as_message(first.head, rays, [[(first, one), (second, other)] for one, other in pairs])
 
@@ -132,7 +137,7 @@ def _extreme_sums(rows: Matrix, limit: int) -> Indices | None:
     A message to the head is a weighted sum of the rows, and the same choices are extreme for all positive weights.
     """
     row_count, vertex_count, size = rows.shape
-    expected_vertices = (row_count * vertex_count) ** min(size - 1, 2)
+    expected_vertices = (row_count * vertex_count) ** min(size - 1, 2)  # a rough guess, which only saves time
     if expected_vertices > limit:
         return None
     sums, choices = np.zeros((1, size), dtype=object), np.zeros((1, 0), dtype=np.intp)

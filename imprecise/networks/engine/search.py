@@ -1,18 +1,26 @@
 """Branch and bound over the choices of vertices, for the least ratio of two sums of products.
 
-Let p_c be the product of the potentials under the choice c, and m the least ratio that has been found so far. Then
+A *potential* is a table in which each row, one for each value of the parents, is chosen from a few vertices; a node's
+local credal sets form one. A *choice* c takes a vertex in every row. Let p_c be the product of the potentials under c,
+and m the least ratio that has been found so far. Then
 
     the sum of cost * p_c, over the sum of p_c, is below m    just if    the sum of (cost - m) * p_c is negative.
 
 So the search looks for a choice with a negative sum, lowers m to its ratio, and goes on until there is none; this is
-Dinkelbach's method within one search tree. A subproblem allows only some vertices of each row. It is dropped if its
-lower bound (see `relaxation`) is not negative, and is otherwise split at the row with the greatest regret. Floats drop
-a subproblem only if its bound clears their proved error, and integers decide the rest.
+Dinkelbach's method within one search tree. A subproblem allows only some vertices of each row. Its lower bound comes
+from a relaxation, in which a row may use different vertices for different values of other variables (see `relaxation`).
+The subproblem is dropped if that bound is not negative. Otherwise it is split at the row with the greatest *regret*,
+which is by how much the bound would rise if that row kept to its best single vertex. The *rival* of that vertex is the
+one that the relaxation most prefers to it.
+
+The relaxation computes in the type of the table that it gets. With floats it drops a subproblem only if the bound
+clears their proved error, and with Python's integers it decides the rest.
 
 Here a choice is one flat array, with a vertex for each row of each potential. A batch of subproblems is an array of
-masks, of shape (batch, vertices of all rows). A cost has an axis for each variable of the scope.
+masks, of shape (batch, vertices of all rows). A cost has an axis for each variable of the query, its `scope`.
 
-Two independent coins each have a bias of 1/4 or 3/4. They are least likely to agree if their biases differ:
+Two independent coins each have a bias of 1/4 or 3/4. They are least likely to agree if their biases differ. Each is a
+potential with no parents and one row, whose vertices are given up to scale:
 
 >>> coins = [Potential([], variable, np.array([[1, 3], [3, 1]])) for variable in (0, 1)]
 >>> search = ChoiceSearch([2, 2], [0, 1], coins)
@@ -66,7 +74,8 @@ class ChoiceSearch:
         self.relaxation = Relaxation(sizes, scope, potentials, children_first(sizes, scope, potentials))
         check_assignments(self.relaxation.cells)
         self.ones = np.ones([sizes[variable] for variable in scope], dtype=object)
-        # The root of the search allows every vertex, except those that repeat the one before.
+        # `rows` has the shape (rows, vertex count, values), and a row with fewer vertices repeats its last.
+        # The root of the search allows every vertex, except those repeats.
         repeats = [(each.rows[:, 1:] == each.rows[:, :-1]).all(axis=2) for each in potentials]
         allowed = [np.insert(~each, 0, True, axis=1).ravel() for each in repeats]
         self.root = np.concatenate([np.zeros(0, dtype=bool), *allowed])
@@ -137,7 +146,11 @@ class ChoiceSearch:
 
     @lazy
     def tolerance(self) -> float:
-        """How far a bound in floats can be off, for a table within [-1, 1]. The constant covers underflow."""
+        """How far a bound in floats can be off, for a table within [-1, 1].
+
+        That is the relaxation's relative error, times the greatest total of the product. The factor 2 leaves room for
+        the rounding of that total and of the table, and the constant covers underflow.
+        """
         greatest_total = -self._root_bound(np.full(self.ones.shape, -1.0))
         return 2 * self.relaxation.error * greatest_total + 1e-290
 
@@ -172,17 +185,27 @@ class ChoiceSearch:
             bounds, _ = self.relaxation.bounds(np.asarray(unit_cost - ratio), batch)
             return batch[bounds <= 2 * self.tolerance]
 
+        # No ratio in the batches so far is below `level`, and each further batch can only lower it.
         for start in range(0, len(masks), self.batch_size):
-            if level and len(batch := maybe_below(masks[start : start + self.batch_size], level)):
-                level, too_high = 0.0, level
-                for _ in range(BISECTIONS):
-                    middle = (level + too_high) / 2
-                    level, too_high = (level, middle) if len(maybe_below(batch, middle)) else (middle, too_high)
+            if not level or not len(batch := maybe_below(masks[start : start + self.batch_size], level)):
+                continue
+            proved, too_high = 0.0, level
+            for _ in range(BISECTIONS):
+                middle = (proved + too_high) / 2
+                if len(maybe_below(batch, middle)):
+                    too_high = middle
+                else:
+                    proved = middle
+            level = proved
         return min(ceiling, least + span * Fraction(level))
 
 
 class BranchAndBound:
-    """A best-first search for choices under which the sum of a table times the product is below `threshold`."""
+    """A best-first search for choices under which the sum of a table times the product is below `threshold`.
+
+    The sums are integers, and the threshold is 0, to find a negative sum, or 1, to find a sum of zero. Floats cannot
+    tell these two apart, so a bound near zero always goes to the integers.
+    """
 
     def __init__(self, search: ChoiceSearch, table: Matrix, threshold: int = 0) -> None:
         self.search, self.threshold = search, threshold
@@ -202,8 +225,10 @@ class BranchAndBound:
         review: Callable[[Flags], None] | None = None,
         note: Callable[[], str] | None = None,
     ) -> Iterator[Indices]:
-        """Yield choices whose sum is below the threshold. Before the next, the caller must raise the table to end that.
+        """Yield choices whose sum is below the threshold.
 
+        A caller that asks for another must first call `set_table`, with a table under which the last choice is no
+        longer a solution; otherwise that choice comes again.
         Now and then, `review` gets the masks of all open subproblems. `note` gives the text of the progress bar.
         """
         branch_limit = limits.branches if branch_limit is None else branch_limit
@@ -228,14 +253,19 @@ class BranchAndBound:
         return flags.reshape(len(entries), len(self.search.root))
 
     def _visit(self, masks: Flags) -> Iterator[Indices]:
-        """Drop or split each subproblem of a batch, in floats where they can tell, and yield the solutions found."""
+        """Drop or split each subproblem of a batch, in floats where they can tell, and yield the solutions found.
+
+        A subproblem whose bound is clearly positive is dropped, by being neither split nor passed on. One whose bound
+        is clearly negative proposes its best single vertices. If those are a solution, it is yielded; if not, the
+        subproblem is split. One whose bound is within the tolerance of zero is passed on to the integers.
+        """
         search, relaxation = self.search, self.search.relaxation
         while True:  # each solution changes the table, and then the batch is bounded again
-            bounds, trace = relaxation.bounds(self.floats, masks)
+            bounds, trace = relaxation.bounds(self.floats, masks)  # the trace keeps each step, for the regrets
             is_negative, is_unsure = bounds < -search.tolerance, abs(bounds) <= search.tolerance
             if not is_negative.any():
                 break
-            regrets = relaxation.regrets(masks, trace, is_exact=False)
+            regrets = relaxation.regrets(masks, trace, is_exact=False)  # arrays of shape (batch, rows)
             candidates = regrets.best[is_negative]
             sums, _ = relaxation.bounds(self.floats, search.masks_of(candidates))
             if sums.min() >= -search.tolerance:
