@@ -151,7 +151,7 @@ def test_the_architecture_names_only_what_can_be_imported():
 
 
 def test_each_module_of_the_engine_opens_with_an_example():
-    table = ARCHITECTURE.partition("| Job | Method | Module |")[2].partition("##")[0]
+    table = ARCHITECTURE.partition("| Job | Method | Module |")[2].partition("\n\n")[0]
     modules = re.findall(r"`([\w.]+)`", table)
     assert len(modules) > 20
     assert [name for name in modules if ">>>" not in ast.get_docstring(TREES[f"imprecise.{name}"])] == []

@@ -6,7 +6,7 @@ from imprecise.core.checking import Bets, Vector, attains, expectation, indicato
 from imprecise.core.enclosure import Enclosure
 from imprecise.core.envelope_certificate import EnvelopeCertificate
 from imprecise.core.facets import irredundant_statements, readable_statement
-from imprecise.core.generation import assessment_on
+from imprecise.core.generation import GeneratedAssessment, assessment_on
 from imprecise.core.inclusion import member_outside
 from imprecise.core.interface import (
     assessment_of,
@@ -65,6 +65,7 @@ __all__ = [
     "ConditioningRule",
     "Enclosure",
     "EnvelopeCertificate",
+    "GeneratedAssessment",
     "Interval",
     "JointSpace",
     "Loss",

@@ -17,8 +17,11 @@ True
 from __future__ import annotations
 
 import itertools
-from typing import TYPE_CHECKING
+from fractions import Fraction
+from typing import TYPE_CHECKING, cast
 
+from imprecise.arithmetic import Rational
+from imprecise.core.assessment import simpler_stakes
 from imprecise.core.verdict import Verdict
 from imprecise.display import Block, Sentence
 from imprecise.geometry.linear import Row, coprime, dot, matrix
@@ -58,8 +61,16 @@ class Inclusion(Verdict):
         """A gamble with a smaller lower prevision under the inner model than under the outer one, if there is one."""
         if self._point is None or self._outer.is_empty:
             return None
-        row = separating_row(self._point, self._outer._polytope)
-        return gamble_from_row(self._outer.space, coprime([payoff - min(row) for payoff in row]))
+        outer, error = self._outer, self._inner._precision.error
+        # With computed floats the gamble separates from the twin, so that its gap is more than rounding.
+        polytope = outer._twin.polytope(error) if error or outer._twin.error else outer._polytope
+        point, row = self._point, separating_row(self._point, polytope)
+        least = min(row)
+        # A strict gap survives rounding, and small payoffs are easier to read.
+        for payoffs in simpler_stakes([Rational(payoff - least) for payoff in row]):
+            if cast(Fraction, polytope.least_value(payoffs)) * sum(point) > dot(payoffs, point):
+                break
+        return gamble_from_row(outer.space, coprime(payoffs))
 
     def _report(self) -> list[Block]:
         if self:

@@ -6,12 +6,12 @@ from imprecise.arithmetic import Rational
 from imprecise.core import (
     Certificate,
     Condition,
+    GeneratedAssessment,
     JointSpace,
     Pmf,
     PolytopeModel,
     Solver,
     UnlistedSolver,
-    assessment_on,
     is_conditional,
     members_given,
     solver_of,
@@ -19,7 +19,7 @@ from imprecise.core import (
 from imprecise.credal.derivations import Derivation
 from imprecise.errors import InputError
 from imprecise.geometry.polytopes import Polytope, pooled
-from imprecise.spaces import Event, Gamble, is_large
+from imprecise.spaces import Event, Gamble
 from imprecise.spaces.logic import Coordinates
 from imprecise.support import lazy
 
@@ -36,8 +36,10 @@ class Conditioned(Derivation):
 
     @lazy
     def unlisted(self) -> UnlistedSolver | None:
-        is_listed = solver_of(self.sources[0]).is_listed or not is_large(self.space)
-        return None if is_listed else ConditionalSolver(self.sources[0], self.condition)
+        return None if solver_of(self.sources[0]).is_listed else ConditionalSolver(self.sources[0], self.condition)
+
+    def title(self) -> str:
+        return "Conditional credal set" if self.unlisted else super().title()
 
     @lazy
     def is_conditional(self) -> bool:
@@ -57,7 +59,7 @@ class Conditioned(Derivation):
 
 
 class ConditionalSolver(UnlistedSolver):
-    """Passes each query on to a `source` on a large space, with one more `condition`."""
+    """Passes each query on to a `source` that does not list its outcomes, with one more `condition`."""
 
     def __init__(self, source: PolytopeModel, condition: Condition) -> None:
         self.source, self.condition, self.space = source, condition, cast(JointSpace, source.space)
@@ -72,7 +74,7 @@ class ConditionalSolver(UnlistedSolver):
         if is_possible and solver.is_possible(first, rule):
             return solver, Condition(first & second, "regular")
         if (first & second).is_empty or not (is_possible or is_conditional(self.source)):
-            return cast(Solver, assessment_on(self.space, ()).unlisted), further  # which is vacuous
+            return GeneratedAssessment(self.space, ()), further  # which is vacuous
         is_plain = not is_possible and (second & ~first).is_empty  # the source's own natural extension
         if is_conditional(self.source) and not (is_plain or self.is_possible(second, "natural")):
             raise InputError(

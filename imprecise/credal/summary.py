@@ -19,6 +19,8 @@ def summary(model: PolytopeModel, description: Description) -> list[Block]:
     title = f"{description.title()} on {extent(model.space)}"
     if description.unlisted:
         stated = description.shown_statements()
+        if description.sources:
+            return [Sentence(f"{title}; ask for its bounds, or for a marginal.")]
         table = [statements_table(stated)] if stated else []
         return [Sentence(f"{title}, with {markup.count(len(stated), 'statement')}"), *table]
     polytope = polytope_of(model)

@@ -76,9 +76,6 @@ class ParametricDerivation(ParametricModel):
     def subs(self, values: Values | Expression | None = None, value: object = None, /, **by_name: object) -> Any:
         return self._step(self.source.subs(values, value, **by_name))
 
-    def _report(self) -> list[Block]:
-        return [Sentence(f"A model on {extent(self.space)}, derived from this one:"), *blocks_of(self.source)]
-
 
 class ParametricConditional(ParametricDerivation):
     """A source given a `_condition`."""
@@ -104,6 +101,10 @@ class ParametricConditional(ParametricDerivation):
                 "once. Condition the first model on both events, or keep to model.assuming(...) where it is positive."
             )
         return self.source._lower_expectation(gamble, Condition(first & second, condition.rule))
+
+    def _report(self) -> list[Block]:
+        event, rule = self._condition
+        return [Sentence(f"The {rule} extension, given ", event, ", of this model:"), *blocks_of(self.source)]
 
 
 class ParametricImage(ParametricDerivation):
@@ -137,6 +138,9 @@ class ParametricImage(ParametricDerivation):
         if condition.event is not None:
             self._require_possible(condition.event, given)
         return self.source._lower_expectation(seen, given)
+
+    def _report(self) -> list[Block]:
+        return [Sentence(f"The image on {extent(self.space)} of this model:"), *blocks_of(self.source)]
 
 
 class ParametricMarginal(ParametricImage):

@@ -6,6 +6,7 @@ import operator
 import pickle
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
@@ -200,6 +201,14 @@ def test_a_separating_gamble_is_found_without_facets(seed, size):
     for each in (outer, linear_pool(outer, models.linear_vacuous(Y, inner.vertices[0], 0.1))):
         if not (verdict := inner <= each):
             assert inner.lower(verdict.witness) < each.lower(verdict.witness)
+
+
+@given(st.integers(0, 10**6))
+def test_a_separating_gamble_shows_more_than_rounding(seed):
+    rows, Y = np.random.default_rng(seed).dirichlet([1, 1, 1], 4), Space(range(3))
+    box, hull = models.probability_intervals(Y, rows.min(0), rows.max(0)), CredalSet.from_points(Y, rows)
+    gamble = (box <= hull).witness
+    assert hull.lower(gamble) - box.lower(gamble) > 1e-14 * max(gamble)
 
 
 @pytest.mark.parametrize("rules", list(itertools.product(["natural", "regular"], repeat=2)))
