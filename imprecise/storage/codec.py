@@ -1,10 +1,10 @@
 """What a codec is: the writer and the reader of one kind of JSON record."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, Generic, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from imprecise.arithmetic import Precision, known_to
 from imprecise.chains import MarkovChain
@@ -17,10 +17,11 @@ from imprecise.learning import JeffreyImage, RadicalPmf
 from imprecise.spaces import Event, Gamble
 from imprecise.spaces.logic import Variable
 from imprecise.spaces.statements import Statement
-from imprecise.storage.labels import Json, listed
+from imprecise.storage.labels import Json, Record, listed
 from imprecise.storage.values import read_event, read_gamble, read_pairs, read_statement
 
 T = TypeVar("T")
+Reader = TypeVar("Reader", bound=Callable[..., Any])
 
 Savable = Space | Event | Gamble | Variable | Model | JeffreyImage | RadicalPmf | Formula | Band | MarkovChain | Tree
 
@@ -53,19 +54,38 @@ class Context:
         return known_to(MassFunction(self.space, self.pairs(pairs)), self.precision)
 
 
-class Codec(ABC, Generic[T]):
-    """One `kind` of record, with its `fields`. It `saves` objects of one type, or credal sets with one description."""
+class Codec(NamedTuple):
+    """The writer and the reader of one `kind` of record, which has these `fields`."""
 
-    kind: ClassVar[str]
-    fields: ClassVar[tuple[str, ...]] = ()
-    saves: ClassVar[type | None]  # None for a kind that only earlier versions wrote
-    has_precision: ClassVar[bool] = True  # unless its statements or its sources have their own
-    has_space: ClassVar[bool] = True
+    kind: str
+    fields: list[str]
+    write: Callable[[Any], Record]
+    read: Callable[..., Savable]
+    has_precision: bool  # unless its statements or its sources have their own
+    has_space: bool
 
-    @abstractmethod
-    def write(self, item: T) -> Sequence[Json]:
-        """The values of its fields."""
 
-    @abstractmethod
-    def read(self, context: Context, values: Sequence[Json]) -> Savable:
-        """The object, from the values of its fields."""
+BY_KIND: dict[str, Codec] = {}
+BY_TYPE: dict[type | None, Codec] = {}
+
+
+def codec(
+    kind: str,
+    saves: type[T] | None,
+    write: Callable[[T], Record] = lambda item: {},
+    *,
+    has_precision: bool = True,
+    has_space: bool = True,
+) -> Callable[[Reader], Reader]:
+    """Register a function as the reader of one kind of record. It takes a `Context`, and then the record's fields.
+
+    The names of its parameters are those of the fields in files, so they never change. `write` gives the fields of an
+    object of the type that the codec `saves`, which for a credal set is the type of its description.
+    """
+
+    def register(read: Reader) -> Reader:
+        _, *fields = inspect.signature(read).parameters
+        BY_KIND[kind] = BY_TYPE[saves] = Codec(kind, fields, write, read, has_precision, has_space)
+        return read
+
+    return register

@@ -1,6 +1,5 @@
 """The codecs of objects that stand alone, and are not derived from other models."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import cast
 
@@ -23,9 +22,9 @@ from imprecise.learning import RadicalPmf, normalised, radical_masses
 from imprecise.models.definitions import rebuild
 from imprecise.spaces import Event, Gamble, mask_of
 from imprecise.spaces.logic import Variable, function_of
-from imprecise.storage.codec import Codec, Context, Savable
+from imprecise.storage.codec import Context, codec
 from imprecise.storage.formulas import read_formula, read_variables, write_formula
-from imprecise.storage.labels import Json, listed
+from imprecise.storage.labels import Json, Record, listed
 from imprecise.storage.values import (
     write_event,
     write_gamble,
@@ -36,213 +35,142 @@ from imprecise.storage.values import (
 )
 
 
-class SpaceCodec(Codec[Space]):
-    kind, saves = "space", Space
+@codec("space", Space)
+def _space(context: Context) -> Space:
+    return context.space
 
-    def write(self, item: Space) -> Sequence[Json]:
-        return []
 
-    def read(self, context: Context, values: Sequence[Json]) -> Space:
-        return context.space
+@codec("event", Event, lambda event: {"members": write_event(event)})
+def _event(context: Context, members: Json) -> Event:
+    return context.event(members)
 
 
-class EventCodec(Codec[Event]):
-    kind, fields, saves = "event", ("members",), Event
+@codec("gamble", Gamble, lambda gamble: {"values": write_gamble(gamble)})
+def _gamble(context: Context, values: Json) -> Gamble:
+    return context.vector(values)
 
-    def write(self, item: Event) -> Sequence[Json]:
-        return [write_event(item)]
 
-    def read(self, context: Context, values: Sequence[Json]) -> Event:
-        return context.event(*values)
+@codec("variable", Variable, lambda x: {"formula": write_formula(function_of(x.space, x))}, has_precision=False)
+def _variable(context: Context, formula: Json) -> Variable:
+    return Variable(cast(JointSpace, context.space), read_formula(context.space, formula))
 
 
-class GambleCodec(Codec[Gamble]):
-    kind, fields, saves = "gamble", ("values",), Gamble
+@codec("pmf", Pmf, lambda pmf: {"values": write_numbers(pmf)})
+def _pmf(context: Context, values: Json) -> Pmf:
+    return context.space.pmf(context.vector(values))
 
-    def write(self, item: Gamble) -> Sequence[Json]:
-        return [write_gamble(item)]
 
-    def read(self, context: Context, values: Sequence[Json]) -> Gamble:
-        return context.vector(*values)
+def _write_named_model(model: Named) -> Record:
+    pairs = model.recipe.parameters().items()
+    parameters = {key: write_number(x) if isinstance(x, Fraction) else write_numbers(x) for key, x in pairs}
+    return {"name": model.recipe.name, "parameters": parameters}
 
 
-class VariableCodec(Codec[Variable]):
-    kind, fields, saves, has_precision = "variable", ("formula",), Variable, False
+@codec("named_model", Named, _write_named_model)
+def _named_model(context: Context, name: Json, parameters: Json) -> CredalSet:
+    return rebuild(name, context.space, parameters, context.precision)
 
-    def write(self, item: Variable) -> Sequence[Json]:
-        return [write_formula(function_of(item.space, item))]
 
-    def read(self, context: Context, values: Sequence[Json]) -> Variable:
-        return Variable(cast(JointSpace, context.space), read_formula(context.space, *values))
+@codec("credal_set", Stated, lambda model: {"statements": write_statements(model.stated)}, has_precision=False)
+def _stated(context: Context, statements: Json) -> CredalSet:
+    return CredalSet.from_statements(context.space, context.statements(statements))
 
 
-class PmfCodec(Codec[Pmf]):
-    kind, fields, saves = "pmf", ("values",), Pmf
+def _write_exchangeable(model: Exchangeable) -> Record:
+    return {"of": list(map(write_formula, model.coordinates.functions)), "statements": write_statements(model.further)}
 
-    def write(self, item: Pmf) -> Sequence[Json]:
-        return [write_numbers(item)]
 
-    def read(self, context: Context, values: Sequence[Json]) -> Pmf:
-        return context.space.pmf(context.vector(*values))
+@codec("exchangeable", Exchangeable, _write_exchangeable, has_precision=False)
+def _exchangeable(context: Context, of: Json, statements: Json) -> CredalSet:
+    return models.exchangeable(*read_variables(context.space, of)) & context.statements(statements)
 
 
-class NamedModelCodec(Codec[Named]):
-    kind, fields, saves = "named_model", ("name", "parameters"), Named
+def _write_hull(hull: Points) -> Record:
+    return {"points": [write_numbers(pmf_from_point(hull.space, point)) for point in hull.points.tolist()]}
 
-    def write(self, item: Named) -> Sequence[Json]:
-        pairs = item.recipe.parameters().items()
-        return [
-            item.recipe.name,
-            {key: write_number(x) if isinstance(x, Fraction) else write_numbers(x) for key, x in pairs},
-        ]
 
-    def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        name, parameters = values
-        return rebuild(name, context.space, parameters, context.precision)
+@codec("hull", Points, _write_hull)
+def _hull(context: Context, points: Json) -> CredalSet:
+    return CredalSet.from_points(context.space, context.vectors(points))
 
 
-class StatedCodec(Codec[Stated]):
-    kind, fields, saves, has_precision = "credal_set", ("statements",), Stated, False
+@codec("acceptable_gambles", AcceptableGambles, lambda model: {"gambles": list(map(write_gamble, model.gambles))})
+def _acceptable_gambles(context: Context, gambles: Json) -> AcceptableGambles:
+    return AcceptableGambles(context.space, context.vectors(gambles))
 
-    def write(self, item: Stated) -> Sequence[Json]:
-        return [write_statements(item.stated)]
 
-    def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        return CredalSet.from_statements(context.space, context.statements(*values))
+@codec("lower_prevision", LowerPrevision, lambda x: {"statements": write_statements(x.statements)}, has_precision=False)
+def _lower_prevision(context: Context, statements: Json) -> LowerPrevision:
+    return LowerPrevision(context.space, context.statements(statements))
 
 
-class ExchangeableCodec(Codec[Exchangeable]):
-    kind, fields, saves, has_precision = "exchangeable", ("of", "statements"), Exchangeable, False
+@codec("lower_probability", LowerProbability, lambda model: {"values": write_pairs(stated_values(model))})
+def _lower_probability(context: Context, values: Json) -> LowerProbability:
+    return known_to(LowerProbability(context.space, context.pairs(values)), context.precision)
 
-    def write(self, item: Exchangeable) -> Sequence[Json]:
-        return [list(map(write_formula, item.coordinates.functions)), write_statements(item.further)]
 
-    def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        return models.exchangeable(*read_variables(context.space, values[0])) & context.statements(values[1])
+@codec("mass_function", MassFunction, lambda masses: {"masses": write_pairs(masses.items())})
+def _mass_function(context: Context, masses: Json) -> MassFunction:
+    return context.masses(masses)
 
 
-class HullCodec(Codec[Points]):
-    kind, fields, saves = "hull", ("points",), Points
+@codec("core", None)  # only earlier versions wrote it
+def _core(context: Context, masses: Json) -> CredalSet:
+    return CredalSet.of(context.masses(masses))
 
-    def write(self, item: Points) -> Sequence[Json]:
-        return [[write_numbers(pmf_from_point(item.space, point)) for point in item.points.tolist()]]
 
-    def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        return CredalSet.from_points(context.space, context.vectors(*values))
+@codec(
+    "full_conditional_probability",
+    FullConditionalProbability,
+    lambda model: {"layers": list(map(write_numbers, model.layers))},
+)
+def _full_conditional_probability(context: Context, layers: Json) -> FullConditionalProbability:
+    return FullConditionalProbability(context.space, context.vectors(layers))
 
 
-class AcceptableGamblesCodec(Codec[AcceptableGambles]):
-    kind, fields, saves = "acceptable_gambles", ("gambles",), AcceptableGambles
+def _write_conditionals(model: ConditionalProbability) -> Record:
+    return {"conditionals": [[write_event(given), write_numbers(pmf)] for given, pmf in conditionals_of(model).items()]}
 
-    def write(self, item: AcceptableGambles) -> Sequence[Json]:
-        return [[write_gamble(gamble) for gamble in item.gambles]]
 
-    def read(self, context: Context, values: Sequence[Json]) -> AcceptableGambles:
-        return AcceptableGambles(context.space, context.vectors(*values))
+@codec("conditional_probability", ConditionalProbability, _write_conditionals)
+def _conditional_probability(context: Context, conditionals: Json) -> ConditionalProbability:
+    pmfs = [(given, context.vector(pmf)) for given, pmf in context.pairs(conditionals)]
+    return ConditionalProbability(context.space, pmfs)
 
 
-class LowerPrevisionCodec(Codec[LowerPrevision]):
-    kind, fields, saves, has_precision = "lower_prevision", ("statements",), LowerPrevision, False
+@codec("conditional_belief", ConditionalBelief, lambda x: {"layers": [write_pairs(each.items()) for each in x.layers]})
+def _conditional_belief(context: Context, layers: Json) -> ConditionalBelief:
+    return ConditionalBelief(context.space, [context.masses(layer) for layer in listed(layers)])
 
-    def write(self, item: LowerPrevision) -> Sequence[Json]:
-        return [write_statements(item.statements)]
 
-    def read(self, context: Context, values: Sequence[Json]) -> LowerPrevision:
-        return LowerPrevision(context.space, context.statements(*values))
+def _write_envelope(envelope: ConditionalEnvelope) -> Record:
+    layers = [write_pairs(masses.items()) for masses, _ in layers_of(envelope)]
+    return {"layers": layers, "free": [write_event(free) for _, free in layers_of(envelope)]}
 
 
-class LowerProbabilityCodec(Codec[LowerProbability]):
-    kind, fields, saves = "lower_probability", ("values",), LowerProbability
+@codec("envelope", ConditionalEnvelope, _write_envelope)
+def _envelope(context: Context, layers: Json, free: Json) -> ConditionalEnvelope:
+    pairs = list(zip(listed(layers), listed(free), strict=True))
+    masses = [context.masses(layer) for layer, _ in pairs]
+    for layer in masses:
+        members_of(layer)  # which refuses mass on the empty set
+    return ConditionalEnvelope(context.space, masses, [mask_of(context.event(labels)) for _, labels in pairs])
 
-    def write(self, item: LowerProbability) -> Sequence[Json]:
-        return [write_pairs(stated_values(item))]
 
-    def read(self, context: Context, values: Sequence[Json]) -> LowerProbability:
-        return known_to(LowerProbability(context.space, context.pairs(*values)), context.precision)
+def _write_surd(mass: Surd) -> Json:
+    return [[write_number(factor), [write_numbers(power) for power in root]] for root, factor in mass.items()]
 
 
-class MassFunctionCodec(Codec[MassFunction]):
-    kind, fields, saves = "mass_function", ("masses",), MassFunction
+def _read_term(coefficient: Json, powers: Json) -> tuple[Surd, Fraction]:
+    pairs = [(exact(base), Fraction(exact(exponent))) for base, exponent in map(listed, listed(powers))]
+    if exact(coefficient) <= 0 or not all(b.denominator == 1 and b > 1 and 0 < e < 1 for b, e in pairs):
+        raise InputError("A radical needs a positive coefficient, whole bases above 1, and exponents below 1.")
+    return surds.product((base.numerator, exponent) for base, exponent in pairs), Fraction(exact(coefficient))
 
-    def write(self, item: MassFunction) -> Sequence[Json]:
-        return [write_pairs(item.items())]
 
-    def read(self, context: Context, values: Sequence[Json]) -> Savable:
-        return context.masses(*values)
-
-
-class CoreCodec(MassFunctionCodec):
-    kind = "core"
-    saves = None  # type: ignore[assignment]
-
-    def read(self, context: Context, values: Sequence[Json]) -> CredalSet:
-        return CredalSet.of(context.masses(*values))
-
-
-class FullConditionalProbabilityCodec(Codec[FullConditionalProbability]):
-    kind, fields, saves = "full_conditional_probability", ("layers",), FullConditionalProbability
-
-    def write(self, item: FullConditionalProbability) -> Sequence[Json]:
-        return [[write_numbers(layer) for layer in item.layers]]
-
-    def read(self, context: Context, values: Sequence[Json]) -> FullConditionalProbability:
-        return FullConditionalProbability(context.space, context.vectors(*values))
-
-
-class ConditionalProbabilityCodec(Codec[ConditionalProbability]):
-    kind, fields, saves = "conditional_probability", ("conditionals",), ConditionalProbability
-
-    def write(self, item: ConditionalProbability) -> Sequence[Json]:
-        return [[[write_event(given), write_numbers(pmf)] for given, pmf in conditionals_of(item).items()]]
-
-    def read(self, context: Context, values: Sequence[Json]) -> ConditionalProbability:
-        conditionals = [(given, context.vector(pmf)) for given, pmf in context.pairs(*values)]
-        return ConditionalProbability(context.space, conditionals)
-
-
-class ConditionalBeliefCodec(Codec[ConditionalBelief]):
-    kind, fields, saves = "conditional_belief", ("layers",), ConditionalBelief
-
-    def write(self, item: ConditionalBelief) -> Sequence[Json]:
-        return [[write_pairs(layer.items()) for layer in item.layers]]
-
-    def read(self, context: Context, values: Sequence[Json]) -> ConditionalBelief:
-        return ConditionalBelief(context.space, [context.masses(layer) for layer in listed(*values)])
-
-
-class EnvelopeCodec(Codec[ConditionalEnvelope]):
-    kind, fields, saves = "envelope", ("layers", "free"), ConditionalEnvelope
-
-    def write(self, item: ConditionalEnvelope) -> Sequence[Json]:
-        layers = layers_of(item)
-        return [[write_pairs(masses.items()) for masses, _ in layers], [write_event(free) for _, free in layers]]
-
-    def read(self, context: Context, values: Sequence[Json]) -> ConditionalEnvelope:
-        layers, free = zip(*zip(*map(listed, values), strict=True), strict=True) if any(values) else ((), ())
-        masses = [context.masses(layer) for layer in layers]
-        for layer in masses:
-            members_of(layer)
-        return ConditionalEnvelope(context.space, masses, [mask_of(context.event(labels)) for labels in free])
-
-
-class RadicalPmfCodec(Codec[RadicalPmf]):
-    kind, fields, saves = "radical_pmf", ("masses",), RadicalPmf
-
-    def write(self, item: RadicalPmf) -> Sequence[Json]:
-        def terms(mass: Surd) -> Json:
-            return [[write_number(factor), [write_numbers(power) for power in root]] for root, factor in mass.items()]
-
-        return [[terms(mass) for mass in radical_masses(item)]]
-
-    def read(self, context: Context, values: Sequence[Json]) -> Pmf | RadicalPmf:
-        masses = [surds.combine(self._term(*listed(term)) for term in listed(mass)) for mass in listed(*values)]
-        if len(masses) != len(context.space):
-            raise InputError(f"It has {len(masses)} masses for {len(context.space)} outcomes.")
-        return normalised(context.space, masses)
-
-    @staticmethod
-    def _term(coefficient: Json, powers: Json) -> tuple[Surd, Fraction]:
-        pairs = [(exact(base), Fraction(exact(exponent))) for base, exponent in map(listed, listed(powers))]
-        if exact(coefficient) <= 0 or not all(b.denominator == 1 and b > 1 and 0 < e < 1 for b, e in pairs):
-            raise InputError("A radical needs a positive coefficient, whole bases above 1, and exponents below 1.")
-        return surds.product((base.numerator, exponent) for base, exponent in pairs), Fraction(exact(coefficient))
+@codec("radical_pmf", RadicalPmf, lambda pmf: {"masses": list(map(_write_surd, radical_masses(pmf)))})
+def _radical_pmf(context: Context, masses: Json) -> Pmf | RadicalPmf:
+    read = [surds.combine(_read_term(*listed(term)) for term in listed(mass)) for mass in listed(masses)]
+    if len(read) != len(context.space):
+        raise InputError(f"It has {len(read)} masses for {len(context.space)} outcomes.")
+    return normalised(context.space, read)

@@ -1,9 +1,9 @@
 """The codecs of models with symbols, and of formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, cast
 
-from imprecise.arithmetic import from_tree, tree_of
+from imprecise.arithmetic import Expression, from_tree, tree_of
 from imprecise.formulas import (
     Band,
     Formula,
@@ -15,64 +15,58 @@ from imprecise.formulas import (
     parts_of_formula,
 )
 from imprecise.models.definitions import rebuild
-from imprecise.storage.codec import Codec, Context
+from imprecise.storage.codec import Context, codec
 from imprecise.storage.labels import Json, Record, fields, listed
 from imprecise.storage.values import write_statements
 
 
-class ParametricModelCodec(Codec[ParametricModel]):
-    kind, fields, saves, has_precision = "parametric_model", ("statements", "assuming"), ParametricModel, False
-
-    def write(self, item: ParametricModel) -> Sequence[Json]:
-        return [write_statements(item.statements), list(map(tree_of, assumptions_of(item)))]
-
-    def read(self, context: Context, values: Sequence[Json]) -> ParametricModel:
-        return ParametricModel(context.space, context.statements(values[0]), list(map(from_tree, listed(values[1]))))
+def _write_trees(expressions: Iterable[Expression]) -> Json:
+    return list(map(tree_of, expressions))
 
 
-class ParametricFamilyCodec(Codec[ParametricFamily]):
-    kind, fields, saves = "parametric_named_model", ("name", "numbers", "vectors"), ParametricFamily
-    has_precision = False
-
-    def write(self, item: ParametricFamily) -> Sequence[Json]:
-        pairs = item.parameters.items()
-        numbers = {name: tree_of(x) for name, x in pairs if not isinstance(x, tuple)}
-        return [item.name, numbers, {name: list(map(tree_of, x)) for name, x in pairs if isinstance(x, tuple)}]
-
-    def read(self, context: Context, values: Sequence[Json]) -> ParametricModel:
-        name, numbers, vectors = cast(tuple[str, Record, Record], values)
-        parameters = {key: from_tree(x) for key, x in numbers.items()}
-        parameters |= {key: list(map(from_tree, listed(x))) for key, x in vectors.items()}
-        return cast(ParametricModel, rebuild(name, context.space, parameters))
+def _read_trees(trees: Json) -> list[Expression]:
+    return list(map(from_tree, listed(trees)))
 
 
-class FormulaCodec(Codec[Formula]):
-    kind, fields, saves = "formula", Parts._fields, Formula
-    has_precision = has_space = False
-
-    def write(self, item: Formula) -> Sequence[Json]:
-        symbols, domain, form, values, regions, is_short = parts_of_formula(item)
-        return [
-            [*map(tree_of, symbols)],
-            tree_of(domain),
-            form,
-            [*map(tree_of, values)],
-            [*map(tree_of, regions)],
-            is_short,
-        ]
-
-    def read(self, context: Context, values: Sequence[Json]) -> Formula:
-        symbols, domain, form, terms, regions, is_short = values
-        symbols, terms, regions = ([*map(from_tree, listed(trees))] for trees in (symbols, terms, regions))
-        return formula_from(Parts(symbols, from_tree(domain), str(form), terms, regions, is_short is True))
+def _write_model(model: ParametricModel) -> Record:
+    return {"statements": write_statements(model.statements), "assuming": _write_trees(assumptions_of(model))}
 
 
-class BandCodec(Codec[Band]):
-    kind, fields, saves = "band", ("lower", "upper"), Band
-    has_precision = has_space = False
+@codec("parametric_model", ParametricModel, _write_model, has_precision=False)
+def _model(context: Context, statements: Json, assuming: Json) -> ParametricModel:
+    return ParametricModel(context.space, context.statements(statements), _read_trees(assuming))
 
-    def write(self, item: Band) -> Sequence[Json]:
-        return [dict(zip(Parts._fields, FormulaCodec().write(cast(Formula, end)), strict=True)) for end in item]
 
-    def read(self, context: Context, values: Sequence[Json]) -> Band:
-        return Band(cast(Any, FormulaCodec().read(context, fields(end, Parts._fields))) for end in values)
+def _write_family(family: ParametricFamily) -> Record:
+    numbers = {name: tree_of(x) for name, x in family.parameters.items() if not isinstance(x, tuple)}
+    vectors = {name: _write_trees(x) for name, x in family.parameters.items() if isinstance(x, tuple)}
+    return {"name": family.name, "numbers": numbers, "vectors": vectors}
+
+
+@codec("parametric_named_model", ParametricFamily, _write_family, has_precision=False)
+def _family(context: Context, name: Json, numbers: Record, vectors: Record) -> ParametricModel:
+    parameters = {key: from_tree(x) for key, x in numbers.items()} | {key: _read_trees(x) for key, x in vectors.items()}
+    return cast(ParametricModel, rebuild(name, context.space, parameters))
+
+
+def _write_formula(formula: Formula) -> Record:
+    symbols, domain, form, values, regions, is_short = parts_of_formula(formula)
+    written = _write_trees(symbols), tree_of(domain), form, _write_trees(values), _write_trees(regions), is_short
+    return dict(zip(Parts._fields, written, strict=True))
+
+
+@codec("formula", Formula, _write_formula, has_precision=False, has_space=False)
+def _formula(
+    context: Context, symbols: Json, domain: Json, form: Json, values: Json, regions: Json, is_short: Json
+) -> Formula:
+    variables, terms, conditions = map(_read_trees, (symbols, values, regions))
+    return formula_from(Parts(variables, from_tree(domain), str(form), terms, conditions, is_short is True))
+
+
+def _write_band(band: Band) -> Record:
+    return {"lower": _write_formula(cast(Formula, band.lower)), "upper": _write_formula(cast(Formula, band.upper))}
+
+
+@codec("band", Band, _write_band, has_precision=False, has_space=False)
+def _band(context: Context, lower: Json, upper: Json) -> Band:
+    return Band(cast(Any, _formula(context, *fields(end, Parts._fields))) for end in (lower, upper))

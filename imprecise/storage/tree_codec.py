@@ -1,6 +1,7 @@
 """A decision tree as JSON. Its events and leaves are kept as they were written, since it may have no space yet."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -11,7 +12,7 @@ from imprecise.decisions import FlatNode, Tree, assembled, flattened
 from imprecise.errors import InputError
 from imprecise.inputs import is_series, level_names, read_each, read_list, read_pairs
 from imprecise.spaces import Event, Subject, gamble_of
-from imprecise.storage.codec import Codec, Context
+from imprecise.storage.codec import Context, codec
 from imprecise.storage.formulas import pop_space, write_space
 from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
 from imprecise.storage.values import read_event, read_gamble, write_event, write_gamble, write_number
@@ -85,34 +86,28 @@ def _read_written(spaces: Sequence[Space], record: Json) -> object:
     return _read_label(*fields(record, ["value"]))
 
 
-class TreeCodec(Codec[Tree]):
-    """Nodes, of which the last is the root. Subtrees, and the spaces of events and gambles, go by position."""
+def _write_tree(tree: Tree) -> Record:
+    writer = _Writer()
+    nodes = [writer.node(*node) for node in flattened(tree)]
+    return {"spaces": writer.spaces, "nodes": nodes}
 
-    kind, fields, saves, has_precision, has_space = "decision_tree", ("spaces", "nodes"), Tree, False, False
 
-    def write(self, item: Tree) -> Sequence[Json]:
-        writer = _Writer()
-        nodes = [writer.node(*node) for node in flattened(item)]
-        return [writer.spaces, nodes]
+@codec("decision_tree", Tree, _write_tree, has_precision=False, has_space=False)
+def _tree(context: Context, spaces: Json, nodes: Json) -> Tree:
+    """A tree from its nodes, of which the last is the root. Nodes name their subtrees and spaces by position."""
+    read_written = partial(_read_written, [pop_space(dict(record)) for record in listed(spaces)])
+    flat: list[FlatNode] = []
 
-    def read(self, context: Context, values: Sequence[Json]) -> Tree:
-        spaces = [pop_space(dict(record)) for record in listed(values[0])]
-        nodes: list[FlatNode] = []
+    def read_node(record: Json) -> None:
+        ((kind, content),) = cast(Record, record).items()
+        if kind == "leaf":
+            flat.append((None, read_written(content)))
+            return
+        read_key = _read_label if kind == "decision" else read_written
+        branches = [(read_key(key), position) for key, position in listed(content)]
+        if kind not in ("decision", "chance") or not all(type(k) is int and 0 <= k < len(flat) for _, k in branches):
+            raise InputError("A node is a leaf, a decision or a chance, and its branches lead to earlier nodes.")
+        flat.append((kind == "decision", branches))
 
-        def read_node(record: Json) -> None:
-            ((kind, content),) = cast(Record, record).items()
-            if kind == "leaf":
-                nodes.append((None, _read_written(spaces, content)))
-                return
-            branches = [
-                (_read_label(key) if kind == "decision" else _read_written(spaces, key), position)
-                for key, position in listed(content)
-            ]
-            if kind not in ("decision", "chance") or not all(
-                type(k) is int and 0 <= k < len(nodes) for _, k in branches
-            ):
-                raise InputError("A node is a leaf, a decision or a chance, and its branches lead to earlier nodes.")
-            nodes.append((kind == "decision", branches))
-
-        read_each("Node", read_node, listed(values[1]))
-        return assembled(nodes)
+    read_each("Node", read_node, listed(nodes))
+    return assembled(flat)
