@@ -33,7 +33,7 @@ def cautious(sources: Sequence[Weighted], size: int) -> Weighted:
 
 
 def _intersections(sources: Sequence[Weighted], size: int) -> list[int]:
-    """All intersections of focal sets, each after its supersets; so the frame is first."""
+    """List all intersections of focal sets, each after its supersets; so the frame is first."""
     frame = (1 << size) - 1
     closure = {frame}
     for number, (masks, _) in enumerate(sources, 1):

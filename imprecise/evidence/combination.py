@@ -34,15 +34,6 @@ RULES: dict[CombinationRule, Callable[[Sequence[Weighted], int], Weighted]] = {
 
 
 def read_sources(masses: Sequence[Sources]) -> Sequence[MassFunction]:
-    # The usual call lists mass functions on one and the same space, and needs no names for errors.
-    first = masses[0] if masses else None
-    if type(first) is MassFunction:
-        listed = []
-        for source in masses:
-            if type(source) is MassFunction and source.space is first.space:
-                listed.append(source)
-        if len(listed) == len(masses):
-            return listed
     return list(read_opinions(masses, _read_source, "Source").values())
 
 
@@ -128,13 +119,13 @@ def combine(*masses: Sources, rule: CombinationRule = "dempster") -> MassFunctio
     [({limb}, 9/100), ({no limb}, 9/100), ({limb, no limb}, 41/50)]
     """
     sources = read_sources(masses)
-    apply = rules.dempster if rule == "dempster" else RULES[read_choice(rule, RULES, "rule")]
+    apply = RULES[read_choice(rule, RULES, "rule")]
     if rule not in ("dempster", "conjunctive"):
         for number, source in enumerate(sources, 1):
             if 0 in source._masks:
                 raise ConflictError(f"Source {number} has mass on the empty set; use its .normalised().")
     space = sources[0].space
-    combined = apply([(source._masks, source._weights) for source in sources], len(space.outcomes))
+    combined = apply([source._weighted for source in sources], len(space.outcomes))
     return MassFunction._of(space, combined, precision_of(*sources))
 
 

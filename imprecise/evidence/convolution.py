@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imprecise.evidence.focal_sets import Weighted, WeightedLists
+from imprecise.evidence.focal_sets import Weighted, collect
 from imprecise.geometry.linear import Matrix, blocks, integers, with_headroom
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_focal_sets, limits, track
@@ -13,45 +13,25 @@ LOOP_PAIRS = 200  # up to here a plain loop beats numpy
 TRANSFORM_STEPS_PER_PAIR = 8  # so many steps of the Möbius transform cost about as much as sorting one pair
 
 
-def conjoin(sources: Sequence[Weighted], size: int) -> WeightedLists:
+def conjoin(sources: Sequence[Weighted], size: int) -> Weighted:
     """The conjunctive rule, which is Dempster's before normalisation."""
-    # Small sources are folded in a plain loop, for as long as the result stays small.
-    frame = (1 << size) - 1
-    sums = {frame: 1}  # the vacuous mass function, which changes nothing
-    for done, (masks, weights) in enumerate(sources):
-        if len(sums) * len(masks) > LOOP_PAIRS:
-            combined = (list(sums), list(sums.values())) if done else (list(masks), list(weights))
-            for source in track(sources[max(done, 1) :], "Sources"):
-                combined = _conjoin_arrays(combined, source, size)
-            return combined
-        earlier, sums = sums, {}
-        if frame in masks:
-            # Mass on the frame leaves each earlier set as it is, so no two of these products fall on one set.
-            sums, weight = earlier.copy(), weights[masks.index(frame)]
-            if weight != 1:
-                for other in earlier:
-                    sums[other] *= weight
-        for place, mask in enumerate(masks):
-            if mask != frame:
-                weight = weights[place]
-                for other, amount in earlier.items():
-                    intersection = mask & other
-                    if intersection in sums:
-                        sums[intersection] += weight * amount
-                    else:
-                        sums[intersection] = weight * amount
-    return list(sums), list(sums.values())
+    combined = sources[0]
+    for source in track(sources[1:], "Sources"):
+        combined = _conjoin_two(combined, source, size)
+    return combined
 
 
-def _conjoin_arrays(first: Weighted, second: Weighted, size: int) -> WeightedLists:
-    total = sum(first[1]) * sum(second[1])  # no weight on the way exceeds it
+def _conjoin_two(first: Weighted, second: Weighted, size: int) -> Weighted:
     pairs, transform_steps = len(first[0]) * len(second[0]), size << size
+    if pairs <= LOOP_PAIRS:
+        return collect([a & b for a in first[0] for b in second[0]], [a * b for a in first[1] for b in second[1]])
+    total = sum(first[1]) * sum(second[1])  # no weight on the way exceeds it
     if transform_steps < TRANSFORM_STEPS_PER_PAIR * pairs and 1 << size <= limits.subsets:
         return _by_commonalities(first, second, size, total)
     return _by_pairs(first, second, size, total)
 
 
-def _by_commonalities(first: Weighted, second: Weighted, size: int, total: int) -> WeightedLists:
+def _by_commonalities(first: Weighted, second: Weighted, size: int, total: int) -> Weighted:
     """Commonalities multiply, and the fast Möbius transform leads to them and back."""
 
     def commonalities(source: Weighted) -> Matrix:
@@ -60,8 +40,8 @@ def _by_commonalities(first: Weighted, second: Weighted, size: int, total: int) 
     return subsets.sparse(subsets.mobius(commonalities(first) * commonalities(second), supersets=True))
 
 
-def _by_pairs(first: Weighted, second: Weighted, size: int, total: int) -> WeightedLists:
-    """All pairs of focal sets, a block at a time, so that memory follows the size of the result."""
+def _by_pairs(first: Weighted, second: Weighted, size: int, total: int) -> Weighted:
+    """Combine all pairs of focal sets, a block at a time, so that memory follows the size of the result."""
     mask_type, block_pairs = (np.int64, 2**20) if size < 63 else (object, 2**18)
     first_masks, second_masks = (np.array(masks, dtype=mask_type) for masks, _ in (first, second))
     first_weights, second_weights = (with_headroom(integers(weights), total) for _, weights in (first, second))

@@ -1,15 +1,17 @@
 """Masses as the rules compute with them: focal sets as bit masks, and masses as integer weights, up to scale."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+import numpy as np
+
 from imprecise.errors import ConflictError
-from imprecise.geometry.linear import Row
+from imprecise.geometry.linear import Row, integers, product
+from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_mass_digits, check_subsets, track
 
 Weighted = tuple[Row, Row]  # distinct masks, and their positive weights
-WeightedLists = tuple[list[int], list[int]]  # the same, in new lists that the caller may change
 
 
 def collect(masks: Row, weights: Row) -> Weighted:
@@ -29,18 +31,29 @@ def transferred(masses: Weighted, target: Callable[[int], int]) -> Weighted:
     return collect([target(mask) for mask in masks], weights)
 
 
-def remove_empty_set(masks: list[int], weights: list[int]) -> None:
-    """Dempster's normalisation, in place. Weights need no rescaling."""
-    if 0 in masks:
-        if len(masks) == 1:
-            raise ConflictError("The conflict is total: no outcome is compatible with all the evidence.")
-        place = masks.index(0)
-        del masks[place], weights[place]
+def mapped(masses: Weighted, targets: Sequence[int], size: int) -> Weighted:
+    """Move each mass to the image of its focal set. Each outcome has its target on a frame of `size` outcomes."""
+    masks, weights = masses
+    focal, outcomes = np.nonzero(subsets.members(masks, len(targets)))
+    images = np.zeros((len(masks), size), dtype=bool)
+    images[focal, np.array(targets)[outcomes]] = True
+    return collect(subsets.masks_of(images), weights)
+
+
+def spread(masses: Weighted, size: int) -> list[int]:
+    """For each of `size` outcomes, the total weight of the focal sets that hold it."""
+    return product(integers(masses[1]), subsets.members(masses[0], size).view(np.uint8)).tolist()
 
 
 def without_empty_set(masses: Weighted) -> Weighted:
+    """Dempster's normalisation. Weights need no rescaling."""
+    if 0 not in masses[0]:
+        return masses
+    if len(masses[0]) == 1:
+        raise ConflictError("The conflict is total: no outcome is compatible with all the evidence.")
     masks, weights = list(masses[0]), list(masses[1])
-    remove_empty_set(masks, weights)
+    place = masks.index(0)
+    del masks[place], weights[place]
     return masks, weights
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Set
 from fractions import Fraction
+from itertools import compress
 from typing import cast
 
 import numpy as np
@@ -29,8 +30,8 @@ from imprecise.errors import ConflictError, InputError
 from imprecise.evidence import conditioning
 from imprecise.evidence.conditioning import MassConditioningRule
 from imprecise.evidence.entropy import entropy
-from imprecise.evidence.focal_sets import Weighted, collect, without_empty_set
-from imprecise.geometry.linear import Row, coprime, integers, product
+from imprecise.evidence.focal_sets import Weighted, collect, mapped, spread, without_empty_set
+from imprecise.geometry.linear import Row, coprime
 from imprecise.geometry.polytopes import BeliefCore
 from imprecise.geometry.set_functions import subsets
 from imprecise.inputs import named, read_choice, read_list
@@ -123,25 +124,20 @@ class MassFunction(PolytopeModel, Reported):
                 )
             masks.append(mask)
             masses.append(mass)
-        self._weights, self._total, self._precision = read_masses(
-            masses, lambda k: f"The mass of {event_from_mask(space, masks[k])}", "masses", normalise
-        )
-        self._masks = masks
-        if len(set(masks)) < len(masks) or 0 in self._weights:
-            self._masks, weights = collect(masks, self._weights)
-            self._weights = coprime(weights)
-            self._total = sum(self._weights)
+        read = read_masses(masses, lambda k: f"The mass of {event_from_mask(space, masks[k])}", "masses", normalise)
+        self._set_masses(collect(masks, read.row), read.precision)
+
+    def _set_masses(self, masses: Weighted, precision: Precision) -> None:
+        self._masks, self._weights, self._precision = *masses, precision
+        if math.gcd(*self._weights[:64]) > 1:  # a few weights mostly show that there is no common divisor
+            self._weights = coprime(self._weights)
+        self._total = sum(self._weights)
 
     @staticmethod
     def _of(space: Space, masses: Weighted, precision: Precision) -> MassFunction:
-        masks, weights = masses
-        divisor = math.gcd(*weights[:64])  # a few weights mostly settle it
-        if divisor > 1:
-            divisor = math.gcd(divisor, *weights[64:])
         made = MassFunction.__new__(MassFunction)
-        made.space, made._masks, made._precision = space, masks, precision
-        made._weights = weights if divisor == 1 else [weight // divisor for weight in weights]
-        made._total = sum(made._weights)
+        made.space = space
+        made._set_masses(masses, precision)
         return made
 
     @classmethod
@@ -427,11 +423,8 @@ class MassFunction(PolytopeModel, Reported):
         >>> m.belief("b"), m.belief({"b", "c"})
         (0, 3/10)
         """
-        outside, weight_within = ~read_queried_mask(self.space, event), 0
-        for mask, weight in zip(self._masks, self._weights):  # noqa: B905
-            if not mask & outside and mask:
-                weight_within += weight
-        return Fraction.__new__(Rational, weight_within, self._total)  # two integers need no reading
+        outside = ~read_queried_mask(self.space, event)
+        return self._mass_of(mask != 0 and not mask & outside for mask in self._masks)
 
     @explains_keywords
     def plausibility(self, event: EventLike) -> Rational:
@@ -454,11 +447,8 @@ class MassFunction(PolytopeModel, Reported):
         >>> m.plausibility("a"), m.plausibility("b")
         (7/10, 1/2)
         """
-        inside, weight_meeting = read_queried_mask(self.space, event), 0
-        for mask, weight in zip(self._masks, self._weights):  # noqa: B905
-            if mask & inside:
-                weight_meeting += weight
-        return Fraction.__new__(Rational, weight_meeting, self._total)
+        inside = read_queried_mask(self.space, event)
+        return self._mass_of(mask & inside != 0 for mask in self._masks)
 
     @explains_keywords
     def commonality(self, event: EventLike) -> Rational:
@@ -482,11 +472,12 @@ class MassFunction(PolytopeModel, Reported):
         >>> m.commonality({"b", "c"}), m.commonality({"a", "b"})
         (1/2, 1/5)
         """
-        inside, weight_around = read_queried_mask(self.space, event), 0
-        for mask, weight in zip(self._masks, self._weights, strict=True):
-            if mask & inside == inside:
-                weight_around += weight
-        return Rational(weight_around, self._total)
+        inside = read_queried_mask(self.space, event)
+        return self._mass_of(mask & inside == inside for mask in self._masks)
+
+    def _mass_of(self, flags: Iterable[bool]) -> Rational:
+        """The total mass of the focal sets that are flagged."""
+        return Rational(sum(compress(self._weights, flags)), self._total)
 
     def normalised(self) -> MassFunction:
         """The masses without that of the empty set, rescaled: m(A) / (1 - m({})).
@@ -507,11 +498,6 @@ class MassFunction(PolytopeModel, Reported):
         [({a}, 3/4), ({a, b}, 1/4)]
         """
         return self._of(self.space, without_empty_set(self._weighted), self._precision) if 0 in self._masks else self
-
-    def _spread(self, masks: Row, shares: Row) -> Pmf:
-        """The pmf to which each focal set adds its share at every one of its outcomes."""
-        members = subsets.members(masks, len(self.space)).view(np.uint8)
-        return pmf_from_point(self.space, product(integers(shares), members).tolist(), self._precision)
 
     def pignistic(self) -> Pmf:
         """The pmf that shares each mass equally within its focal set.
@@ -540,7 +526,7 @@ class MassFunction(PolytopeModel, Reported):
         masks, weights = without_empty_set(self._weighted)
         common = math.lcm(*{mask.bit_count() for mask in masks})
         shares = [weight * common // mask.bit_count() for mask, weight in zip(masks, weights, strict=True)]
-        return self._spread(masks, shares)
+        return pmf_from_point(self.space, spread((masks, shares), len(self.space)), self._precision)
 
     def plausibility_transform(self) -> Pmf:
         """The pmf proportional to the plausibilities of the single outcomes.
@@ -563,7 +549,7 @@ class MassFunction(PolytopeModel, Reported):
         >>> MassFunction.simple_support(Space(["a", "b"]), "a", 0.5).plausibility_transform()
         (2/3, 1/3)
         """
-        return self._spread(*without_empty_set(self._weighted))
+        return pmf_from_point(self.space, spread(without_empty_set(self._weighted), len(self.space)), self._precision)
 
     def discount(self, rate: NumberLike) -> MassFunction:
         """Weaken the evidence: move the share `rate` of every mass to the whole frame.
@@ -621,15 +607,16 @@ class MassFunction(PolytopeModel, Reported):
         >>> m.map({"sun": "dry", "rain": "wet", "snow": "wet"}, Space(["dry", "wet"])).items()
         [({dry}, 2/5), ({wet}, 3/5)]
         """
-        return self._mapped(read_map(self.space, function, read_space(space)), space)
+        targets = read_map(self.space, function, read_space(space))
+        return self._of(space, mapped(self._weighted, targets, len(space)), self._precision)
 
     def marginal(self, *variables: VariableLike) -> MassFunction:  # type: ignore[override]
-        """Move each mass to the projection of its focal set on some variables or formulas.
+        """Move each mass to the projection of its focal set on some variables or expressions.
 
         Parameters
         ----------
         *variables : Variable, Proposition or str
-            Variables of the frame, their names, or formulas in them; one by one or as one list.
+            Variables of the frame, their names, or expressions in them; one by one or as one list.
 
         Returns
         -------
@@ -649,13 +636,7 @@ class MassFunction(PolytopeModel, Reported):
         """
         coordinates = Coordinates.of(read_variables(variables, self.space))
         space = coordinates.own_space(JointSpace)
-        return self._mapped(coordinates.places(), space)
-
-    def _mapped(self, targets: Sequence[int], space: Space) -> MassFunction:
-        focal, outcomes = np.nonzero(subsets.members(self._masks, len(self.space)))
-        images = np.zeros((len(self), len(space)), dtype=bool)
-        images[focal, np.array(targets)[outcomes]] = True
-        return self._of(space, collect(subsets.masks_of(images), self._weights), self._precision)
+        return self._of(space, mapped(self._weighted, coordinates.places(), len(space)), self._precision)
 
     def extend(self, function: ByOutcome[Label], space: Space) -> MassFunction:
         """The vacuous extension to a finer `space`: each mass moves to the preimage of its focal set.
@@ -779,28 +760,24 @@ class MassFunction(PolytopeModel, Reported):
         >>> m.nonspecificity(), m.dissonance(), m.confusion(), m.discord(), m.strife()
         (1/2, 1, 1, 1, 1)
         """
-        return self._entropy(lambda event: Fraction(1, len(event)))
+        return entropy(self, lambda event: Fraction(1, len(event)))
 
     def dissonance(self) -> Bits:
         """Minus the sum of `m(A) log2 Pl(A)` over the focal sets, in bits."""
-        return self._entropy(self.plausibility)
+        return entropy(self, self.plausibility)
 
     def confusion(self) -> Bits:
         """Minus the sum of `m(A) log2 Bel(A)` over the focal sets, in bits."""
-        return self._entropy(self.belief)
+        return entropy(self, self.belief)
 
     def discord(self) -> Bits:
         """Minus the sum of `m(A) log2 d(A)`, in bits, where d(A) is the sum over B of `m(B) |A & B| / |B|`."""
-        return self._entropy(self.pignistic().expectation)
+        return entropy(self, self.pignistic().expectation)
 
     def strife(self) -> Bits:
         """Minus the sum of `m(A) log2 s(A)`, in bits, where s(A) is the sum over B of `m(B) |A & B| / |A|`."""
         contour = self.space.gamble(lambda outcome: self.plausibility({outcome}))
-        return self._entropy(lambda event: Fraction(sum(contour * event), len(event)))
-
-    def _entropy(self, measure: Callable[[Event], Fraction]) -> Bits:
-        self._members()  # mass on the empty set is refused
-        return entropy(self.items(), measure)
+        return entropy(self, lambda event: Fraction(sum(contour * event), len(event)))
 
     def _report(self) -> list[Block]:
         title = f"Mass function on {extent(self.space)} with {markup.count(len(self), 'focal set')}"

@@ -8,7 +8,7 @@ from itertools import product
 from operator import and_
 
 from imprecise.evidence.convolution import conjoin
-from imprecise.evidence.focal_sets import Weighted, collect, common_multiple, remove_empty_set, transferred
+from imprecise.evidence.focal_sets import Weighted, collect, common_multiple, transferred, without_empty_set
 from imprecise.geometry.linear import coprime
 from imprecise.support import check_focal_sets, check_mass_digits, track
 
@@ -18,9 +18,7 @@ def dempster(sources: Sequence[Weighted], size: int) -> Weighted:
 
     Dempster (1967), "Upper and lower probabilities induced by a multivalued mapping".
     """
-    masks, weights = conjoin(sources, size)
-    remove_empty_set(masks, weights)
-    return masks, weights
+    return without_empty_set(conjoin(sources, size))
 
 
 def disjunctive(sources: Sequence[Weighted], size: int) -> Weighted:
