@@ -19,6 +19,7 @@ No table over all pairs of options is kept. Below, the sure 4 dominates the sure
 For the criterion, see Troffaes (2007).
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -57,10 +58,21 @@ class Rankings:
         self._ranks[self._used] = ranks
         self._used += 1
 
-    def best_first(self) -> list[int]:
-        return np.argsort(-self._ranks[0], kind="stable").tolist()
+    def sift(self, first_dominator: Callable[[int, Indices], int | None]) -> tuple[dict[int, int], Indices]:
+        """A dominator for each option that has one, and the maximal options. The function looks among some rivals."""
+        best_first = np.argsort(-self._ranks[0], kind="stable")
+        dominators = {}
+        maximal, count = np.empty_like(best_first), 0
+        for option in track(best_first.tolist(), "Maximality"):
+            dominator = first_dominator(option, self._always_above(option, maximal[:count]))
+            if dominator is None:
+                maximal[count] = option
+                count += 1
+            else:
+                dominators[option] = dominator
+        return dominators, np.sort(maximal[:count])
 
-    def always_above(self, option: int, rivals: Indices) -> Indices:
+    def _always_above(self, option: int, rivals: Indices) -> Indices:
         """The rivals that stand above the option in every ranking: only they can dominate it."""
         start, first = 0, 2 if len(rivals) > FEW_RIVALS else 32
         while start < self._used and len(rivals):
@@ -77,17 +89,11 @@ def dominance_from_bounds(problem: DecisionProblem) -> Dominance:
     rankings = Rankings(len(problem))
     for bounds in (problem.lower, problem.upper):
         rankings.add(ranks_of(np.array(bounds, dtype=object)))
-    dominators = {}
-    maximal, count = np.empty(len(problem), dtype=np.intp), 0
-    for option in track(rankings.best_first(), "Maximality"):
-        for rival in rankings.always_above(option, maximal[:count]).tolist():
-            if problem.lower_advantage(rival, option) > 0:
-                dominators[option] = rival
-                break
-        else:
-            maximal[count] = option
-            count += 1
-    return Dominance(dominators, np.sort(maximal[:count]), {})
+
+    def first_dominator(option: int, rivals: Indices) -> int | None:
+        return next((rival for rival in rivals.tolist() if problem.lower_advantage(rival, option) > 0), None)
+
+    return Dominance(*rankings.sift(first_dominator), {})
 
 
 def maximal_among_few(problem: DecisionProblem, members: Polytope) -> list[int] | None:
@@ -139,13 +145,4 @@ def dominance_from_members(problem: DecisionProblem, members: Polytope) -> Domin
     any_member = members.minimum([0] * members.size)
     assert any_member is not None
     rank_under(any_member.point)
-    dominators = {}
-    maximal, count = np.empty(len(problem), dtype=np.intp), 0
-    for option in track(rankings.best_first(), "Maximality"):
-        dominator = first_dominator(option, rankings.always_above(option, maximal[:count]))
-        if dominator is None:
-            maximal[count] = option
-            count += 1
-        else:
-            dominators[option] = dominator
-    return Dominance(dominators, np.sort(maximal[:count]), best_under)
+    return Dominance(*rankings.sift(first_dominator), best_under)

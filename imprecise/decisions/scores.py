@@ -38,7 +38,7 @@ def hurwicz(problem: DecisionProblem, pessimism: Fraction) -> list[int]:
 
 def interval_dominance(problem: DecisionProblem) -> list[int]:
     def greatest_width(option: int) -> Fraction:
-        """As L(g) - U(f) >= L(g - f) - (U(f) - L(f)), a rival's advantage must exceed the option's imprecision."""
+        """The option's imprecision, which a rival's advantage must exceed: L(g) - U(f) >= L(g - f) - (U(f) - L(f))."""
         gamble, lower, upper = problem.gambles[option], problem.lower[option], problem.upper[option]
         if lower == upper:
             return Fraction(0)  # a precise prevision is precise however it was rounded

@@ -38,8 +38,7 @@ class Tree(Reported, Value, ABC):
         if not pairs:
             raise InputError(f"A {type(self).__name__} needs at least one branch.")
         self.branches = tuple((key, named(f"The branch {key!r:.80}", _read_subtree, then)) for key, then in pairs)
-        sizes = [then._leaves if isinstance(then, Tree) else 1 for _, then in self.branches]
-        self._leaves: int = sum(sizes)
+        self._leaves: int = sum(then._leaves if isinstance(then, Tree) else 1 for _, then in self.branches)
 
     @abstractmethod
     def _caption(self, key: Any) -> str:
@@ -194,15 +193,12 @@ def _read_subtree(then: object) -> object:
         return then
     if then is None:
         raise InputError("None is no payoff; give a number, a gamble, a Decision or a Chance.")
-    if isinstance(then, Mapping | list | tuple) and any(isinstance(x, Tree) for x in _entries(then)):
+    entries = then.values() if isinstance(then, Mapping) else then if isinstance(then, list | tuple) else ()
+    if any(isinstance(entry, Tree) for entry in entries):
         raise InputError("It holds further branches; write Decision({...}) or Chance([...]) around them.")
     if isinstance(then, Number):
         read_number(then)
     return snapshot(then)
-
-
-def _entries(payoffs: Any) -> Iterable[object]:
-    return payoffs.values() if isinstance(payoffs, Mapping) else payoffs
 
 
 def _frozen(item: Any) -> Hashable:
@@ -285,9 +281,9 @@ def _payoff(leaf: Any) -> str:
         return markup.listing([markup.name(f"{markup.label(x)}: {_payoff(y)}") for x, y in leaf.items()], "{}").text
     if isinstance(leaf, Iterable):
         return markup.listing([markup.name(_payoff(payoff)) for payoff in leaf], "()").text
-    return (
-        f"{leaf:.12g}" if isinstance(leaf, float) else text_of(exact(leaf)) if isinstance(leaf, Number) else str(leaf)
-    )
+    if isinstance(leaf, float):
+        return f"{leaf:.12g}"
+    return text_of(exact(leaf)) if isinstance(leaf, Number) else str(leaf)
 
 
 def diagram_of_tree(tree: Tree, taken: Set[Route] | None = None) -> TreeDiagram:

@@ -3,6 +3,7 @@
 Lengths are in points, and the origin is at the top left.
 """
 
+from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ LETTER = 0.6 * FONT  # a generous width
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#888888"
 
 
-def _coordinates(points: list[Point]) -> str:
+def svg_points(points: Iterable[Iterable[float]]) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
@@ -28,7 +29,7 @@ class Stroke(NamedTuple):
 
     def svg(self) -> str:
         look = f'fill="none" stroke="{self.colour}" stroke-width="{self.width}"'
-        return f'<polyline points="{_coordinates(self.points)}" {look}/>'
+        return f'<polyline points="{svg_points(self.points)}" {look}/>'
 
 
 class Arrowhead(NamedTuple):
@@ -38,7 +39,7 @@ class Arrowhead(NamedTuple):
     colour: str = GREY
 
     def svg(self) -> str:
-        return f'<polygon points="{_coordinates(self.points)}" fill="{self.colour}"/>'
+        return f'<polygon points="{svg_points(self.points)}" fill="{self.colour}"/>'
 
 
 class Rectangle(NamedTuple):

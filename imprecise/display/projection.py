@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from imprecise.display import markup
+from imprecise.display.drawing import svg_points
 from imprecise.display.report import Picture, html_text, svg_with_copy
 
 Floats = NDArray[np.float64]
@@ -49,15 +50,11 @@ def thumbnail(labels: Sequence[str], vertices: Sequence[Sequence[Fraction]]) -> 
     corners, side, margin = CORNERS[len(labels)], 130, 30
     width, height = side + 2 * margin, round(corners[:, 1].max() * side) + 10
     page = corners * [side, -side] + [margin, height - 5]
-
-    def path(points: Floats) -> str:
-        return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-
     places = np.array(around(vertices), dtype=float) @ page
     shapes = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
-        f'<polygon points="{path(page)}" fill="none" stroke="#888"/>'
-        f'<polygon points="{path(places)}" fill="#2b8cbe" fill-opacity="0.35" stroke="#2b8cbe" '
+        f'<polygon points="{svg_points(page)}" fill="none" stroke="#888"/>'
+        f'<polygon points="{svg_points(places)}" fill="#2b8cbe" fill-opacity="0.35" stroke="#2b8cbe" '
         f'stroke-width="{2 if len(places) > 2 else 4}" stroke-linejoin="round"/>'
     )
     if len(places) <= MOST_DOTS:

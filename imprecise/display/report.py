@@ -125,7 +125,7 @@ Block = Sentence | Table | Picture
 
 
 def _shown(count: int, most: int, keys: Callable[[], Iterable[int]]) -> list[int | None]:
-    """All positions; or if they are too many the key ones, the last two and the first few, with None for each gap."""
+    """The positions to show. Of too many, these are the key ones, the last two and the first few; None marks a gap."""
     if count <= most:
         return list(range(count))
     kept: set[int] = set()

@@ -10,11 +10,13 @@ import numpy as np
 from scipy import special, stats
 
 from imprecise.errors import InputError
-from imprecise.montecarlo.protocols import Array, Frozen, FrozenDirichlet, FrozenNormal, FrozenStudent, ScipyUnivariate
+from imprecise.montecarlo.evaluation import where_defined
+from imprecise.montecarlo.protocols import Array, Frozen, ScipyUnivariate
 from imprecise.montecarlo.summation import summed_quantile
 from imprecise.support import lazy
 
 TINY = 1e-300
+FAILURES = (ArithmeticError, RuntimeError, ValueError)  # of scipy's numerical methods, far out in a tail
 
 __all__ = ["Array", "Distribution", "Finite", "Independent", "Univariate", "read_distribution", "stats"]
 
@@ -95,7 +97,7 @@ class Univariate(Distribution):
             summed = summed_quantile(partial(_method(self.distribution, "pmf"), **arguments), first, levels)
             if summed is not None:
                 return summed
-        return _where_defined(partial(_method(self.distribution, "ppf", "icdf"), **arguments), levels)
+        return where_defined(partial(_method(self.distribution, "ppf", "icdf"), **arguments), levels, FAILURES)
 
     def _inside(self, draws: Array) -> Array:
         """A far quantile can round to an end of the support, where a logarithm or the density is infinite."""
@@ -121,7 +123,7 @@ class Univariate(Distribution):
             scores = (sample - self.arguments.get("loc", 0)) / scale
             return -0.5 * scores * scores - math.log(scale * math.sqrt(2 * math.pi))
         log_density = _method(self.distribution, "logpmf" if self.discrete[0] else "logpdf")
-        return _where_defined(partial(log_density, **self.arguments), sample)
+        return where_defined(partial(log_density, **self.arguments), sample, FAILURES)
 
     def _is_plain_normal(self) -> bool:
         """The commonest family, for which scipy's checks of the arguments cost more than the formulas."""
@@ -145,22 +147,11 @@ class Univariate(Distribution):
         return ends
 
 
-def _where_defined(method: Callable[[Array], Array], points: Array) -> Array:
-    """scipy's numerical methods can fail far out in a tail. Those points get NaN, and the others their values."""
-    try:
-        with np.errstate(all="ignore"):
-            return np.asarray(method(points))
-    except (ArithmeticError, RuntimeError, ValueError):
-        if len(points) <= 1:
-            return np.full(len(points), np.nan)
-        return np.concatenate([_where_defined(method, half) for half in np.array_split(points, 2)])
-
-
 class Multivariate(Distribution):
-    """One that scipy draws from; subclasses add a quantile transform."""
+    """A multivariate distribution that scipy draws from. Subclasses add a quantile transform of some `width`."""
 
-    def __init__(self, frozen: Frozen) -> None:
-        self.frozen, self.discrete = frozen, (hasattr(frozen, "logpmf"),)
+    def __init__(self, frozen: Frozen, width: int = 0) -> None:
+        self.frozen, self.width, self.discrete = frozen, width, (hasattr(frozen, "logpmf"),) * max(width, 1)
 
     def draw(self, uniforms: Array, rng: np.random.Generator) -> Array:
         if self.width:
@@ -181,31 +172,26 @@ class Multivariate(Distribution):
 
 
 class Normal(Multivariate):
-    frozen: FrozenNormal
-
-    def __init__(self, frozen: FrozenNormal) -> None:
-        super().__init__(frozen)
-        self.width, self.discrete = frozen.dim, (False,) * frozen.dim
+    def __init__(self, frozen: Frozen, mean: Array, covariance: Array) -> None:
+        super().__init__(frozen, len(mean))
+        self.mean, self.covariance = mean, covariance
 
     def quantile(self, uniforms: Array) -> Array:
-        return self.frozen.mean + special.ndtri(uniforms) @ _root(self.frozen.cov)
+        return self.mean + special.ndtri(uniforms) @ _root(self.covariance)
 
 
 class Student(Multivariate):
     """A normal vector over the root of a chi-square variable, which takes the last uniform number."""
 
-    frozen: FrozenStudent
-
-    def __init__(self, frozen: FrozenStudent) -> None:
-        super().__init__(frozen)
-        self.width, self.discrete = frozen.dim + 1, (False,) * (frozen.dim + 1)
+    def __init__(self, frozen: Frozen, location: Array, scatter: Array, df: float) -> None:
+        super().__init__(frozen, len(location) + 1)
+        self.location, self.scatter, self.df = location, scatter, df
 
     def quantile(self, uniforms: Array) -> Array:
-        df = self.frozen.df
-        normal = special.ndtri(uniforms[:, :-1]) @ _root(self.frozen.shape)
-        chi_square = np.maximum(2 * special.gammaincinv(df / 2, uniforms[:, -1:]), TINY)
-        draws = self.frozen.loc + normal * np.sqrt(df / chi_square)
-        return draws[:, 0] if self.frozen.dim == 1 else draws
+        normal = special.ndtri(uniforms[:, :-1]) @ _root(self.scatter)
+        chi_square = np.maximum(2 * special.gammaincinv(self.df / 2, uniforms[:, -1:]), TINY)
+        draws = self.location + normal * np.sqrt(self.df / chi_square)
+        return draws[:, 0] if len(self.location) == 1 else draws
 
 
 def _root(covariance: Array) -> Array:
@@ -215,10 +201,9 @@ def _root(covariance: Array) -> Array:
 
 
 class Dirichlet(Multivariate):
-    def __init__(self, frozen: FrozenDirichlet) -> None:
-        super().__init__(frozen)
-        self.alpha, self.width = frozen.alpha, len(frozen.alpha)
-        self.discrete = (False,) * self.width
+    def __init__(self, frozen: Frozen, alpha: Array) -> None:
+        super().__init__(frozen, len(alpha))
+        self.alpha = alpha
 
     def quantile(self, uniforms: Array) -> Array:
         # A gamma variable with a small shape underflows, so it is taken in logarithms where it is tiny.
@@ -316,9 +301,9 @@ def read_distribution(item: Any) -> Distribution:
     if is_univariate(item):
         return Univariate(item)
     if hasattr(item, "cov_object"):
-        return Normal(item)
+        return Normal(item, item.mean, item.cov)
     if type(item).__name__ == "dirichlet_frozen":
-        return Dirichlet(item)
+        return Dirichlet(item, item.alpha)
     if type(item).__name__ == "multivariate_t_frozen":
-        return Student(item)
+        return Student(item, item.loc, item.shape, item.df)
     return Multivariate(item)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -30,14 +31,18 @@ def evaluate_far(f: Function, sample: Array) -> Array:
 
     Chance would hardly have produced these draws, so a formula or a table that ends before them is no error.
     """
+    return _overflow(where_defined(partial(_call, f), sample, (Exception,)).astype(float))
+
+
+def where_defined(function: Function, points: Array, failures: tuple[type[Exception], ...]) -> Array:
+    """The values of a function, with NaN at the points where it fails in one of these ways. Halving finds them."""
     try:
         with np.errstate(all="ignore"):
-            values = _call(f, sample).astype(float)
-    except Exception:
-        if len(sample) <= 1:
-            return np.full(len(sample), np.nan)
-        return np.concatenate([evaluate_far(f, half) for half in np.array_split(sample, 2)])
-    return _overflow(values)
+            return np.asarray(function(points))
+    except failures:
+        if len(points) <= 1:
+            return np.full(len(points), np.nan)
+        return np.concatenate([where_defined(function, half, failures) for half in np.array_split(points, 2)])
 
 
 def evaluate_mixed(f: Function, ordinary: int, sample: Array) -> Array:

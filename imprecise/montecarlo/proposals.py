@@ -33,12 +33,11 @@ def added_parts(family: IndexedFamily, failed: Sequence[Vector], with_design: bo
 def uncovered(family: IndexedFamily, parts: Sequence[Distribution]) -> list[Vector]:
     """The design points whose members visibly reach where no part does."""
     supports = np.array([part.support for part in parts])
-    found: list[Vector] = []
-    for vector in family.parameters.design:
-        member = family.member(vector)
-        if not (member.has_the_kind_of(parts[0]) and _covers(supports, member)):
-            found.append(vector)
-    return found
+
+    def is_covered(member: Distribution) -> bool:
+        return member.has_the_kind_of(parts[0]) and _covers(supports, member)
+
+    return [vector for vector in family.parameters.design if not is_covered(family.member(vector))]
 
 
 def _covers(supports: Array, member: Distribution) -> bool:

@@ -27,23 +27,6 @@ class Frozen(Protocol):
     def rvs(self, size: int, random_state: np.random.Generator) -> Array: ...
 
 
-class FrozenNormal(Frozen, Protocol):
-    dim: int
-    mean: Array
-    cov: Array
-
-
-class FrozenStudent(Frozen, Protocol):
-    dim: int
-    df: float
-    loc: Array
-    shape: Array
-
-
-class FrozenDirichlet(Frozen, Protocol):
-    alpha: Array
-
-
 class ScipyUnivariate(Protocol):
     """A classic distribution, frozen or not, or one of the newer classes. Their other methods differ by name."""
 

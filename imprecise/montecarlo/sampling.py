@@ -123,19 +123,18 @@ class CentredValues:
     def __init__(self, values: Array, sign: int, centres: Array) -> None:
         self.is_indicator = values.dtype == bool
         self.centres = sign * np.concatenate([centres[1:], centres[:1]]).astype(float)
-        self.infinite_at, self.infinite_values = np.empty(0, int), np.empty(0)
         self.span = float(values.max()) - float(values.min())
         # The quantile transform comes here for every member, so the long array is made once and changed in place.
         self.deviations = values.astype(float)
         if sign < 0:
             np.negative(self.deviations, out=self.deviations)
-        is_finite = None if math.isfinite(self.span) else np.isfinite(values)
-        if is_finite is not None:
+        self.deviations.reshape(-1, REPLICATIONS)[:] -= self.centres
+        self.infinite_at, self.infinite_values = np.empty(0, int), np.empty(0)
+        if not math.isfinite(self.span):
+            is_finite = np.isfinite(values)
             self.span = float(np.ptp(values[is_finite]))
             self.infinite_at = np.flatnonzero(np.isinf(values))
-            self.infinite_values = self.deviations[self.infinite_at]
-        self.deviations.reshape(-1, REPLICATIONS)[:] -= self.centres
-        if is_finite is not None:
+            self.infinite_values = sign * values[self.infinite_at]
             self.deviations[~is_finite] = 0
 
     def means(self, weights: Array, effective_size: float) -> Means:

@@ -77,12 +77,12 @@ def search(sample: Sample, parameters: Parameters, starts: Sequence[Vector] = ()
 def _basins(ranked: list[Vector], parameters: Parameters, spacing: float) -> list[Vector]:
     """The vectors that are the best in their neighbourhoods, among some that are ranked from the best down."""
     points = np.array(ranked) / np.where(parameters.span, parameters.span, 1)
-    basins = []
-    for place, vector in enumerate(ranked):
+
+    def is_best_nearby(place: int) -> bool:
         distances_to_better = abs(points[:place] - points[place]).max(axis=1)
-        if (distances_to_better > 1.5 * spacing).all():
-            basins.append(vector)
-    return basins
+        return bool((distances_to_better > 1.5 * spacing).all())
+
+    return [vector for place, vector in enumerate(ranked) if is_best_nearby(place)]
 
 
 def _neighbours(centre: Vector, step: float, parameters: Parameters, rng: np.random.Generator) -> Sequence[Vector]:

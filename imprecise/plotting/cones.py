@@ -6,12 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import FancyArrowPatch, Polygon
+from matplotlib.patches import FancyArrowPatch, Patch, Polygon
 from matplotlib.ticker import MaxNLocator
 
 from imprecise.assessments import AcceptableGambles
 from imprecise.core import PolytopeModel, read_polytope_model
-from imprecise.credal import CredalSet
 from imprecise.display import Floats, Math, text_of
 from imprecise.errors import InputError
 from imprecise.plotting import style
@@ -64,7 +63,7 @@ def cone(model: PolytopeModel, gamble: GambleLike | None = None, *, ax: Axes | N
     assessed = list(model.gambles) if isinstance(model, AcceptableGambles) else []
     priced = [] if gamble is None else [numeric(read_gamble(space, gamble))]
     shifts = [(f, price) for f in priced for price in model.bounds(f)]
-    members = np.array(CredalSet.of(model).vertices, dtype=float)
+    members = np.array(read_polytope_model(model).vertices, dtype=float)
     loss = _loss(model) if isinstance(model, AcceptableGambles) and not len(members) else []
     points = np.array([*assessed, *priced, *loss, *(f - price for f, price in shifts)], dtype=float)
     reach = 1.35 * (abs(points).max(initial=0) or 1)
@@ -105,8 +104,8 @@ def _draw_plane(ax: Axes, reach: float, names: Sequence[str]) -> None:
         line(0, color=style.GREY, linewidth=0.6)
 
 
-def _draw_cone(ax: Axes, members: Floats, reach: float, is_mirrored: bool) -> Polygon:
-    """Each of its edges is at right angles to a vertex of the credal set. With no members, it is the whole plane."""
+def _draw_cone(ax: Axes, members: Floats, reach: float, is_mirrored: bool) -> Patch:
+    """Each edge of the cone is at right angles to a vertex of the credal set. With none, it is the whole plane."""
     if not len(members):
         corners = FAR * reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     else:
@@ -115,9 +114,7 @@ def _draw_cone(ax: Axes, members: Floats, reach: float, is_mirrored: bool) -> Po
         corners = np.array([edges[1], [0, 0], edges[0], *(edges + FAR * reach)])
         if is_mirrored:
             ax.plot(*-corners[:3].T, color=style.COLOURS[0], linestyle="--", linewidth=0.8)
-    polygon = Polygon(corners, linewidth=1.3, **style.area(0))
-    ax.add_patch(polygon)
-    return polygon
+    return ax.add_patch(Polygon(corners, linewidth=1.3, **style.area(0)))
 
 
 def _draw_prices(ax: Axes, gamble: Gamble, model: PolytopeModel) -> None:
@@ -127,12 +124,8 @@ def _draw_prices(ax: Axes, gamble: Gamble, model: PolytopeModel) -> None:
     sides = [("price", lower, 1)] if lower == upper else [("lower", lower, 1), ("upper", upper, -1)]
     for name, price, way in sides:
         _arrow(ax, gamble, gamble - price, SHIFT)
-        _label(
-            ax,
-            gamble - price,
-            f"{name} {price!r}",
-            side=(way, 0) if gamble.values()[0] > gamble.values()[1] else (2.2, 0.4) if way > 0 else (0, -1),
-        )
+        side = (way, 0) if gamble.values()[0] > gamble.values()[1] else (2.2, 0.4) if way > 0 else (0, -1)
+        _label(ax, gamble - price, f"{name} {price!r}", side)
 
 
 def _arrow(ax: Axes, start: Sequence[float] | Gamble, end: Gamble, colour: str) -> None:

@@ -87,33 +87,22 @@ def _curves(
     every = [curve for group in drawn for curves in group for curve in curves]
     ends = {float(end): end for curve in every for end in (curve.left, curve.right)}
     start, stop = _window(over, symbol, (min(ends), max(ends)), list(ends))
-    if not any(float(curve.left) <= stop and float(curve.right) >= start for curve in every):
+
+    def shown(curves: Sequence[Curve]) -> list[Curve]:
+        return [curve for curve in curves if float(curve.left) <= stop and float(curve.right) >= start]
+
+    if not shown(every):
         raise InputError(f"The range {over} lies outside the domain, {groups[0][0].domain}.")
     entries: list[style.LegendEntry] = []
     for series, (group, name) in enumerate(zip(drawn, names, strict=True)):
-        colour, dashes = style.nth(style.COLOURS, series), style.nth(style.DASHES, series)
         for curves in group:
-            _draw_pieces(
-                ax,
-                [curve for curve in curves if float(curve.left) <= stop and float(curve.right) >= start],
-                start,
-                stop,
-                series,
-            )
-        for below, above in itertools.product(*group) if len(group) == 2 else ():
-            places = _places(
-                max(float(below.left), float(above.left), start), min(float(below.right), float(above.right), stop)
-            )
+            _draw_pieces(ax, shown(curves), start, stop, series)
+        is_band = len(group) == 2
+        for below, above in itertools.product(*group) if is_band else ():
+            places = _places(start, stop, below, above)
             ax.fill_between(places, below.heights(places), above.heights(places), linewidth=0, **style.area(series))
         if name is not None:
-            entries.append(
-                (
-                    Patch(**style.area(series))
-                    if len(group) == 2
-                    else Line2D([], [], color=colour, linestyle=cast(Any, dashes)),
-                    name,
-                )
-            )
+            entries.append((Patch(**style.area(series)) if is_band else Line2D([], [], **_line_look(series)), name))
     if any(start <= float(pole) <= stop for curve in every for pole in curve.poles):
         heights = np.concatenate([line.get_ydata() for line in ax.lines])
         low, high = np.nanquantile(heights, [POLE_SHARE, 1 - POLE_SHARE])
@@ -127,8 +116,14 @@ def _curves(
     return ax
 
 
-def _places(start: float, stop: float) -> Floats:
+def _places(start: float, stop: float, *curves: Curve) -> Floats:
+    """Evenly spaced points of the range, where all the curves are defined."""
+    start, stop = max(start, *(float(x.left) for x in curves)), min(stop, *(float(x.right) for x in curves))
     return np.linspace(start, stop, CURVE_POINTS) if start < stop else np.empty(0)
+
+
+def _line_look(series: int) -> dict[str, Any]:
+    return {"color": style.nth(style.COLOURS, series), "linestyle": style.nth(style.DASHES, series)}
 
 
 def _draw_pieces(ax: Axes, curves: Sequence[Curve], start: float, stop: float, series: int) -> None:
@@ -136,22 +131,15 @@ def _draw_pieces(ax: Axes, curves: Sequence[Curve], start: float, stop: float, s
     colour = style.nth(style.COLOURS, series)
     dots: dict[tuple[float, float], bool] = {}
     for curve in curves:
-        left, right = float(curve.left), float(curve.right)
-        places = _places(max(left, start), min(right, stop))
-        ax.plot(places, curve.heights(places), color=colour, linestyle=style.nth(style.DASHES, series), linewidth=1.6)
-        for place, is_included in ((left, curve.has_left), (right, curve.has_right)):
+        places = _places(start, stop, curve)
+        ax.plot(places, curve.heights(places), linewidth=1.6, **_line_look(series))
+        for place, is_included in ((float(curve.left), curve.has_left), (float(curve.right), curve.has_right)):
             if start <= place <= stop and place not in map(float, curve.poles):
                 dot = place, round(curve.heights(np.array([place]))[0], 9)
                 dots[dot] = dots.get(dot, False) or is_included
     for (place, height), is_included in dots.items():
-        ax.plot(
-            place,
-            height,
-            "o",
-            color=colour,
-            markerfacecolor=colour if is_included else ax.get_facecolor(),
-            markersize=5,
-        )
+        inside = colour if is_included else ax.get_facecolor()
+        ax.plot(place, height, "o", color=colour, markerfacecolor=inside, markersize=5)
 
 
 def _mark_breakpoints(ax: Axes, breakpoints: Mapping[float, Expression], start: float, stop: float) -> None:

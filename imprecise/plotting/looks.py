@@ -40,7 +40,7 @@ def _colour(look: Mapping[str, object], word: str) -> ColorType | None:
 
 
 def read_colour(colour: object) -> str | None:
-    """In hexadecimal."""
+    """A colour in hexadecimal; None stays None."""
     read = _colour({"color": colour}, "color")
     return None if read is None else to_hex(read)
 

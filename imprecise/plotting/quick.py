@@ -10,10 +10,11 @@ from matplotlib.axes import Axes
 
 from imprecise.chains import MarkovChain, Trajectory
 from imprecise.core import ConditioningRule, Model, PolytopeModel, Space, read_model, read_polytope_model
-from imprecise.credal import CredalSet, Named, description_of
+from imprecise.credal import CredalSet
 from imprecise.decisions import Strategy, Tree, diagram_of_strategies, diagram_of_tree
 from imprecise.errors import InputError
 from imprecise.formulas import Band, Formula, ParametricModel
+from imprecise.models.definitions import NamedModel
 from imprecise.networks import CredalNetwork, diagram_of
 from imprecise.plotting.arguments import (
     Drawable,
@@ -175,7 +176,7 @@ def _draw_in_simplex(models: Sequence[Drawable], names: Sequence[str | None], re
     if request.grid:
         canvas.grid(4 if request.grid is True else request.grid)
     # Coordinates would crowd each other, or the ticks of a segment.
-    vertex_count = sum(len(CredalSet.of(shape).vertices) for shape in shapes if isinstance(shape, PolytopeModel))
+    vertex_count = sum(len(shape.vertices) for shape in shapes if isinstance(shape, PolytopeModel))
     is_crowded = (len(shapes) > 1 and vertex_count > MOST_LABELS) or (request.grid and len(shapes[0].space) == 2)
     for shape, name in zip(shapes, names, strict=True):
         canvas.add(shape, name, coordinates=False if is_crowded else None)
@@ -260,10 +261,7 @@ def _has_bounds_alone(item: Drawable) -> bool:
 
 
 def _is_pbox(item: Drawable) -> bool:
-    if not isinstance(item, CredalSet):
-        return False
-    description = description_of(item)
-    return isinstance(description, Named) and description.recipe.name == "pbox"
+    return isinstance(item, NamedModel) and item.name == "pbox"
 
 
 def _with_bounds(items: Sequence[Drawable]) -> list[Model]:

@@ -39,9 +39,7 @@ def draw_rays(scene: Scene, credal: CredalSet, event: Event, rule: ConditioningR
 
 def _draw_fan(scene: Scene, start: Point, face: list[tuple[Fraction, ...]]) -> None:
     """Arrows to points all along the edges of a face, which stand for the vacuous model on it."""
-    ends = set()
-    for one, other in combinations_with_replacement(face, 2):
-        for step in range(FAN_STEPS + 1):
-            ends.add(between(one, other, Fraction(step, FAN_STEPS)))
+    shares = [Fraction(step, FAN_STEPS) for step in range(FAN_STEPS + 1)]
+    ends = {between(one, other, share) for one, other in combinations_with_replacement(face, 2) for share in shares}
     for end in sorted(ends):
         scene.draw(Mark("arrow", [start, end], width=0.6, faint=True))

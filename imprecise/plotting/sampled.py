@@ -17,12 +17,14 @@ SHADING_STEPS = 12  # across a triangle
 Chord = tuple[Gamble, Gamble]
 
 
-def radical_marks(pmf: RadicalPmf, series: int) -> list[Mark]:
-    rounded = [Fraction(float(mass)).limit_denominator(10**4) for mass in pmf]
+def approximate_marks(item: JeffreyImage | RadicalPmf, series: int) -> list[Mark]:
+    if isinstance(item, JeffreyImage):
+        return _image_marks(item, series)
+    rounded = [Fraction(float(mass)).limit_denominator(10**4) for mass in item]
     return [Mark("dots", [rounded], series, width=5.5)]
 
 
-def image_marks(image: JeffreyImage, series: int) -> list[Mark]:
+def _image_marks(image: JeffreyImage, series: int) -> list[Mark]:
     """The chords between the prior's vertices outline the image, and those across each triangle of them shade it."""
     vertices: list[Gamble] = list(image.prior.vertices)
     outline: list[Chord] = list(combinations(vertices[:MOST_VERTICES], 2))

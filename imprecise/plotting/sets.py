@@ -53,27 +53,23 @@ def draw_set(
     scene.sets.append(credal)
     vertices = [vertex.values() for vertex in credal.vertices]
     marks = solid.marks_of(credal, scene.projection, scene.next_series(), dots=coordinates is not False)
-    if height:
-        marks = [mark._replace(points=[(*point, height) for point in mark.points]) for mark in marks]
-    scene.draw(*restyled(marks, look), label=label)
+    surroundings = vertices if len(vertices) > 1 else scene.corners
 
+    def lifted(point: Point) -> Point:
+        return (*point, height) if height else point
+
+    marks = [mark._replace(points=list(map(lifted, mark.points))) for mark in marks]
+    scene.draw(*restyled(marks, look), label=label)
     for point, name in names:
-        outwards = scene.away(point, vertices if len(vertices) > 1 else scene.corners)
-        scene.write((*point, height) if height else point, name, UP if len(scene.space) == 2 else outwards)
+        scene.write(lifted(point), name, UP if len(scene.space) == 2 else scene.away(point, surroundings))
     if coordinates is None and vertex_labels is None:
         are_short = all(x.denominator < LONG_DENOMINATOR for vertex in vertices for x in vertex)
         coordinates = len(vertices) <= MOST_LABELS and are_short
-    if coordinates and len(scene.space) == 2:
-        for vertex in vertices:
+    for vertex in vertices if coordinates else ():
+        if len(scene.space) == 2:
             # The first set is labelled from below, and those that are lifted from above.
             sideways = 0.2 * np.sign(scene.away(vertex, vertices)[0])
-            if height:
-                scene.write_fractions((*vertex, height), vertex, np.array([sideways, 1.0]))
-            else:
-                scene.write_fractions(vertex, vertex, np.array([sideways, -1.0]))
-    elif coordinates:
-        surroundings = vertices if len(vertices) > 1 else scene.corners
-        for vertex in vertices:
-            if vertex not in scene.corners:  # a corner has its outcome's name
-                scene.write_fractions(vertex, vertex, scene.away(vertex, surroundings))
+            scene.write_fractions(lifted(vertex), vertex, np.array([sideways, 1.0 if height else -1.0]))
+        elif vertex not in scene.corners:  # a corner has its outcome's name
+            scene.write_fractions(vertex, vertex, scene.away(vertex, surroundings))
     scene.fit()

@@ -25,7 +25,7 @@ from imprecise.plotting.marks import Mark
 from imprecise.plotting.notebook import show
 from imprecise.plotting.projection import VIEW, View
 from imprecise.plotting.rays import draw_arrow, draw_rays
-from imprecise.plotting.sampled import image_marks, radical_marks
+from imprecise.plotting.sampled import approximate_marks
 from imprecise.plotting.scene import Scene, scene_on
 from imprecise.plotting.sets import VertexLabels, draw_set
 from imprecise.spaces import (
@@ -150,16 +150,13 @@ class Simplex:
         >>> canvas = plotting.Simplex(M.space).add(M, color="grey", ls="--", vertex_labels=["E", "F", None])
         """
         scene = self._scene
-        if vertex_labels is not None and isinstance(model, JeffreyImage | RadicalPmf):
-            raise InputError(f"A {type(model).__name__} has no rational vertices to name; use annotate.")
-        if isinstance(model, JeffreyImage):
-            same_space(self.space, model)
-            scene.draw(*restyled(image_marks(model, scene.next_series()), look), label=label)
-        elif isinstance(model, RadicalPmf):
-            same_space(self.space, model)
-            scene.draw(*restyled(radical_marks(model, scene.next_series()), look), label=label)
-        else:
+        if not isinstance(model, JeffreyImage | RadicalPmf):
             draw_set(scene, self._credal_set(model), label, coordinates, vertex_labels, look)
+            return self
+        if vertex_labels is not None:
+            raise InputError(f"A {type(model).__name__} has no rational vertices to name; use annotate.")
+        same_space(self.space, model)
+        scene.draw(*restyled(approximate_marks(model, scene.next_series()), look), label=label)
         return self
 
     def points(self, pmfs: Iterable[PmfLike], label: Label = None, **look: Unpack[Look]) -> Simplex:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from imprecise.arithmetic import Precision, known_to
 from imprecise.chains import MarkovChain
@@ -18,7 +18,7 @@ from imprecise.spaces import Event, Gamble
 from imprecise.spaces.logic import Variable
 from imprecise.spaces.statements import Statement
 from imprecise.storage.labels import Json, Record, listed
-from imprecise.storage.values import read_event, read_gamble, read_pairs, read_statement
+from imprecise.storage.values import read_event, read_gamble, read_statement
 
 T = TypeVar("T")
 Reader = TypeVar("Reader", bound=Callable[..., Any])
@@ -39,7 +39,7 @@ class Context:
 
     def pairs(self, pairs: Json) -> list[tuple[Event, str]]:
         """Events with their numbers, which are still text."""
-        return cast(list[tuple[Event, str]], read_pairs(self.space, pairs))
+        return [(self.event(labels), number) for labels, number in map(listed, listed(pairs))]
 
     def vector(self, values: Json) -> Gamble:
         return known_to(read_gamble(self.space, values), self.precision)

@@ -1,4 +1,4 @@
-"""Spaces of variables, and formulas in them, as JSON. A formula is a flat list of nodes, and never text to evaluate."""
+"""Spaces of variables, and expressions in them, as JSON. A `formula` field lists nodes, and is no text to evaluate."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -110,12 +110,10 @@ def write_space(space: Outcomes) -> Record:
     return record
 
 
-def has_space(record: Record) -> bool:
-    return "outcomes" in record or "variables" in record
-
-
-def pop_space(record: Record) -> Space:
-    """Take the fields that give a space out of a record."""
+def pop_space(record: Record, default: Space | None = None) -> Space:
+    """Take the fields that give a space out of a record. It needs them unless there is a `default`."""
+    if default is not None and "outcomes" not in record and "variables" not in record:
+        return default
     outcomes, declared = record.pop("outcomes", None), record.pop("variables", None)
     if declared is None:
         return Space(list(map(read_label, listed(outcomes))))

@@ -4,7 +4,7 @@ import json
 
 from imprecise.errors import ConflictError, InputError, SureLossError, TooLargeError
 from imprecise.storage.codec import Savable
-from imprecise.storage.formulas import has_space, pop_space, write_space
+from imprecise.storage.formulas import pop_space, write_space
 from imprecise.storage.labels import Json, Record
 from imprecise.storage.records import NO_SPACE, read_record, space_of, write_record
 
@@ -46,7 +46,7 @@ def read(text: str) -> Savable:
                 f"It has format version {version}, and this release reads up to {VERSION}; upgrade imprecise."
             )
         # Each version only added kinds and fields, so the same codecs read them all.
-        return read_record(pop_space(record) if has_space(record) else NO_SPACE, record)
+        return read_record(pop_space(record, NO_SPACE), record)
     except (InputError, SureLossError, TooLargeError):
         raise
     except (

@@ -86,12 +86,7 @@ def _says_infeasible(lines: list[str]) -> bool:
 
 def _find(pattern: str, lines: list[str]) -> re.Match[str] | None:
     """The match in the last line that starts with the pattern: of an option given twice, lrs obeys the last."""
-    compiled = re.compile(pattern)
-    for line in reversed(lines):
-        match = compiled.match(line)
-        if match:
-            return match
-    return None
+    return next(filter(None, map(re.compile(pattern).match, reversed(lines))), None)
 
 
 def _cut_short(option: str) -> InputError:

@@ -18,7 +18,7 @@ from imprecise.spaces import Outcomes
 from imprecise.spaces.logic import variables_of
 from imprecise.storage import codecs, step_codecs, symbolic_codecs, tree_codec  # noqa: F401 (they register codecs)
 from imprecise.storage.codec import BY_KIND, BY_TYPE, Codec, Context, Savable, codec
-from imprecise.storage.formulas import has_space, pop_space, write_space
+from imprecise.storage.formulas import pop_space, write_space
 from imprecise.storage.labels import Json, Record, fields, listed, read_label, read_precision, write_label
 from imprecise.storage.values import write_number, write_pairs
 from imprecise.support import numbered, track
@@ -43,7 +43,7 @@ def _derivation(context: Context, steps: Json) -> PolytopeModel:
 
     def read_step(step: Json) -> None:
         record = dict(cast(Record, step))
-        space = pop_space(record) if has_space(record) else context.space
+        space = pop_space(record, context.space)
         positions = listed(record.pop("sources", []))
         if not all(type(position) is int and 0 <= position < len(built) for position in positions):
             raise InputError(f"The sources {positions} are not the positions of earlier steps, counted from 0.")
@@ -81,7 +81,7 @@ def _network(context: Context, nodes: Json) -> CredalNetwork:
     def row(space: Space, record: Record) -> object:
         if set(record) == {"value"}:
             return read_label(record["value"])
-        return read_record(pop_space(record) if has_space(record) else space, record)
+        return read_record(pop_space(record, space), record)
 
     def node(name: Name, parents: list[Name], rows: Json) -> Node:
         if not spaces.keys() >= set(parents) or len(listed(rows)) != math.prod(len(spaces[x]) for x in parents):

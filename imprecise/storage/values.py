@@ -61,10 +61,6 @@ def write_pairs(pairs: Iterable[tuple[Event, Rational]]) -> list[Json]:
     return [[write_event(event), write_number(number)] for event, number in pairs]
 
 
-def read_pairs(space: Space, pairs: Json) -> list[tuple[Event, Json]]:
-    return [(read_event(space, labels), number) for labels, number in map(listed, listed(pairs))]
-
-
 def write_statements(statements: Sequence[Statement]) -> list[Record]:
     """Where some were made with computed floats, all that were made with floats say how well they are known."""
     records = list(map(_write_statement, statements))

@@ -64,7 +64,7 @@ def _belief_vertices() -> tuple[Verdict, int]:
     odds = models.constant_odds_ratio(X, [1 / 4] * 4, 0.1)
     events = [set(event) for size in (1, 2, 3) for event in combinations(X, size)]
     on_events = LowerProbability(X, [(event, odds.lower(event)) for event in events])
-    return on_events.is_belief_function(), len(CredalSet.of(on_events).vertices)
+    return on_events.is_belief_function(), len(on_events.vertices)
 
 
 RESULTS = [

@@ -144,7 +144,7 @@ def figure_rules() -> style.Panel:
     """One belief function of our own on four outcomes, conditioned on three of them by each rule."""
     results = {
         "Bayesian rule": spread.condition(kept, rule="bayesian"),
-        "natural and regular extension": CredalSet.of(spread).condition(kept),
+        "natural and regular extension": spread.condition(kept, rule="natural"),
         "Dempster\N{RIGHT SINGLE QUOTATION MARK}s rule": spread.condition(kept, rule="dempster"),
         "geometric rule": spread.condition(kept, rule="geometric"),
     }

@@ -1,6 +1,6 @@
 """Decadt, De Cooman and De Bock: Monte Carlo lower expectations. These checks are statistical, with fixed seeds."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,44 +52,28 @@ def _biases() -> list[float]:
     return list(study().shared.mean(axis=1) - TRUTH)
 
 
+def _separate_samples_do_worse() -> bool:
+    return bool((study().separate.mean(axis=1) < study().shared.mean(axis=1)).all())
+
+
+ours = partial(Result, source=SOURCE, status="ours")
+fetz = partial(Result, source=FETZ, status="printed", tolerance=0.005)
+troffaes = partial(Result, source=TROFFAES, status="printed", tolerance=0.1)
+
 RESULTS = [
     # The paper's claims about the bias are general; the study that they are checked on is ours.
-    Result("Statistical: the bias is negative at each size", lambda: bool(max(_biases()) < 0), True, SOURCE, "ours"),
-    Result(
-        "Statistical: it shrinks from 10 to 300 draws", lambda: _biases() == sorted(_biases()), True, SOURCE, "ours"
-    ),
-    Result("The bias at 300 draws", lambda: _biases()[-1], 0, SOURCE, "ours", 0.02),
-    Result(
-        "Statistical: separate samples do worse",
-        lambda: bool((study().separate.mean(axis=1) < study().shared.mean(axis=1)).all()),
-        True,
-        SOURCE,
-        "ours",
-    ),
-    Result(
+    ours("Statistical: the bias is negative at each size", lambda: bool(max(_biases()) < 0), True),
+    ours("Statistical: it shrinks from 10 to 300 draws", lambda: _biases() == sorted(_biases()), True),
+    ours("The bias at 300 draws", lambda: _biases()[-1], 0, tolerance=0.02),
+    ours("Statistical: separate samples do worse", _separate_samples_do_worse, True),
+    ours(
         "The beam's upper failure probability",
         lambda: upper_expectation(beam_fails, springs, seed=1).value,
         0.221498,
-        SOURCE,
-        "ours",
-        0.005,
+        tolerance=0.005,
     ),
-    Result(
-        "Lower probability of |X| >= 2",
-        lambda: lower_expectation(outside, normals, seed=1).value,
-        0.3173,
-        FETZ,
-        "printed",
-        0.005,
-    ),
-    Result(
-        "Lower Dirichlet expectation",
-        lambda: lower_expectation(weighted, dirichlets, seed=1).value,
-        -0.6,
-        TROFFAES,
-        "printed",
-        0.1,
-    ),
+    fetz("Lower probability of |X| >= 2", lambda: lower_expectation(outside, normals, seed=1).value, 0.3173),
+    troffaes("Lower Dirichlet expectation", lambda: lower_expectation(weighted, dirichlets, seed=1).value, -0.6),
 ]
 
 

@@ -39,7 +39,8 @@ hall_lawry = LowerProbability.from_vector(four, HALL_LAWRY.split(), "size")
 
 GAMBLES = [[0, 1, 0.5], [0, 0.5, 1], [0.15, 0, 1], [1, 0, 0.6], [0.2, 1, 0]]
 PRICES = [0.46, 0.4, 0.25, 0.44, 0.4]
-pentagon = LowerPrevision(Space(["x", "y", "z"]), [P(f) >= price for f, price in zip(GAMBLES, PRICES, strict=True)])
+X = Space(["x", "y", "z"])
+pentagon = LowerPrevision(X, [P(f) >= price for f, price in zip(GAMBLES, PRICES, strict=True)])
 
 
 def _over(denominator: int, *numerators: int) -> list[Fraction]:
@@ -59,23 +60,18 @@ def _imprecise_extremes() -> int:
     return sum(sum(L[x] for x in four) < 1 for L in extreme_lower_probabilities(four, "coherent"))
 
 
+printed = partial(Result, source=SOURCE, status="printed")
+skulj = partial(Result, source=SKULJ, status="printed")
+
 RESULTS = [
     Result("Hartley measure of a segment", segment.hartley, 4 - 2 * symbolic.log2(3), HARTLEY, "printed"),
-    Result("Vertices of four comparisons", lambda: len(comparisons.vertices), 5, SOURCE, "printed"),
-    Result("Their mean", _mean_vertex, _over(60, 31, 13, 13, 3), SOURCE, "printed"),
-    Result(
-        "The Shapley value",
-        lambda: LowerProbability.of(comparisons).shapley(),
-        _over(72, 41, 13, 13, 5),
-        SOURCE,
-        "printed",
-    ),
-    Result(
+    printed("Vertices of four comparisons", lambda: len(comparisons.vertices), 5),
+    printed("Their mean", _mean_vertex, _over(60, 31, 13, 13, 3)),
+    printed("The Shapley value", lambda: LowerProbability.of(comparisons).shapley(), _over(72, 41, 13, 13, 5)),
+    printed(
         "Normalised Banzhaf value of a pari-mutuel model",
         lambda: LowerProbability.of(book).banzhaf(normalise=True),
         _over(409, 35, 61, 313),
-        SOURCE,
-        "printed",
     ),
     Result(
         "Mean gap of the best belief function",
@@ -87,14 +83,8 @@ RESULTS = [
     Result("2-monotone, on 3 outcomes", partial(_extremes, 3, "2-monotone"), 8, IMPROB, "printed"),
     Result("2-monotone, on 4 outcomes", partial(_extremes, 4, "2-monotone"), 41, IMPROB, "printed"),
     Result("Extreme coherent ones on 4 outcomes, other than pmfs", _imprecise_extremes, 398, EXACT_GAMES, "printed"),
-    Result("Five assessments give a pentagon", lambda: len(CredalSet.of(pentagon).edges), 5, SKULJ, "printed"),
-    Result(
-        "It has the vertex (0.4, 0.32, 0.28)",
-        lambda: pentagon.space.pmf([0.4, 0.32, 0.28]) in CredalSet.of(pentagon).vertices,
-        True,
-        SKULJ,
-        "printed",
-    ),
+    skulj("Five assessments give a pentagon", lambda: len(pentagon.edges), 5),
+    skulj("It has the vertex (0.4, 0.32, 0.28)", lambda: X.pmf([0.4, 0.32, 0.28]) in pentagon.vertices, True),
 ]
 
 

@@ -69,7 +69,7 @@ CORRELATIONS = symbolic.symbols("E11 E12 E21 E22")
 
 
 def _local_correlations() -> Expression:
-    """Those that can arise if the results of all four measurements exist at once."""
+    """The correlations that can arise if the results of all four measurements exist at once."""
     a1, a2, b1, b2 = variables(a1=[-1, 1], a2=[-1, 1], b1=[-1, 1], b2=[-1, 1])
     products = [a1 * b1, a1 * b2, a2 * b1, a2 * b2]
     return ParametricModel(a1.space, [P(x) == E for x, E in zip(products, CORRELATIONS, strict=True)]).domain

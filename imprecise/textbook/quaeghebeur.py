@@ -25,7 +25,7 @@ simple_pool = AcceptableGambles(match, [*wiske.gambles, *yoko.gambles])
 empty_pool = AcceptableGambles(match, [])
 
 with_penalties = Space(["be", "jp", "p"])
-embedded = CredalSet.of(empty_pool).map(lambda outcome: outcome, with_penalties)
+embedded = empty_pool.map(lambda outcome: outcome, with_penalties)
 empty_uniform = pool(embedded, with_penalties.pmf([1 / 3, 1 / 3, 1 / 3]))
 not_belgium = with_penalties.event({"jp", "p"})
 
@@ -85,8 +85,8 @@ RESULTS = [
     derived("3.3.3 its natural extension to (-4, 1)", partial(_yoko_price.lower, [-4, 1]), 0),
     *(ours(f"3.3.4 {name}, of 729 pairs", partial(_pairs_with, rule), 729) for name, rule in PROPERTIES.items()),
     printed("3.4.1 Yoko Tsuno, lower jp", partial(yoko.lower, "jp"), "4/5"),
-    printed("3.4.1 her extreme points", lambda: CredalSet.of(_yoko_price).vertices, [(0, 1), ("1/5", "4/5")]),
-    derived("3.4.1 the simple pool's set is empty", lambda: CredalSet.of(simple_pool).is_empty, True),
+    printed("3.4.1 her extreme points", lambda: _yoko_price.vertices, [(0, 1), ("1/5", "4/5")]),
+    derived("3.4.1 the simple pool's set is empty", lambda: simple_pool.is_empty, True),
     ours(
         "3.4.1 coherent, no pmf tight for all",
         lambda: (_interval.is_coherent(), len(set(_interval.is_coherent().witness.layers))),
