@@ -257,8 +257,8 @@ def _pbox_core(bounds: Bounds) -> RandomIntervalCore:
 
 
 def _wider_pbox(bounds: Bounds, error: Fraction, further: Fraction) -> list[Bounds]:
-    wider = bounds.widened(error, further).capped()
-    return [wider._replace(lower=[*wider.lower[:-1], wider.scale])]
+    lower, upper, scale, _ = bounds.widened(error, further)
+    return [Bounds([*lower[:-1], scale], [min(x, scale) for x in upper], scale)]
 
 
 PBOX = Definition(

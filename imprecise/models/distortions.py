@@ -221,6 +221,8 @@ def vertical_barrier(space: Space, p: PmfLike, a: NumberLike, b: NumberLike, *, 
 
     References
     ----------
+    Corsato, Pelessoni and Vicig (2019), definition 2.3, for the range and 2-monotonicity.
+
     Miranda, Pelessoni and Vicig (2023).
 
     Examples

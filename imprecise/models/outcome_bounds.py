@@ -78,10 +78,6 @@ class Bounds(NamedTuple):
         upper = [x * (unit + share) for x, share in zip(self.upper, shares[size:], strict=True)]
         return Bounds(lower, upper, self.scale * unit, self.rigid)
 
-    def capped(self) -> "Bounds":
-        """The bounds with each upper one cut off at 1."""
-        return self._replace(upper=[min(x, self.scale) for x in self.upper])
-
     def lowers(self) -> tuple[Rational, ...]:
         return tuple(Rational(x, self.scale) for x in self.lower)
 

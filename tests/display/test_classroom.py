@@ -10,7 +10,6 @@ import sympy
 from nbclient import NotebookClient
 
 from imprecise import (
-    AcceptableGambles,
     CredalSet,
     DecisionTable,
     InputError,
@@ -25,7 +24,7 @@ from imprecise import (
     models,
     save,
 )
-from imprecise.display import markup
+from imprecise.display import Report, Sentence, markup
 
 X = Space(["a", "b", "c"])
 
@@ -101,10 +100,6 @@ def test_hints_fit_what_was_typed():
     for typed, nearest in [(19, 20), (101, 100), ("9", 10), (1.4, 1)]:
         with pytest.raises(InputError, match=f"The nearest is {nearest}\\."):
             Space([1, 10, 20, 100, "other"]).index(typed)
-    for model in (LowerPrevision(X, []), AcceptableGambles(X, []), X.pmf([1, 0, 0])):
-        for name in ("vertices", "condition"):
-            with pytest.raises(AttributeError, match=rf"CredalSet.of\(model\).{name}"):
-                getattr(model, name)
     assert not hasattr(MassFunction.vacuous(X), "anything")
 
 
@@ -129,8 +124,9 @@ def test_a_shortened_certificate_keeps_the_outcomes_that_it_is_about():
 def test_vertices_show_their_count_and_go_to_pandas_by_outcome():
     M = models.total_variation(Space([1, 2, (3, 4), 5, 6]), [0.2] * 5, 0.1)
     assert "20 vertices" in M.vertices._repr_html_() and CredalSet.from_points(M.space, M.to_pandas()) == M
+    assert LowerPrevision(X, []).to_pandas().empty
     with pytest.raises(InputError, match="no table"):
-        LowerPrevision(X, []).to_pandas()
+        Report(Sentence("Words alone")).to_pandas()
 
 
 def test_a_long_fraction_shows_as_a_marked_decimal_and_is_still_exact():

@@ -10,7 +10,7 @@ from typing import Any, Literal, cast
 
 from imprecise.arithmetic import EXACT, Precision, known_to, symbolic
 from imprecise.core import Space, read_space
-from imprecise.credal import CredalSet, NamedClosedForm, NamedStatements, Parameter, Recipe, Statements
+from imprecise.credal import CredalSet, Named, NamedClosedForm, NamedStatements, Parameter, Recipe, Statements
 from imprecise.errors import InputError, TooLargeError
 from imprecise.formulas import ParametricFamily
 from imprecise.geometry.polytopes import ClosedForm
@@ -29,7 +29,7 @@ MOST_OUTCOMES_FOR_EVENTS = 12  # whose 4,094 statements with symbols take some s
 
 @dataclass(frozen=True)
 class Definition:
-    """All that defines a named model. CONTRIBUTING.md has a worked example.
+    """The record that defines a named model. CONTRIBUTING.md has a worked example.
 
     Attributes
     ----------
@@ -98,8 +98,7 @@ class Definition:
         for kind in self.parameters:
             reading, own_precision = kind.read(space, given)
             readings.append(reading)
-            if own_precision is not precision:
-                precision = own_precision if precision is EXACT else max(precision, own_precision)
+            precision = max(precision, own_precision)
         if self.range:
             _check_range(self.range, self._by_name(readings), precision)
         return self.from_readings(space, readings, precision)
@@ -108,11 +107,19 @@ class Definition:
 
     def from_readings(self, space: Space, readings: Sequence[Any], precision: Precision) -> NamedModel:
         """The numeric model, from what each kind has read."""
-        if self.closed_form:
-            return NamedModel(self._in_closed_form(space, readings, precision))
+        return NamedModel(self._description(space, readings, precision))
+
+    def _description(self, space: Space, readings: Sequence[Any], precision: Precision) -> Named:
         recipe = Recipe(self.name, partial(self._by_name, readings), precision)
-        stated = CredalSet.from_statements(space, self._written(space, readings, precision))  # refuses a conditional
-        return NamedModel(NamedStatements(space, stated.statements, recipe))
+        statements = partial(self._written, space, readings, precision)
+        if not self.closed_form:
+            stated = CredalSet.from_statements(space, statements())  # refuses a conditional
+            return NamedStatements(space, stated.statements, recipe)
+        write = None if self.statement_for_each == "event" else statements
+        count = len(space) * (len(space) if self.statement_for_each == "pair" else 2)
+        widen = partial(self._widened, space, readings, precision) if self.widen else None
+        has_centre = isinstance(self.parameters[0], Centre)
+        return NamedClosedForm(space, self.closed_form(*readings), recipe, write, count, widen, has_centre)
 
     def _by_name(self, readings: Sequence[Any]) -> dict[str, Parameter]:
         return {
@@ -128,20 +135,9 @@ class Definition:
         exact = self.exact_statements(*readings) if self.exact_statements else ()
         return tuple(each if k in exact else with_precision(each, precision) for k, each in enumerate(statements))
 
-    def _in_closed_form(self, space: Space, readings: Sequence[Any], precision: Precision) -> NamedClosedForm:
-        assert self.closed_form
-        recipe = Recipe(self.name, partial(self._by_name, readings), precision)
-        write = None if self.statement_for_each == "event" else partial(self._written, space, readings, precision)
-        count = len(space) * (len(space) if self.statement_for_each == "pair" else 2)
-        widen = partial(self._widened, space, readings, precision) if self.widen else None
-        has_centre = isinstance(self.parameters[0], Centre)
-        return NamedClosedForm(space, self.closed_form(*readings), recipe, write, count, widen, has_centre)
-
-    def _widened(
-        self, space: Space, readings: Sequence[Any], precision: Precision, further: Fraction
-    ) -> NamedClosedForm:
+    def _widened(self, space: Space, readings: Sequence[Any], precision: Precision, further: Fraction) -> Named:
         assert self.widen
-        return self._in_closed_form(space, self.widen(*readings, precision.error, further), precision)
+        return self._description(space, self.widen(*readings, precision.error, further), precision)
 
     # Symbols.
 

@@ -157,14 +157,13 @@ def holds_symbols(argument: Any) -> bool:
     """Whether an argument is an expression with symbols, or a collection that has one."""
     if type(argument) in PLAIN_TYPES:
         return False
-    if type(argument) is not list:
-        if isinstance(argument, Subject):
-            return isinstance(argument, Gamble) and has_symbols(argument)
-        if not hasattr(argument, "__len__") or getattr(argument, "ndim", 1) != 1:
-            return symbolic.has_free_symbols(argument)
-        if getattr(argument, "dtype", object) != object:  # noqa: E721
-            return False
-        if isinstance(argument, Mapping):
-            argument = argument.values()
+    if isinstance(argument, Subject):
+        return isinstance(argument, Gamble) and has_symbols(argument)
+    if not hasattr(argument, "__len__") or getattr(argument, "ndim", 1) != 1:
+        return symbolic.has_free_symbols(argument)
+    if getattr(argument, "dtype", object) != object:  # noqa: E721
+        return False
+    if isinstance(argument, Mapping):
+        argument = argument.values()
     types = set(map(type, argument)) - PLAIN_TYPES  # on a long list, far quicker than asking each entry
     return any(hasattr(each, "free_symbols") for each in types) and any(map(symbolic.has_free_symbols, argument))
