@@ -18,7 +18,8 @@ Fraction(1, 4)
 
 import itertools
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,7 +62,11 @@ class LiftedProgram:
 
     def add_row(self, *pairs: tuple[int, list[int]]) -> None:
         """Require that a sum of coefficients times coordinates is not negative."""
-        self._rows.append(_terms(pairs))
+        terms: Terms = defaultdict(int)
+        for coefficient, columns in pairs:
+            for column in columns if coefficient else ():
+                terms[column] += coefficient
+        self._rows.append(terms)
         self._owners.append(self.owner)
         self._program = None
 
@@ -141,14 +146,6 @@ class LiftedProgram:
         # An owner's extra columns are its own, so its rows add up to at most zero on them.
         by_owner = (np.arange(count)[:, None] == self._owners[:count_of_rows]) * integers(multipliers)
         return product(by_owner, program.rows[:, : self.size]).tolist(), optimum.scale if optimum else 1
-
-
-def _terms(pairs: Iterable[tuple[int, list[int]]]) -> Terms:
-    terms: Terms = {}
-    for coefficient, columns in pairs:
-        for column in columns if coefficient else ():
-            terms[column] = terms.get(column, 0) + coefficient
-    return terms
 
 
 def value_at(x: Coordinates, solution: Row) -> list[int]:

@@ -94,12 +94,7 @@ class System:
 
     def combination(self, multipliers: Row) -> list[int]:
         """The sum of the rows, each times its multiplier."""
-        if self.count < 4 * self.size:
-            return algebra.entries(algebra.column(multipliers).transpose() * self.flint)
-        used = [index for index, multiplier in enumerate(multipliers) if multiplier]  # at most one for each column
-        return algebra.entries(
-            algebra.column([multipliers[k] for k in used]).transpose() * algebra.to_flint(self.rows[used])
-        )
+        return algebra.entries(algebra.column(multipliers).transpose() * self.flint)
 
 
 class Basis:

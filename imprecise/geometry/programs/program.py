@@ -64,11 +64,7 @@ class Program:
         if self.cells <= CDDLIB_ALONE and cddlib.can_read(self.rows, cost, weight):
             return cddlib.minimise(self.rows, cost, weight)
         basis = self._proposal(cost, weight)
-        if basis is not None:
-            optimum = basis.optimum(cost)
-            if optimum is not None:
-                return optimum
-        elif self.refute(weight) is not None:
+        if basis is None and self.refute(weight) is not None:
             return None
         return self._finish(basis, cost, weight)
 
@@ -148,9 +144,7 @@ class Program:
         cost = [0] * len(weight) + [1]
         weight = [*weight, 0]
         basis = elastic._proposal(cost, weight) if elastic.cells > CDDLIB_ALONE else None
-        optimum = basis.optimum(cost) if basis else None
-        if optimum is None:
-            optimum = elastic._finish(basis, cost, weight)
+        optimum = elastic._finish(basis, cost, weight)
         assert optimum is not None
         return optimum.multipliers if optimum.value else None
 
@@ -158,10 +152,7 @@ class Program:
         """The basis that HiGHS takes to be optimal, if it finds one and that is a basis in exact arithmetic too."""
         with self._lock:
             proposal = self._proposer.propose(cost, weight)
-        if proposal is None:
-            return None
-        columns, tight = proposal
-        return self._exact_basis(weight, columns.tolist(), tight.tolist())
+        return None if proposal is None else self._exact_basis(weight, *(places.tolist() for places in proposal))
 
     def _exact_basis(self, weight: Row, columns: list[int], tight: list[int]) -> Basis | None:
         if len(columns) != len(tight) + 1:
@@ -174,7 +165,9 @@ class Program:
         return basis
 
     def _finish(self, basis: Basis | None, cost: Row, weight: Row) -> Optimum | None:
-        """Solve in exact arithmetic alone; the pivots start from `basis` if there is one."""
+        """The optimum at a proposed basis, if that is proved. Otherwise exact arithmetic finds it, from that basis."""
+        if basis and (optimum := basis.optimum(cost)):
+            return optimum
         if self.cells <= CDDLIB_FINISHES and cddlib.can_read(self.rows, cost, weight):
             return cddlib.minimise(self.rows, cost, weight)
         optimal = optimal_basis(basis or corner(self._system, cost, weight), cost)
