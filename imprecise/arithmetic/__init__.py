@@ -1,13 +1,13 @@
 """Reading and printing numbers, sums of radicals, and the bridge to sympy."""
 
 from imprecise.arithmetic import floats, formatting, surds, symbolic, vectors
+from imprecise.arithmetic.divisors import coprime_base, without
 from imprecise.arithmetic.floats import Float
 from imprecise.arithmetic.numerals import MAX_DIGITS, NumberLike, as_float
 from imprecise.arithmetic.precision import (
     DOUBLE,
     EXACT,
     HALF,
-    SINGLE,
     Precision,
     Rounded,
     known_to,
@@ -44,7 +44,6 @@ __all__ = [
     "EXACT",
     "HALF",
     "MAX_DIGITS",
-    "SINGLE",
     "TOTAL_TOLERANCE",
     "Expression",
     "Float",
@@ -55,6 +54,7 @@ __all__ = [
     "Rounded",
     "Surd",
     "as_float",
+    "coprime_base",
     "exact",
     "floats",
     "formatting",
@@ -79,4 +79,5 @@ __all__ = [
     "total_precision",
     "tree_of",
     "vectors",
+    "without",
 ]

@@ -4,12 +4,12 @@ Over bases that are pairwise coprime and are no perfect powers, products with di
 [0, 1) are linearly independent over the rationals. So two sums in that form are equal only if their terms are.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from imprecise.arithmetic import symbolic
+from imprecise.arithmetic.divisors import coprime_base, without
 from imprecise.errors import TooLargeError
 
 Radical = tuple[tuple[int, Fraction], ...]  # bases with their exponents
@@ -46,8 +46,7 @@ def product(powers: Iterable[tuple[int, Fraction]]) -> Surd:
     used = [(base, exponent) for base, exponent in powers if exponent]
     if any(base == 0 for base, _ in used):
         return {}
-    radical, coefficient = _term(used, Fraction(1))
-    return {radical: coefficient}
+    return collect([_term(used, Fraction(1))])
 
 
 def combine(pairs: Iterable[tuple[Surd, Fraction | int]]) -> Surd:
@@ -61,44 +60,11 @@ def multiply(first: Surd, second: Surd) -> Surd:
     return collect(_term(a + b, x * y) for a, x in first.items() for b, y in second.items())
 
 
-def _coprime_bases(numbers: Iterable[int]) -> list[int]:
-    """Pairwise coprime integers, none a perfect power, of whose powers each number is a product.
-
-    Only greatest common divisors are taken, since the numbers may be far too long to factor.
-    """
-    bases: list[int] = []
-    waiting = sorted(set(numbers), reverse=True)
-    while waiting:
-        number = waiting.pop()
-        for base in bases:
-            while number % base == 0:
-                number //= base
-            common = math.gcd(number, base)
-            if common > 1:  # both split, and their parts are looked at again
-                bases.remove(base)
-                waiting += [number // common, base // common, common]
-                break
-        else:
-            if number > 1:
-                bases.append(symbolic.least_root(number))
-    return bases
-
-
-def _factors(number: int, bases: Sequence[int]) -> list[int]:
-    """The bases whose product is the number, with repeats."""
-    factors = []
-    for base in bases:
-        while number % base == 0:
-            number //= base
-            factors.append(base)
-    return factors
-
-
 def canonical(surds: Sequence[Surd]) -> list[Surd]:
-    """The same numbers over common bases, in the form in which equal numbers are equal dicts."""
+    """Surds over common bases, in the form in which equal numbers are equal dicts."""
     numbers = {base for surd in surds for radical in surd for base, _ in radical}
-    bases = _coprime_bases(numbers)
-    factors = {number: _factors(number, bases) for number in numbers}
+    bases = list(map(symbolic.least_root, coprime_base(numbers)))
+    factors = {number: [base for base in bases for _ in range(without(number, base)[1])] for number in numbers}
     rewritten = []
     for surd in surds:
         terms = []

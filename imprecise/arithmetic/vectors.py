@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, compress
-from operator import methodcaller
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +26,6 @@ from imprecise.errors import InputError
 
 TOTAL_TOLERANCE = Fraction(1, 10**6)  # float masses this close to a total of one are rescaled
 BILLION = 10**9
-LONG_VECTOR = 50  # past it, checking the types of all its fractions at once repays the further pass
 _EXACT_KINDS = {int, Fraction, Rational, str}
 
 
@@ -67,10 +65,6 @@ def read_numbers(values: Sequence[object]) -> Numbers:
     kinds = set(map(type, values))
     if kinds == {int}:
         return Numbers(list(values), 1)  # type: ignore[arg-type]
-    if len(values) > LONG_VECTOR and kinds <= {int, Fraction, Rational}:
-        ratios = list(map(methodcaller("as_integer_ratio"), values))
-        if {int}.issuperset(map(type, chain.from_iterable(ratios))):  # a `Fraction` may hold numpy's integers
-            return Numbers(*_over_one_denominator(ratios))
     if kinds <= _EXACT_KINDS:
         return Numbers(*_over_one_denominator(list(map(ratio, values))))
     if kinds <= {float, int} and (row := _billionths(values)) is not None:
@@ -142,7 +136,7 @@ def read_masses(
     """Read non-negative numbers that total one, or are rescaled to, as coprime integers over their sum."""
     row, precision = _billionths(values) if values and type(values[0]) is float else None, TYPED
     if row is None and (computed := floats.computed_masses(values)) is not None:
-        row, precision = computed, DOUBLE
+        row, precision = _over_one_denominator(computed)[0], DOUBLE
     elif row is None or sum(row) != BILLION or min(row) < 0:
         numbers = read_amounts(values, name, what)
         if numbers.precision is EXACT and sum(numbers.row) == numbers.scale:

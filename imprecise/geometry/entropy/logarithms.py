@@ -7,14 +7,14 @@ matter of arithmetic, since the logarithms of pairwise coprime integers are line
 (0, 1)
 """
 
-import math
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from imprecise.arithmetic import coprime_base, without
 from imprecise.geometry.linear import Row
 
 if TYPE_CHECKING:  # elsewhere it is imported on first use
@@ -67,11 +67,8 @@ def scaled_logarithm(number: int, bits: int) -> int:
 
 def combined(*terms: tuple[int, LogSum]) -> LogSum:
     """The linear combination of sums of logarithms, each given after its factor."""
-    total: dict[int, int] = defaultdict(int)
-    for factor, logarithms in terms:
-        for number, coefficient in logarithms.items():
-            total[number] += factor * coefficient
-    return total
+    weights = [factor * coefficient for factor, logarithms in terms for coefficient in logarithms.values()]
+    return weighted(weights, [number for _, logarithms in terms for number in logarithms])
 
 
 def weighted(weights: Row, numbers: Row) -> LogSum:
@@ -91,32 +88,6 @@ def entropy(point: Row) -> LogSum:
 
 def value(logarithms: LogSum, ball: "type[arb]") -> "arb":
     return sum((ball(number).log() * coefficient for number, coefficient in logarithms.items()), ball(0))
-
-
-def coprime_base(numbers: Iterable[int]) -> list[int]:
-    """Pairwise coprime integers above 1, of whose powers each number is a product. This needs no factoring."""
-    base: list[int] = []
-    waiting = list(set(numbers))
-    while waiting:
-        number = waiting.pop()
-        if number == 1:
-            continue
-        for place, other in enumerate(base):
-            if (common := math.gcd(number, other)) > 1:
-                del base[place]
-                waiting += [common, without(number, common)[0], without(other, common)[0]]
-                break
-        else:
-            base.append(number)
-    return base
-
-
-def without(number: int, factor: int) -> tuple[int, int]:
-    """What is left when a factor has been divided out as often as it goes, and how often that is."""
-    exponent = 0
-    while number % factor == 0:
-        number, exponent = number // factor, exponent + 1
-    return number, exponent
 
 
 def _is_zero(logarithms: LogSum) -> bool:

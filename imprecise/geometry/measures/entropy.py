@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imprecise.arithmetic import coprime_base, without
 from imprecise.geometry.entropy import BallArithmetic, FloatArithmetic, best_mixture, logarithms
 from imprecise.geometry.linear import Row, algebra, coprime, distinct, dot, integers, product, totals, unit
 from imprecise.geometry.measures.core_entropy import candidate_minimisers, known_maximiser
@@ -157,7 +158,7 @@ def _is_greatest(polytope: Polytope, point: Row) -> bool:
 
 def _costs_around_logarithm(numbers: Row) -> Iterator[Row]:
     """Integer gambles with log(numbers) in their cone, very near it, and in each rational subspace that holds it."""
-    exponents = [[logarithms.without(x, factor)[1] for x in numbers] for factor in logarithms.coprime_base(numbers)]
+    exponents = [[without(x, factor)[1] for x in numbers] for factor in coprime_base(numbers)]
     if not exponents:
         return
     basis, bits = algebra.echelon(integers(exponents)), 64 + 2 * max(numbers).bit_length()

@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 
 from imprecise.geometry.enumeration import adjacency, incidence
-from imprecise.geometry.linear import Matrix, Row, algebra, coprime, totals, unit
+from imprecise.geometry.linear import Matrix, Row, algebra, coprime, dot, totals, unit
 from imprecise.geometry.polytopes import Polytope, sorted_vertices, span
 from imprecise.geometry.set_functions import subsets
 from imprecise.support import check_faces, track
@@ -101,14 +101,14 @@ class Triangulation:
                 if base is None:
                     base = known[vertices] = _Face(vertices, cut_by, touching)
                     faces.append(base)
-                height = self._fraction(sum(map(int.__mul__, self._rows[constraint], point)), self._totals[apex])
+                height = self._fraction(dot(self._rows[constraint], point), self._totals[apex])
                 if base.cut_by != cut_by:
                     height *= self._fraction(self._gram(base.cut_by, base.cut_by), self._gram(cut_by, base.cut_by))
                 face.pyramids.append((height, base))
         return faces
 
     def _facets(self, face: _Face) -> dict[int, int]:
-        """The vertices of each of its facets, with a constraint that cuts it out. They are its largest proper faces."""
+        """The vertices of each facet, or largest proper face, of a face, with a constraint that cuts it out."""
         faces = {face.vertices & self._masks[constraint]: constraint for constraint in face.touching}
         faces.pop(0, None), faces.pop(face.vertices, None)
         if not face.cut_by:
