@@ -1,7 +1,7 @@
 """Limits, progress, caching and size thresholds: what every layer needs, and no mathematics."""
 
 from imprecise.support import thresholds
-from imprecise.support.caching import Cached, Memo, lazy
+from imprecise.support.caching import Cached, Memo, is_computed, lazy
 from imprecise.support.graphs import Task, flat_pickle, numbered, post_order, run
 from imprecise.support.keywords import explains_keywords
 from imprecise.support.progress import track
@@ -55,6 +55,7 @@ __all__ = [
     "check_visits",
     "explains_keywords",
     "flat_pickle",
+    "is_computed",
     "lazy",
     "limits",
     "numbered",

@@ -23,16 +23,16 @@ class lazy(Generic[T]):
         return value
 
 
+def is_computed(instance: object, name: str) -> bool:
+    """Whether a `lazy` attribute has its value already."""
+    return name in vars(instance)
+
+
 class Cached:
     """A base for objects with `lazy` attributes."""
 
     def __getstate__(self) -> dict[str, object]:
-        state = {}
-        for name, value in vars(self).items():
-            is_lazy = isinstance(getattr(type(self), name, None), lazy)
-            if not is_lazy:
-                state[name] = value
-        return state
+        return {name: x for name, x in vars(self).items() if not isinstance(getattr(type(self), name, None), lazy)}
 
 
 class Memo(dict[Hashable, T]):

@@ -23,7 +23,7 @@ class Limits:
     mass_digits : int
         Caps the length of the masses under the rules that multiply it at each step.
     assignments : int
-        Caps the entries of the tables with which formulas are solved, on a space that is not listed.
+        Caps the entries of the tables with which expressions are solved, on a space that is not listed.
     branches : int
         Caps the subproblems in the search for one bound of a credal network.
     pieces : int

@@ -14,7 +14,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from imprecise.geometry.linear.matrices import Indices, Matrix, Row, integers, times
+from imprecise.geometry.linear.matrices import Indices, Matrix, Row, integers, scatter, times
 from imprecise.support import Cached, lazy
 
 
@@ -80,9 +80,7 @@ class Transfer(Cached):
 
     def _move(self, vectors: Matrix, starts: Indices, ends: Indices, size: int) -> Matrix:
         amounts = times(vectors[:, starts], self.weights, max(self.size, self.target_size))
-        sums = np.zeros((len(vectors), size), dtype=amounts.dtype)
-        np.add.at(sums.T, ends, amounts.T)
-        return sums
+        return np.ascontiguousarray(scatter(ends, amounts.T, size).T)
 
     def entries(self) -> list[tuple[int, int, int]]:
         """Each source with its target and its weight."""

@@ -30,7 +30,7 @@ from imprecise.geometry.polytopes.descriptions import has_vertices, minimum_over
 from imprecise.geometry.polytopes.polytope import UNKNOWN, Member, Polytope, Solution
 from imprecise.geometry.polytopes.proofs import ProofStep
 from imprecise.geometry.polytopes.ratio import Dinkelbach
-from imprecise.support import Task, check_visits, flat_pickle, lazy, post_order, run, thresholds, track
+from imprecise.support import Task, check_visits, flat_pickle, is_computed, lazy, post_order, run, thresholds, track
 
 Inclusion = tuple[Polytope, Polytope]  # of the first in the second
 
@@ -138,7 +138,7 @@ class Derived(Polytope, ProofStep):
         return (yield query.iterate(self, cost, weight or [1] * self.size))
 
     def minimum(self, cost: Row, weight: Row | None = None) -> Optimum | None:
-        if self.listed.points is not None:
+        if is_computed(self, "points"):
             return minimum_over_points(self, cost, weight)
         found = run(self.solve(cost, weight, Query(keeps_origins=False)), "Bound")
         return found and Optimum(found.value, found.member.point)
@@ -169,14 +169,8 @@ class Derived(Polytope, ProofStep):
             _ = step.vertices
         return self._combine_points()
 
-    @property
-    def vertices(self) -> Matrix:
-        if self.listed.vertices is None:
-            self.listed.vertices = self._find_vertices()
-        return self.listed.vertices
-
     def _find_vertices(self) -> Matrix:
-        return self.points if self.points_are_extreme and not self._lists_by_oracle else extreme_points(self.points)
+        return extreme_points(self.points) if self._lists_by_oracle else super()._find_vertices()
 
     def support_within(self, allowed: Flags) -> Flags:
         return run(Query().support(self, allowed), "Support")

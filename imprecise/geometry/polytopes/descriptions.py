@@ -23,7 +23,7 @@ import numpy as np
 from imprecise.geometry.enumeration import Envelope, adjacency, conversion, incidence, irredundant, probing
 from imprecise.geometry.linear import Flags, Matrix, Optimum, Row, algebra, distinct_rays, in_order, matrix, unit
 from imprecise.geometry.polytopes.ratio import least_ratio
-from imprecise.support import thresholds
+from imprecise.support import is_computed, thresholds
 
 if TYPE_CHECKING:
     from imprecise.geometry.polytopes.polytope import Polytope
@@ -31,19 +31,16 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True)
 class Listed:
-    """The descriptions of a polytope that have been worked out so far."""
+    """What the functions below have worked out for a polytope so far."""
 
-    points: Matrix | None = None
     envelope: Envelope | None = None
-    vertices: Matrix | None = None
     sorted_vertices: Matrix | None = None
-    facets: Matrix | None = None
     span: Matrix | None = None
     supports: dict[bytes, Flags] = field(default_factory=dict)  # by the outcomes allowed
 
 
 def has_vertices(polytope: Polytope) -> bool:
-    return polytope.listed.vertices is not None
+    return is_computed(polytope, "vertices")
 
 
 def is_listable(polytope: Polytope) -> bool:

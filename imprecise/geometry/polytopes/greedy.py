@@ -75,8 +75,8 @@ class Core(ClosedForm):
         return np.array(upper, dtype=bool)
 
     @abstractmethod
-    def widened(self, error: Fraction) -> "Core | None":
-        """A core of the same kind that contains all pmfs within a relative error of this one, if there is one."""
+    def widened(self, error: Fraction) -> "Core":
+        """A core of the same kind that contains all pmfs within a relative error of this one."""
 
     def competing_outcomes(self, top: Flags, free: Flags) -> Flags:
         """Some of the free outcomes, which compete for mass with none of the others once `top` is served."""

@@ -88,6 +88,5 @@ class Neighbourhood(Derived):
 
 
 def with_relative_error(polytope: Polytope, error: Fraction) -> Polytope:
-    """A polytope that contains all pmfs within a relative error of this one. A core stays a core where it can."""
-    core = polytope.widened(error) if isinstance(polytope, Core) else None
-    return core or Neighbourhood(polytope, error)
+    """A polytope that contains all pmfs within a relative error of this one. A core stays a core."""
+    return polytope.widened(error) if isinstance(polytope, Core) else Neighbourhood(polytope, error)

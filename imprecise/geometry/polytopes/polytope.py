@@ -42,7 +42,7 @@ from imprecise.geometry.polytopes import descriptions
 from imprecise.geometry.polytopes.descriptions import Listed
 from imprecise.geometry.programs import Coordinates, LiftedProgram, Program
 from imprecise.geometry.set_functions import subsets
-from imprecise.support import Cached, check_subsets, lazy, thresholds, track
+from imprecise.support import Cached, check_subsets, is_computed, lazy, thresholds, track
 
 UNKNOWN = 10**9  # a bound on the vertices that says "do not list them unasked"
 
@@ -102,39 +102,36 @@ class Polytope(Cached, ABC):
 
     @property
     def has_points(self) -> bool:
-        return self.listed.points is not None
+        return is_computed(self, "points")
 
     @property
     def has_rows(self) -> bool:
-        return self.listed.facets is not None
+        return is_computed(self, "facets")
 
     # The descriptions.
 
-    @property
+    @lazy
     def points(self) -> Matrix:
         """Points whose hull is the polytope. Some may not be extreme."""
-        if self.listed.points is None:
-            self.listed.points = self._generate()
-        return self.listed.points
+        return self._generate()
 
-    @property
+    @lazy
     def vertices(self) -> Matrix:
         """The extreme points, primitive and in no particular order."""
-        if self.listed.vertices is None:
-            self.listed.vertices = self.points if self.points_are_extreme else extreme_points(self.points)
-        return self.listed.vertices
+        return self._find_vertices()
+
+    def _find_vertices(self) -> Matrix:
+        return self.points if self.points_are_extreme else extreme_points(self.points)
 
     @lazy
     def rows(self) -> Matrix:
         """Rows that cut the polytope from the simplex. Some may be redundant."""
         return self._constrain()
 
-    @property
+    @lazy
     def facets(self) -> Matrix:
         """One row for each facet, the same for every description of the polytope."""
-        if self.listed.facets is None:
-            self.listed.facets = descriptions.find_facets(self)
-        return self.listed.facets
+        return descriptions.find_facets(self)
 
     @lazy
     def is_empty(self) -> bool:

@@ -55,14 +55,8 @@ def _crossing(one: Moments, other: Moments) -> Fraction:
 def _lowest_point(parabolas: list[Moments]) -> tuple[Fraction, Fraction]:
     """The least value of their maximum, and its centre: at the bottom of one parabola, or where two cross."""
     centres = [moments.mean for moments in parabolas]
-    for one, other in combinations(parabolas, 2):
-        if one.mean != other.mean:
-            centres.append(_crossing(one, other))
-    candidates = []
-    for centre in centres:
-        height = max(moments.spread(centre) for moments in parabolas)
-        candidates.append((height, centre))
-    return min(candidates)
+    centres += [_crossing(one, other) for one, other in combinations(parabolas, 2) if one.mean != other.mean]
+    return min((max(moments.spread(centre) for moments in parabolas), centre) for centre in centres)
 
 
 def upper_variance(polytope: Polytope, payoffs: Row) -> Fraction:
