@@ -28,7 +28,7 @@ from imprecise.spaces.gamble import (
 from imprecise.spaces.labels import Label
 from imprecise.spaces.orientation import Totals, refusing_transposed
 from imprecise.spaces.outcomes import OnSpace, Outcomes, check_outcomes, extent, is_large, name_of, names_of, same_space
-from imprecise.spaces.ranges import RangeLike, is_range, read_cells, read_ranges
+from imprecise.spaces.ranges import RangeLike, read_cells, read_ranges
 from imprecise.spaces.reading import (
     read_bounds,
     read_map,
@@ -70,7 +70,6 @@ __all__ = [
     "gamble_of",
     "has_symbols",
     "is_large",
-    "is_range",
     "mask_of",
     "name_of",
     "names_of",

@@ -45,7 +45,7 @@ class Event(Subject):
     See Also
     --------
     Space.event : Makes one from outcomes.
-    Proposition : An event with a formula in named variables.
+    Proposition : An event with an expression in named variables.
 
     Examples
     --------
@@ -60,8 +60,6 @@ class Event(Subject):
     """
 
     __slots__ = ("_mask", "_sign", "space")
-    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
-    _op_priority = 100.0  # and so do sympy's
 
     _mask: int  # bit j stands for outcome j
     _sign: str  # the `|` or `-` that it was made with, which some places cannot allow
@@ -72,14 +70,11 @@ class Event(Subject):
     def _as_mask(self) -> int:
         return self._mask
 
-    def _as_values(self) -> None:
-        return None
-
     def _as_gamble(self) -> Gamble:
         return self.indicator
 
     def _as_event(self) -> Event:
-        """The same event, with no memory of its spelling."""
+        """The event with no memory of its spelling."""
         return event_from_mask(self.space, self._mask) if self._sign else self
 
     @property
@@ -326,7 +321,7 @@ def read_subject(space: Outcomes, item: GambleLike, assessed: bool = False) -> E
 
 
 def read_event(space: Outcomes, item: EventLike) -> Event:
-    """Read `item` where only an event can stand. One that has a formula keeps it."""
+    """Read `item` where only an event can stand. One that has an expression keeps it."""
     item = space._as_expression(item)
     if isinstance(item, Event) and (item._has_expression or item.space is space):
         return item._on(space)._as_event()

@@ -13,7 +13,17 @@ from typing import NoReturn, Self, cast
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from imprecise.arithmetic import EXACT, Expression, NumberLike, Precision, Rational, exact, symbolic, vectors
+from imprecise.arithmetic import (
+    EXACT,
+    Expression,
+    NumberLike,
+    Precision,
+    Rational,
+    exact,
+    read_coefficient,
+    symbolic,
+    vectors,
+)
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.geometry.linear import Matrix, integers, masked, matrix, times
@@ -57,9 +67,7 @@ class Gamble(Subject):
     (('be', 'jp'), (1, -5), [('be', 1), ('jp', -5)], (2, 1))
     """
 
-    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
     __pandas_priority__ = 5000
-    _op_priority = 100.0  # and so do sympy's
 
     _row: Sequence[int]  # the payoffs times `_scale`; sympy expressions if it has symbols
     _scale: int
@@ -77,9 +85,6 @@ class Gamble(Subject):
         made = cls.__new__(cls)
         made.space, made._row, made._scale, made._precision = space, row, scale, precision
         return made
-
-    def _as_mask(self) -> None:
-        return None
 
     def _as_gamble(self) -> Gamble:
         return self
@@ -136,32 +141,17 @@ class Gamble(Subject):
         pair = (self._operand(other), self) if is_reflected else (self, self._operand(other))
         return _pointwise(_OPERATIONS[sign], *pair)
 
-    def __add__(self, other: Operand) -> Gamble:
-        return self._combined("+", other)
+    @staticmethod
+    def _arithmetic(sign: str, is_reflected: bool = False) -> Callable[[Gamble, Operand], Gamble]:
+        return lambda self, other: self._combined(sign, other, is_reflected)
 
-    def __radd__(self, other: Operand) -> Gamble:
-        return self._combined("+", other, is_reflected=True)
-
-    def __sub__(self, other: Operand) -> Gamble:
-        return self._combined("-", other)
-
-    def __rsub__(self, other: Operand) -> Gamble:
-        return self._combined("-", other, is_reflected=True)
-
-    def __mul__(self, other: Operand) -> Gamble:
-        return self._combined("*", other)
-
-    def __rmul__(self, other: Operand) -> Gamble:
-        return self._combined("*", other, is_reflected=True)
-
-    def __truediv__(self, other: Operand) -> Gamble:
-        return self._combined("/", other)
-
-    def __rtruediv__(self, other: Operand) -> Gamble:
-        return self._combined("/", other, is_reflected=True)
+    __add__, __radd__ = _arithmetic("+"), _arithmetic("+", True)
+    __sub__, __rsub__ = _arithmetic("-"), _arithmetic("-", True)
+    __mul__, __rmul__ = _arithmetic("*"), _arithmetic("*", True)
+    __truediv__, __rtruediv__ = _arithmetic("/"), _arithmetic("/", True)
 
     def _substituted(self, number: Callable[[Rational], Rational]) -> Gamble:
-        """With a number for each payoff that holds symbols."""
+        """The gamble with a number for each payoff that holds symbols."""
         return gamble_from_payoffs(self.space, list(map(number, self))) if self._has_symbols else self
 
     def _range(self) -> tuple[Fraction, Fraction]:
@@ -169,7 +159,7 @@ class Gamble(Subject):
         return Fraction(min(row), self._scale), Fraction(max(row), self._scale)
 
     def _bought(self, price: Rational, given: Subject | None) -> Gamble:
-        """What it pays less the price, with the deal called off outside an event."""
+        """The gamble less the price, with the deal called off outside an event."""
         scale = math.lcm(self._scale, price.denominator)
         factor, cost = scale // self._scale, price.numerator * (scale // price.denominator)
         row = [x * factor - cost for x in self._row]
@@ -254,9 +244,7 @@ def _pointwise(operation: Callable[..., int], first: Gamble, second: Gamble) -> 
         pairs = zip(map(symbolic.number, first), map(symbolic.number, second), strict=True)
         return gamble_from_payoffs(space, [operation(x, y) for x, y in pairs], precision)
     if operation is operator.truediv:
-        return gamble_from_payoffs(
-            space, [Fraction(x) / Fraction(y) for x, y in zip(first, second, strict=True)], precision
-        )
+        return gamble_from_payoffs(space, list(map(operation, first, second)), precision)
     if operation is operator.mul:
         row = [x * y for x, y in zip(first._row, second._row, strict=True)]
     else:
@@ -275,10 +263,7 @@ def gamble_from_payoffs(space: Outcomes, payoffs: Sequence[object], precision: P
     else:
         row, scale, own = numbers
         return Gamble._of(space, row, scale, own if precision is EXACT else max(own, precision))
-    read = [
-        symbolic.without_floats(x, exact) if symbolic.has_free_symbols(x) else symbolic.number(exact(x))
-        for x in payoffs
-    ]
+    read = [symbolic.number(read_coefficient(payoff)[0]) for payoff in payoffs]
     gamble = Gamble._of(space, cast(list[int], read))
     gamble._has_symbols = True
     return gamble

@@ -39,7 +39,7 @@ class Outcomes(Cached):
     """Ordered, distinct, hashable labels: the part of a `Space` that events and gambles need."""
 
     _relatives: Sequence[Outcomes] = ()
-    _is_large = False  # whether questions about it are better answered from formulas than from a list
+    _is_large = False  # whether questions about it are better answered from expressions than from a list
 
     def __init__(self, outcomes: Iterable[Label]) -> None:
         is_short_range = type(outcomes) is range and not outcomes[MAX_OUTCOMES:]
@@ -105,20 +105,13 @@ class Outcomes(Cached):
 
     def _mask(self, outcomes: Collection[Label]) -> int:
         """The integer whose bit j is set if outcome j is among these."""
-        index, mask = self._index, 0
-        try:
-            for outcome in outcomes:
-                mask |= 1 << index[outcome]
-        except (KeyError, TypeError):  # one is spelt another way, or is no outcome
-            pass
-        else:
-            return mask
-        return self._mask([self.outcomes[self.index(outcome)] for outcome in outcomes])
+        mask = 0
+        for outcome in outcomes:
+            mask |= 1 << self.index(outcome)
+        return mask
 
     def _mask_of_text(self, text: str) -> int:
         """An outcome, or else an event as it prints: "{a, b}"."""
-        if text in self._index:
-            return 1 << self._index[text]
         inside = text.strip()
         if not (inside.startswith("{") and inside.endswith("}")) or text in self:
             return self._mask([text])
@@ -158,7 +151,7 @@ class Outcomes(Cached):
         return False
 
     def _as_expression(self, item: T) -> T:
-        """What a user wrote for an event or a gamble, as a formula if that spares listing the space."""
+        """What a user wrote for an event or a gamble, as an expression if that spares listing the space."""
         return item
 
     def _name(self, outcome: Label) -> str | Notation:

@@ -160,7 +160,7 @@ def _unambiguous_mask(space: Outcomes, item: object) -> int | None:
     """The event, if `item` is one wherever it stands."""
     if isinstance(item, Subject):
         return item._on(space)._as_mask()
-    if isinstance(item, set | frozenset | Set):
+    if isinstance(item, Set):
         is_label = isinstance(item, frozenset) and item in space
         if is_label and all(label in space for label in item):
             raise InputError(f"{item!r} is both an outcome and a set of outcomes; write {{{item!r}}} or set({item!r}).")
@@ -190,10 +190,6 @@ def _unambiguous_mask(space: Outcomes, item: object) -> int | None:
 
 def read_mask(space: Outcomes, item: EventLike) -> int:
     """Read `item` where only an event can stand."""
-    if type(item) is set or (type(item) is frozenset and item not in space._index):  # the usual spellings come first
-        return space._mask(item)
-    if type(item) is str:
-        return space._mask_of_text(item)
     mask = _unambiguous_mask(space, item)
     if mask is not None:
         return mask
@@ -203,8 +199,8 @@ def read_mask(space: Outcomes, item: EventLike) -> int:
 
 
 def read_queried_mask(space: Outcomes, item: EventLike) -> int:
-    """The same for the event that a query is about."""
-    if type(item) is not set and isinstance(item, Subject):
+    """Read the event that a query is about, where `A | B` could be misread."""
+    if isinstance(item, Subject):
         item._check_is_plain_subject()
     return read_mask(space, item)
 
@@ -221,15 +217,12 @@ def _listed_mask(space: Outcomes, item: object) -> int:
     if _is_indicator(space, item, listed):
         return mask_from_flags(read_values(space, item if is_series(item) else listed))
     if is_gamble or ((is_series(item) or isinstance(item, np.ndarray)) and any(map(_is_payoff, listed))):
-        advice = (
-            f"compare it, as in {item!r:.40} == ..."
-            if getattr(item, "_has_expression", False)
-            else "give a set of outcomes."
-        )
-        if isinstance(item, Mapping) and item and set(item) <= set(space.names):
-            advice = (
-                "write " + " & ".join(f"(X[{name!r}] == {x!r})" for name, x in item.items()) + ", with X the space."
-            )
+        advice = "give a set of outcomes."
+        if isinstance(item, Subject) and item._has_expression:
+            advice = f"compare it, as in {item!r:.40} == ..."
+        elif isinstance(item, Mapping) and item and set(item) <= set(space.names):
+            equations = " & ".join(f"(X[{name!r}] == {x!r})" for name, x in item.items())
+            advice = f"write {equations}, with X the space."
         raise InputError(f"Only an event can stand here, and {item!r:.80} is a gamble; {advice}")
     if listed and all(isinstance(flag, _BOOLEANS) for flag in listed):
         if not isinstance(item, np.ndarray) and any(isinstance(label, _BOOLEANS) for label in space):

@@ -16,12 +16,14 @@ class Subject(Inline, Rounded, ABC):
     """What has a probability or a prevision, once it has been read: an `Event`, a `Gamble` or a `Variable`."""
 
     __slots__ = ()
+    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
+    _op_priority = 100.0  # and so do sympy's
 
     space: Outcomes
     _has_expression = False
 
     def _on(self, space: Outcomes) -> Self:
-        """The same thing on a space that is its own or, for a formula, was made from its own."""
+        """The subject on a space that is its own or, for an expression, was made from its own."""
         same_space(space, self)
         return self
 
@@ -35,13 +37,13 @@ class Subject(Inline, Rounded, ABC):
     def _as_gamble(self) -> "Subject":
         """The `Gamble` that it stands for."""
 
-    @abstractmethod
     def _as_mask(self) -> int | None:
         """The bit mask of an event; None for a gamble."""
+        return None
 
-    @abstractmethod
     def _as_values(self) -> Sequence[NumberLike] | None:
         """The payoffs of a gamble; None for an event."""
+        return None
 
 
 # One value for each outcome: in order, by label, or as a function of the outcome. A Series or an array will do too.

@@ -171,9 +171,8 @@ class Assignments(Outcomes):
         return parts if all(x in each.domain for each, x in zip(self._variables.values(), parts, strict=True)) else None
 
     def _positions_in(self, outcome: object) -> dict[Coordinate, int]:
-        parts = self._parts_of(outcome)
-        if parts is None:
-            raise self._unknown(outcome)
+        """The position of each variable's value in an assignment, which need not meet the constraint."""
+        parts = self._parts_of(outcome) or ()
         return {each: each.domain.index(x) for each, x in zip(self._variables.values(), parts, strict=True)}
 
     def _expression_value(self, function: Function, outcome: object) -> Value:
@@ -190,9 +189,8 @@ class Assignments(Outcomes):
         """The expression that holds in this outcome alone."""
         if outcome not in self:
             raise self._unknown(outcome)
-        return joined(
-            "and", [literal(each, [each.domain.outcomes[k]]) for each, k in self._positions_in(outcome).items()]
-        )
+        positions = self._positions_in(outcome)
+        return joined("and", [literal(each, [each.domain.outcomes[k]]) for each, k in positions.items()])
 
     def __contains__(self, outcome: object) -> bool:
         if not self._is_large:

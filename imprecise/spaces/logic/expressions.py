@@ -27,6 +27,7 @@ from imprecise.spaces.logic.functions import (
     as_numbers,
     literal,
     plain_number,
+    plain_payoffs,
     replaced,
     without_truth,
 )
@@ -143,8 +144,7 @@ class Proposition(HasExpression, Event):
         return Proposition(self.space, Operation(connective, *functions[:: -1 if is_reflected else 1]))
 
     def __invert__(self) -> Proposition:
-        function = self._function
-        return Proposition(self.space, function.operands[0] if function.is_a("not") else Operation("not", function))
+        return Proposition(self.space, _opposite("not", self._function))
 
 
 class ExpressionGamble(HasExpression, Gamble):
@@ -199,9 +199,8 @@ class ExpressionGamble(HasExpression, Gamble):
 
         def without_symbols(node: Function) -> Function | None:
             if isinstance(node, Lookup) and node.has_symbols:
-                return Lookup(
-                    {key: value(x) for key, x in node.entries.items()}, node.shown, node._precision, *node.operands
-                )
+                entries = {key: value(x) for key, x in node.entries.items()}
+                return Lookup(entries, node.shown, node._precision, *node.operands)
             return Constant(value(node.value)) if isinstance(node, Constant) and node.has_symbols else None
 
         return ExpressionGamble(self.space, replaced(self._function, without_symbols)) if self._has_symbols else self
@@ -257,9 +256,7 @@ class Variable(HasExpression):
     [2, 12]
     """
 
-    __array_ufunc__ = None  # numpy scalars then leave the arithmetic to this class
     __pandas_priority__ = 5000
-    _op_priority = 100.0  # and so do sympy's
     __hash__ = object.__hash__
 
     @property
@@ -287,9 +284,6 @@ class Variable(HasExpression):
 
     def _as_gamble(self) -> ExpressionGamble:
         return ExpressionGamble(self.space, self._function)
-
-    def _as_mask(self) -> None:
-        return None
 
     def _as_values(self) -> list[Any]:
         distinct, codes = self.space._values(self._function)
@@ -410,10 +404,7 @@ class Variable(HasExpression):
         results = list(map(without_numpy, read_values(self._domain, function, complete="result")))
         numbers = as_numbers(results)
         if any(map(symbolic.has_free_symbols, results)):
-            numbers = (
-                [x if symbolic.is_expression(x) else plain_number(x) for x, _ in map(read_coefficient, results)],
-                EXACT,
-            )
+            numbers = plain_payoffs(x for x, _ in map(read_coefficient, results)), EXACT
         results, precision = numbers or (results, EXACT)
         show: Callable[[Any], Notation] = markup.number if numbers else markup.name
         entries = {(self._function.value_of(x),): result for x, result in zip(self._domain, results, strict=True)}
@@ -425,7 +416,7 @@ class Variable(HasExpression):
         return Variable(self.space, Lookup(entries, shown, precision, self._function))
 
     def named(self, name: str) -> Variable:
-        """The same variable, shown by a name in place of its expression.
+        """The variable, shown by a name in place of its expression.
 
         Parameters
         ----------
@@ -452,10 +443,7 @@ class Variable(HasExpression):
         return Variable(self.space, checked(self.space, Operation(sign, first, second)))
 
     def __neg__(self) -> Variable:
-        function = self._as_gamble()._function
-        return Variable(
-            self.space, function.operands[0] if function.is_a("negative") else Operation("negative", function)
-        )
+        return Variable(self.space, _opposite("negative", self._as_gamble()._function))
 
     def __abs__(self) -> Variable:
         return Variable(self.space, Operation("abs", self._as_gamble()._function))
@@ -475,3 +463,8 @@ class Variable(HasExpression):
 
 def variable_on(space: Assignments, function: Function) -> Variable | Proposition:
     return Proposition(space, function) if function.is_truth else Variable(space, function)
+
+
+def _opposite(operator: str, function: Function) -> Function:
+    """A function under "not" or "negative", two of which cancel."""
+    return function.operands[0] if function.is_a(operator) else Operation(operator, function)

@@ -17,9 +17,9 @@ of values that occurs. For example, the sum of two variables on a grid of shape 
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise
 from numbers import Number
 from typing import Any, NamedTuple
@@ -166,15 +166,16 @@ class Function(Cached, Rounded, ABC):
         return False
 
     def __reduce__(self) -> tuple[object, ...]:
-        def maker(node: Function) -> Callable[..., Function]:
-            kind, arguments = node.rebuilder()
-            return partial(kind, *arguments)
-
-        return flat_pickle(self, lambda node: node.operands, maker)
+        return flat_pickle(self, lambda node: node.operands, _maker)
 
     @abstractmethod
-    def rebuilder(self) -> tuple[Callable[..., "Function"], tuple[object, ...]]:
-        """The class of the node, and the arguments that come before its operands."""
+    def parameters(self) -> tuple[object, ...]:
+        """The arguments of the node's class that come before its operands."""
+
+
+def _maker(node: Function) -> Callable[..., Function]:
+    """What builds a node like this one from its operands."""
+    return partial(type(node), *node.parameters())
 
 
 def nodes_of(function: Function) -> list[Function]:
@@ -183,11 +184,10 @@ def nodes_of(function: Function) -> list[Function]:
 
 
 def replaced(function: Function, substitute: Callable[[Function], Function | None]) -> Function:
-    """The same expression, but with each node that has a substitute replaced by it."""
+    """The expression with each node that has a substitute replaced by it."""
     built: dict[Function, Function] = {}
     for node in nodes_of(function):
-        kind, arguments = node.rebuilder()
-        built[node] = substitute(node) or kind(*arguments, *(built[operand] for operand in node.operands))
+        built[node] = substitute(node) or _maker(node)(*(built[operand] for operand in node.operands))
     return built[function]
 
 
@@ -197,7 +197,7 @@ def is_same_expression(first: Function, second: Function) -> bool:
     numbers: dict[Function, int] = {}
     shapes: list[object] = []
     for node in (*nodes_of(first), *nodes_of(second)):
-        shape = node.rebuilder(), [numbers[operand] for operand in node.operands]
+        shape = type(node), node.parameters(), [numbers[operand] for operand in node.operands]
         if shape not in shapes:
             shapes.append(shape)
         numbers[node] = shapes.index(shape)
@@ -220,8 +220,12 @@ def without_truth(value: Value) -> Value:
 
 
 def plain_number(number: Fraction) -> Fraction | int:
-    """In the type that is quickest to compute with."""
+    """A number in the type that is quickest to compute with."""
     return number.numerator if number.denominator == 1 else Fraction(number)
+
+
+def plain_payoffs(payoffs: Iterable[Value]) -> list[Value]:
+    return [x if symbolic.is_expression(x) else plain_number(x) for x in payoffs]
 
 
 def as_numbers(labels: Sequence[Label]) -> tuple[list[Value], Precision] | None:
@@ -263,8 +267,8 @@ class Coordinate(Function):
     def _labels(self) -> dict[Value, Label]:
         return dict(zip(self.values, self.domain, strict=True))
 
-    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
-        return type(self), (self.name, self.domain, self.is_truth)
+    def parameters(self) -> tuple[object, ...]:
+        return self.name, self.domain, self.is_truth
 
 
 class Constant(Function):
@@ -290,8 +294,8 @@ class Constant(Function):
             return Notation("\N{DOWN TACK}", r"\top") if self.value else Notation("⊥", r"\bot")
         return self.shown or markup.number(self.value)
 
-    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
-        return type(self), (self.value, self.shown, self._precision)
+    def parameters(self) -> tuple[object, ...]:
+        return self.value, self.shown, self._precision
 
 
 class Operation(Function):
@@ -359,8 +363,8 @@ class Operation(Function):
                     return [(factor, Operation("*", event, part)) for part, factor in other.summands.items()]
         return None
 
-    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
-        return type(self), (self.operator.name,)
+    def parameters(self) -> tuple[object, ...]:
+        return (self.operator.name,)
 
 
 class Lookup(Function):
@@ -384,8 +388,8 @@ class Lookup(Function):
     def written_with(self, operands: Sequence[Notation]) -> Notation:
         return self.shown
 
-    def rebuilder(self) -> tuple[Callable[..., Function], tuple[object, ...]]:
-        return type(self), (self.entries, self.shown, self._precision)
+    def parameters(self) -> tuple[object, ...]:
+        return self.entries, self.shown, self._precision
 
 
 TRUE, FALSE = Constant(True), Constant(False)
@@ -395,10 +399,7 @@ def joined(connective: str, parts: Sequence[Function]) -> Function:
     """The conjunction or the disjunction of any number of truth functions."""
     if not parts:
         return TRUE if connective == "and" else FALSE
-    whole = parts[0]
-    for part in parts[1:]:
-        whole = Operation(connective, whole, part)
-    return whole
+    return reduce(partial(Operation, connective), parts)
 
 
 def literal(variable: Function, labels: Sequence[Label], operator: str = "==") -> Function:

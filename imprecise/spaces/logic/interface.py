@@ -37,7 +37,7 @@ def circuit_on(
     functions: Iterable[Function] = (),
     result: Function | None = None,
 ) -> Circuit:
-    """See `Circuit`; the space's own constraint is among the conditions."""
+    """A `Circuit` on the variables of a space, whose own constraint joins the conditions."""
     return space._circuit(conditions, functions, result)
 
 
@@ -55,7 +55,7 @@ def as_expression(space: Assignments, item: object) -> object:
 
 
 def moved(subject: Moved, space: Outcomes) -> Moved:
-    """The same expression on a space that was made from its own."""
+    """An expression on a space that was made from its own."""
     return subject._on(space)
 
 

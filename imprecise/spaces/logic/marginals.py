@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from imprecise.arithmetic import EXACT, Precision, symbolic
+from imprecise.arithmetic import EXACT, Precision
 from imprecise.display import Notation, markup
 from imprecise.errors import InputError
 from imprecise.spaces.event import Event, flags_of
@@ -24,7 +24,7 @@ from imprecise.spaces.logic.functions import (
     Value,
     joined,
     literal,
-    plain_number,
+    plain_payoffs,
 )
 from imprecise.spaces.logic.operands import HasExpression, function_of
 from imprecise.spaces.outcomes import Outcomes, check_outcomes
@@ -161,13 +161,11 @@ class Coordinates(NamedTuple):
             return self.by_name(subject)
         if isinstance(subject, Event):
             flags = flags_of(subject)
-            return Proposition(
-                self.space, self.looked_up(map(bool, flags), Assignments(self.variables)._describe(flags))
-            )
+            shown = Assignments(self.variables)._describe(flags)
+            return Proposition(self.space, self.looked_up(map(bool, flags), shown))
         gamble = cast(Gamble, subject)
         shown = markup.join("%s[%s]", markup.vector(gamble), markup.name(", ".join(self.names)))
-        payoffs = [x if symbolic.is_expression(x) else plain_number(x) for x in gamble]
-        return ExpressionGamble(self.space, self.looked_up(payoffs, shown, gamble._precision))
+        return ExpressionGamble(self.space, self.looked_up(plain_payoffs(gamble), shown, gamble._precision))
 
     @classmethod
     def for_query(cls, space: Joint, gamble: Gamble, given: Event | None) -> tuple["Coordinates", Gamble, Event | None]:
@@ -181,20 +179,16 @@ class Coordinates(NamedTuple):
             return coordinates, -opposite, event
         names = [name for name in space.names if any(name in function.scope for function in functions)]
         if not 1 < size_of_values(space, names) <= thresholds.SHOWN_CASES:
-            is_same = (
-                given is not None and functions[0].notation == functions[1].notation
-            )  # and so would be their names
+            # Two functions that are written alike would give their variables one name.
+            is_same = given is not None and functions[0].notation == functions[1].notation
             payoff = Operation("*", Constant(1), functions[0]) if is_same else functions[0]
             coordinates = cls.of([Variable(space, function) for function in (payoff, *functions[1:])])
             functions = list(coordinates.variables)
         else:
             coordinates = cls.named(space, names)
         own = coordinates.own_space(type(space))
-        return (
-            coordinates,
-            ExpressionGamble(own, functions[0]),
-            None if given is None else Proposition(own, functions[1]),
-        )
+        event = None if given is None else Proposition(own, functions[1])
+        return coordinates, ExpressionGamble(own, functions[0]), event
 
 
 def size_of_values(space: Assignments, names: Iterable[str]) -> int:

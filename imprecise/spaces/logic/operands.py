@@ -19,6 +19,7 @@ from imprecise.spaces.logic.functions import (
     Operation,
     Value,
     plain_number,
+    plain_payoffs,
     replaced,
 )
 from imprecise.spaces.outcomes import Outcomes
@@ -94,10 +95,7 @@ def function_of(space: Assignments, subject: Subject) -> Function:
     subject = subject._on(space)
     if isinstance(subject, HasExpression):
         return subject._function
-    if isinstance(subject, Event):
-        results: list[Value] = list(map(bool, flags_of(subject)))
-    else:
-        results = [x if symbolic.is_expression(x) else plain_number(x) for x in cast(Gamble, subject)]
+    results = list(map(bool, flags_of(subject))) if isinstance(subject, Event) else plain_payoffs(cast(Gamble, subject))
     variables = list(space._variables.values())
     keys = zip(*(map(each.values.__getitem__, space._columns[each.name].tolist()) for each in variables), strict=True)
     return Lookup(dict(zip(keys, results, strict=True)), subject._notation(), subject._precision, *variables)

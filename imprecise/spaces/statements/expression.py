@@ -38,8 +38,8 @@ class P(Inline):
     Parameters
     ----------
     x : event-like or gamble-like
-        An event is a set of outcomes, one label that is no number, or a formula in variables. A gamble is a list of
-        payoffs in the order of the space, a dict by outcome, or a numeric variable.
+        An event is a set of outcomes, one label that is no number, or an expression in variables. A gamble is a list
+        of payoffs in the order of the space, a dict by outcome, or a numeric variable.
     given : event-like, optional
         The event that it is conditional on. A bet on `x` is called off if that fails.
 

@@ -119,8 +119,8 @@ class Statement(Cached, Inline, Rounded):
             return NotImplemented
         if (self.lower, self.upper) != (other.lower, other.upper):
             return False
-        formulas = (part for term in self._terms for part in term[1:] if getattr(part, "_has_expression", False))
-        space = self.space or other.space or next((cast(Subject, part).space for part in formulas), None)
+        expressions = (part for term in self._terms for part in term[1:] if getattr(part, "_has_expression", False))
+        space = self.space or other.space or next((cast(Subject, part).space for part in expressions), None)
         if space is None:
             return content(self._terms) == content(other._terms)
         try:
@@ -139,12 +139,8 @@ class Statement(Cached, Inline, Rounded):
             return markup.join("%s <= %s <= %s", *parts, latex=r"%s \le %s \le %s")
         bound = upper if lower is None else lower
         left, right = written_sum(self._terms), markup.number(bound or ZERO)
-        gains = [term for term in self._terms if term.factor and not markup.is_negative(term.factor)]
-        losses = [
-            term._replace(factor=-term.factor)
-            for term in self._terms
-            if not term.factor or markup.is_negative(term.factor)
-        ]
+        gains = [term for term in self._terms if _is_gain(term)]
+        losses = [term._replace(factor=-term.factor) for term in self._terms if not _is_gain(term)]
         if not bound and gains and losses:  # P(a) >= P(b) reads better than P(a) - P(b) >= 0
             left, right = written_sum(gains), written_sum(losses)
         if lower is not None and upper is not None:
@@ -152,6 +148,10 @@ class Statement(Cached, Inline, Rounded):
         if upper is None:
             return markup.join("%s >= %s", left, right, latex=r"%s \ge %s")
         return markup.join("%s <= %s", left, right, latex=r"%s \le %s")
+
+
+def _is_gain(term: Term) -> bool:
+    return bool(term.factor) and not markup.is_negative(term.factor)
 
 
 # What other packages see of a statement. These are functions, so that they stay out of users' tab completion.
@@ -248,7 +248,7 @@ def expressions_in(statement: Statement) -> list[Expression]:
 
 
 def substituted(statement: Statement, values: Mapping[Expression, Expression], precision: Precision) -> Statement:
-    """With numbers, which are known to some precision, in the place of its symbols."""
+    """The statement with numbers, which are known to some precision, in the place of its symbols."""
 
     def number(value: Rational) -> Rational:
         return simplest(value.xreplace(values)) if symbolic.is_expression(value) else value
