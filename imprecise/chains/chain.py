@@ -109,8 +109,8 @@ class MarkovChain(Cached, Rounded, Reported, Value):
     ) -> MarkovChain:
         """The chain whose rows are the imprecise Dirichlet models of the observed transitions.
 
-        If a state was left N times, n of them for the state y, its row gives y the bounds n/(N + s) and (n + s)/(N +
-        s).
+        If a state was left N times, n of them for the state y, its row gives y the bounds n/(N + s) and
+        (n + s)/(N + s).
 
         Parameters
         ----------

@@ -3,6 +3,15 @@
 The identity is the backward recursion of De Cooman, Hermans and Quaeghebeur (2009): the least expectation of f at the
 next step is the least expectation now of T f, where (T f)(x) is the least expectation of f under the row of state x.
 Costs and points have one entry for each state.
+
+A machine that is up stays so with a probability from 8/10 to 9/10, and one that is down recovers with 1/2. If it starts
+up, the least probability that it is up after two steps is 8/10 * 8/10 + 2/10 * 1/2:
+
+>>> from imprecise.geometry.polytopes import IntervalCore
+>>> transition = Transition([IntervalCore([8, 1], [1, 1], 1), IntervalCore([1, 1], [0, 0], 0)])
+>>> up = IntervalCore.vacuous([1, 0])
+>>> MarkovStep(MarkovStep(up, transition), transition).least_value([1, 0])
+Fraction(37, 50)
 """
 
 from collections.abc import Mapping

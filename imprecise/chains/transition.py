@@ -79,7 +79,8 @@ class RowBlock(Cached):
     A dense block has a column for every state. In a sparse one, `places` has each entry's state, and zeros pad a row.
     """
 
-    def __init__(self, states: Sequence[int], rows: Sequence[SparseRow], size: int) -> None:
+    def __init__(self, states: Sequence[int], all_rows: Sequence[SparseRow]) -> None:
+        rows, size = [all_rows[state] for state in states], len(all_rows)
         self.states, self.rows = np.array(states), rows
         self.length = max(len(row.places) for row in rows)
         self.is_dense = 2 * self.length > size
@@ -104,9 +105,10 @@ class IntervalBlock(RowBlock):
     """Rows of probability intervals, whose minimisers depend only on the order of the costs."""
 
     def __init__(
-        self, states: Sequence[int], rows: Sequence[SparseRow], cores: Sequence[IntervalCore], size: int
+        self, states: Sequence[int], all_rows: Sequence[SparseRow], all_cores: Sequence[IntervalCore | None]
     ) -> None:
-        super().__init__(states, rows, size)
+        super().__init__(states, all_rows)
+        cores, size = [core for state in states if (core := all_cores[state])], len(all_rows)
         self.base = with_headroom(self.stacked([core.base for core in cores]), max(core.total for core in cores) * size)
         self.width = self.stacked([core.width for core in cores])
         self.cap, self.bonus = integers([[core.cap] for core in cores]), integers([[core.bonus] for core in cores])
@@ -222,16 +224,11 @@ class Transition(Cached):
 
     @lazy
     def _interval_blocks(self) -> list[IntervalBlock]:
-        return [
-            IntervalBlock(
-                states, [self.rows[x] for x in states], [c for x in states if (c := self._cores[x])], self.size
-            )
-            for states in self._by_length(are_intervals=True)
-        ]
+        return [IntervalBlock(states, self.rows, self._cores) for states in self._by_length(are_intervals=True)]
 
     @lazy
     def _other_blocks(self) -> list[RowBlock]:
-        return [RowBlock(states, [self.rows[x] for x in states], self.size) for states in self._by_length(False)]
+        return [RowBlock(states, self.rows) for states in self._by_length(are_intervals=False)]
 
     @lazy
     def work(self) -> int:

@@ -69,16 +69,14 @@ class Claim(Verdict):
     def __and__(self, other: Claim) -> Claim:
         if not isinstance(other, Claim):
             return NotImplemented
-        return Claim(
-            self._domain.shared_with(other._domain), self._where & other._where, self._failure | other._failure
-        )
+        domain = self._domain.shared_with(other._domain)
+        return Claim(domain, self._where & other._where, self._failure | other._failure)
 
     def __or__(self, other: Claim) -> Claim:
         if not isinstance(other, Claim):
             return NotImplemented
-        return Claim(
-            self._domain.shared_with(other._domain), self._where | other._where, self._failure & other._failure
-        )
+        domain = self._domain.shared_with(other._domain)
+        return Claim(domain, self._where | other._where, self._failure & other._failure)
 
     def __invert__(self) -> Claim:
         return Claim(self._domain, self._failure, self._where)

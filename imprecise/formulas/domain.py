@@ -59,7 +59,7 @@ class Domain(Cached):
         return RegionSolver(self.names)
 
     def example(self, region: Region = ALWAYS) -> Point | None:
-        """A point of it in a region, if there is any: one that is simple, or else rational, if that can be had."""
+        """A point of the domain in a region, if any: a simple one, or else a rational one, if that can be had."""
         search, region = RegionSolver(self.names, SIMPLE), self.region & region
         point = search.find(region, self.integers)
         if point is None or point.is_rational or self.integers:
@@ -140,10 +140,8 @@ class Domain(Cached):
             if name in irrational or point.values[name].denominator != 1:
                 raise InputError(f"{name} = {given[name]} is outside the domain, since {name} is a whole number.")
         if irrational:
-            pins = [
-                *map(self._pinned, irrational, irrational.values()),
-                *(self._near(*pair) for pair in point.values.items()),
-            ]
+            pins = [self._pinned(name, x) for name, x in irrational.items()]
+            pins += [self._between(name, x, x) for name, x in point.values.items()]
             point = cast(Point, self.search().find(all_of(pins)))
         elif precision.is_computed and not self.region.holds(point):  # by rounding alone, perhaps
             point = self._nearest(point, {name: own.error for name, (_, own) in read.items()}) or point
@@ -172,7 +170,7 @@ class Domain(Cached):
         needs = writing.condition(broken, self.symbols) if len(list(broken.atoms())) <= 2 else self.as_condition
         return InputError(f"{self.shown(point).text} is outside the domain, which needs {needs!s:.300}.")
 
-    def _near(self, name: str, value: Fraction, error: Fraction = Fraction(0)) -> Region:
+    def _near(self, name: str, value: Fraction, error: Fraction) -> Region:
         return self._between(name, value - error * abs(value), value + error * abs(value))
 
     def _between(self, name: str, least: Fraction, greatest: Fraction) -> Region:

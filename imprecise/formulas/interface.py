@@ -68,10 +68,8 @@ def curves_of(formula: Formula) -> list[Curve]:
 def _flags(region: Region, grid: Mapping[str, Floats]) -> Matrix:
     shape = next(iter(grid.values())).shape
     if isinstance(region, Sign):
-        return (
-            np.array([NEGATIVE, ZERO, POSITIVE])[np.sign(region.polynomial.value(grid)).astype(int) + 1] & region.signs
-            > 0
-        )
+        signs = np.sign(region.polynomial.value(grid)).astype(int)
+        return np.array([NEGATIVE, ZERO, POSITIVE])[signs + 1] & region.signs > 0
     assert isinstance(region, All | Some)
     parts = np.array([_flags(part, grid) for part in region.parts], dtype=bool).reshape(-1, *shape)
     return np.asarray(parts.all(axis=0) if isinstance(region, All) else parts.any(axis=0))
@@ -83,9 +81,8 @@ def areas_of(formula: Formula, grids: Sequence[Floats]) -> tuple[list[tuple[Expr
     grid = dict(zip(domain.names, grids, strict=True))
     main = [(value, region) for value, region in presentation.cases if presentation.inside(region) is not None]
     areas = [(presentation.written(value), _flags(domain.region & region, grid)) for value, region in main]
-    return areas, [
-        Piece(*pair) for pair in presentation.special([case for case in presentation.cases if case not in main])
-    ]
+    on_boundaries = [case for case in presentation.cases if case not in main]
+    return areas, [Piece(*pair) for pair in presentation.special(on_boundaries)]
 
 
 def reach_of(formula: Formula, symbol: Expression) -> tuple[float, float]:
@@ -99,9 +96,8 @@ def reach_of(formula: Formula, symbol: Expression) -> tuple[float, float]:
         ordered = sorted(marks, reverse=side < 0)
 
         def is_clear(mark: Fraction) -> bool:
-            return search.is_empty(
-                domain.region & sign_of(own - Quotient.constant(mark), POSITIVE if side > 0 else NEGATIVE)
-            )
+            beyond = sign_of(own - Quotient.constant(mark), POSITIVE if side > 0 else NEGATIVE)
+            return search.is_empty(domain.region & beyond)
 
         place = bisect.bisect_left(ordered, True, key=is_clear)
         return ordered[place] if place < len(ordered) else None

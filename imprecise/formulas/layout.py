@@ -82,8 +82,7 @@ class Presentation:
         shape = self.shape
         if isinstance(shape, Extremum) and self.is_short:
             return shape.terms
-        regions = {} if isinstance(shape, Extremum) else dict(shape.cases)
-        kept = list(shape.terms if isinstance(shape, Extremum) else regions)
+        kept = shape.terms if isinstance(shape, Extremum) else [value for value, _ in shape.cases]
         for value in track(kept[::-1] if len(kept) > 1 else [], "Merging pieces"):  # special cases were found last
             others = [other for other in kept if other is not value]
             if isinstance(shape, Extremum):

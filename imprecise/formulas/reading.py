@@ -130,11 +130,9 @@ class Reader:
             return (all_of if isinstance(item, sympy.And) else any_of)(map(self.region, item.args))
         if isinstance(item, sympy.logic.boolalg.BooleanFunction) and item.to_nnf(simplify=False) != item:
             return self.region(item.to_nnf(simplify=False))
-        advice = (
-            "write sympy.Eq(x, y) for x == y, and sympy.Ne for !="
-            if isinstance(item, bool)
-            else "write one like x + y <= 1"
-        )
+        advice = "write one like x + y <= 1"
+        if isinstance(item, bool):
+            advice = "write sympy.Eq(x, y) for x == y, and sympy.Ne for !="
         raise InputError(f"{item!r:.80} is not a condition on symbols; {advice}.")
 
 

@@ -46,9 +46,9 @@ class Shape(ABC):
     def cases(self) -> Sequence[Case]:
         """Distinct rational functions, each with a region where it is the value. Those cover the domain."""
 
-    @abstractmethod
     def at(self, point: Point) -> Quotient:
         """The rational function that gives the value at a point of the domain."""
+        return next(value for value, region in self.cases if region.holds(point))
 
     @abstractmethod
     def __neg__(self) -> "Shape": ...
@@ -56,7 +56,7 @@ class Shape(ABC):
     @property
     def single(self) -> Quotient | None:
         """The function as one rational function, if it is stored as one."""
-        return None
+        return self.cases[0][0] if len(self.cases) == 1 else None
 
     @property
     def short_cases(self) -> Sequence[Case]:
@@ -82,15 +82,8 @@ class Cases(Shape):
     def cases(self) -> Sequence[Case]:
         return self._cases
 
-    def at(self, point: Point) -> Quotient:
-        return next(value for value, region in self._cases if region.holds(point))
-
     def __neg__(self) -> Shape:
         return Cases((-value, region) for value, region in self._cases)
-
-    @property
-    def single(self) -> Quotient | None:
-        return self._cases[0][0] if len(self._cases) == 1 else None
 
 
 class Extremum(Shape):
@@ -111,7 +104,7 @@ class Extremum(Shape):
     def at(self, point: Point) -> Quotient:
         if point.is_rational:
             return max(self.terms, key=lambda term: self.sign * term.value(point.values))
-        return next(value for value, region in self.cases if region.holds(point))
+        return super().at(point)
 
     def __neg__(self) -> Shape:
         return Extremum([-term for term in self.terms], -self.sign)
@@ -135,9 +128,7 @@ def _by_cases(operation: Callable[[Quotient, Quotient], Quotient], first: Shape,
     if first.single and second.single:
         return plain(operation(first.single, second.single))
     check_pieces(len(first.cases) * len(second.cases))
-    return Cases(
-        (operation(x, y), own & theirs) for (x, own), (y, theirs) in itertools.product(first.cases, second.cases)
-    )
+    return Cases((operation(x, y), own & theirs) for x, own in first.cases for y, theirs in second.cases)
 
 
 def added(first: Shape, second: Shape) -> Shape:

@@ -67,13 +67,10 @@ class NetworkCertificate(Certificate[Pmf]):
             for key, entry in node._rows.items()
             if isinstance(entry, Pmf)
         ]
-        scope = "check() proves that it belongs to the model and gives this value. "
-        rest = "That no other does better rests on the exact search, which check() does not repeat."
+        scope = "check() proves that it belongs to the model and "
+        rest = "gives this value. That no other does better rests on the exact search, which check() does not repeat."
         if self.zero_layers:
-            scope, rest = (
-                "check() proves that it belongs to the model and does so, ",
-                "and that this is the extreme payoff.",
-            )
+            rest = "does so, and that this is the extreme payoff."
         return [*claim, Table.of(["node", "parents", "pmf"], rows), Sentence(scope + rest)]
 
 

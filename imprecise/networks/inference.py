@@ -103,9 +103,8 @@ class Inference:
     def distribution(self, choices: Choices, coordinates: Coordinates, given: Event | None = None) -> Row:
         """In one Bayesian network, the weight of each joint value inside an event."""
         place, size = coordinates.place, coordinates.size
-        sizes, constraints, values, (scope, codes) = circuit_on(self.space, self._conditions(given), [place]).tables(
-            place
-        )
+        circuit = circuit_on(self.space, self._conditions(given), [place])
+        sizes, constraints, values, (scope, codes) = circuit.tables(place)
         weights = self.tables.distribution(choices, sizes, constraints, scope)
         places = np.array(values)[np.broadcast_to(codes, weights.shape).ravel()]
         return coprime(scatter(places, weights.ravel(), size).tolist())

@@ -213,14 +213,8 @@ class Node(Value):
         return MappingProxyType({key if len(key) > 1 else key[0]: entry for key, entry in self._rows.items()})
 
     def _with_rows(self, rows: Iterable[tuple[Key, object]]) -> Node:
-        table = dict(rows)
-        return Node(
-            self.name,
-            table if self.parents else cast(Model, table[()]),
-            self.parents,
-            self.space,
-            normalise=self._normalise,
-        )
+        table = dict(rows) if self.parents else cast(Model, dict(rows)[()])
+        return Node(self.name, table, self.parents, self.space, normalise=self._normalise)
 
     def _completed(self, domains: Sequence[Space]) -> Node:
         """The node with just one row for each value of its parents, the last parent's changing fastest."""
