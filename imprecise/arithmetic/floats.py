@@ -189,8 +189,8 @@ def read_among_computed(value: Float) -> tuple[Ratio, Precision]:
     return _printed(value), TYPED if float(value).is_integer() else _format_of(value).precision
 
 
-def computed_masses(values: Sequence[Any]) -> list[Ratio] | None:
-    """A short route for a row such as softmax gives in double precision: the decimals that it prints as.
+def computed_masses(values: Sequence[Any]) -> list[int] | None:
+    """A short route for a row such as softmax gives in double precision: the decimals that it prints as, up to scale.
 
     It is None unless one mass has no short reading, none could be residue, and they total one but for rounding.
     """
@@ -200,7 +200,13 @@ def computed_masses(values: Sequence[Any]) -> list[Ratio] | None:
         return None
     if all(short_reading(value, prefer_ratio=True) for value in values):
         return None
-    return list(map(_printed, values))
+    decimals = []
+    for text in map(repr, values):
+        mantissa, _, exponent = text.partition("e")
+        whole, _, places = mantissa.partition(".")
+        decimals.append((int(whole + places), len(places) - int(exponent or 0)))
+    most = max(places for _, places in decimals)
+    return [digits * 10 ** (most - places) for digits, places in decimals]
 
 
 def is_residue(value: object, size: float = 1.0) -> bool:

@@ -136,7 +136,7 @@ def read_masses(
     """Read non-negative numbers that total one, or are rescaled to, as coprime integers over their sum."""
     row, precision = _billionths(values) if values and type(values[0]) is float else None, TYPED
     if row is None and (computed := floats.computed_masses(values)) is not None:
-        row, precision = _over_one_denominator(computed)[0], DOUBLE
+        row, precision = computed, DOUBLE
     elif row is None or sum(row) != BILLION or min(row) < 0:
         numbers = read_amounts(values, name, what)
         if numbers.precision is EXACT and sum(numbers.row) == numbers.scale:

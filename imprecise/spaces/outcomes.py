@@ -105,10 +105,15 @@ class Outcomes(Cached):
 
     def _mask(self, outcomes: Collection[Label]) -> int:
         """The integer whose bit j is set if outcome j is among these."""
-        mask = 0
-        for outcome in outcomes:
-            mask |= 1 << self.index(outcome)
-        return mask
+        index, mask = self._index, 0
+        try:
+            for outcome in outcomes:
+                mask |= 1 << index[outcome]
+        except (KeyError, TypeError):  # one is spelt another way, or is no outcome
+            pass
+        else:
+            return mask
+        return self._mask([self.outcomes[self.index(outcome)] for outcome in outcomes])
 
     def _mask_of_text(self, text: str) -> int:
         """An outcome, or else an event as it prints: "{a, b}"."""

@@ -190,6 +190,8 @@ def _unambiguous_mask(space: Outcomes, item: object) -> int | None:
 
 def read_mask(space: Outcomes, item: EventLike) -> int:
     """Read `item` where only an event can stand."""
+    if type(item) is set or (type(item) is frozenset and item not in space._index):  # the usual spellings come first
+        return space._mask(item)
     mask = _unambiguous_mask(space, item)
     if mask is not None:
         return mask
