@@ -120,7 +120,7 @@ class Rational(Fraction):
         return rf"$\displaystyle {shown}$"
 
     def to_sympy(self) -> Any:
-        """The same number as a `sympy.Rational`."""
+        """The number as a `sympy.Rational`."""
         return symbolic.number(self)
 
 

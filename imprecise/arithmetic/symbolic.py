@@ -92,7 +92,7 @@ def conjunction(conditions: Iterable[Expression]) -> Expression:
 
 
 def is_condition(value: object) -> TypeGuard[Expression]:
-    """Whether it is a sympy relation, or a logical combination of them."""
+    """Whether a value is a sympy relation, or a logical combination of them."""
     return hasattr(type(value), "to_nnf") and not is_expression(value)
 
 

@@ -42,7 +42,7 @@ class Numbers(NamedTuple):
         return min(max(self.row), self.scale << 64) / self.scale
 
     def known_as(self, *sources: object) -> "Numbers":
-        """With a precision no finer than that of what they were read from."""
+        """The numbers with a precision no finer than that of what they were read from."""
         coarsest = precision_of(*sources)
         return self if coarsest is EXACT else self._replace(precision=max(self.precision, coarsest))
 

@@ -282,7 +282,7 @@ class Formula(Cached, Inline):
         return self._claim("==", other)
 
     def __ne__(self, other: object) -> bool:
-        """Whether it differs somewhere. For the claim that it differs everywhere, write `~(f == g)`."""
+        """Whether two formulas differ somewhere. For the claim that they differ everywhere, write `~(f == g)`."""
         return not self == other
 
     def __lt__(self, other: Formula | NumberLike) -> Claim:
@@ -367,7 +367,7 @@ class Band(Interval):
         return sympy.Tuple(*(end.to_sympy() for end in self._formulas))
 
     def __contains__(self, value: Any) -> bool:
-        """Whether it lies between the ends on the whole domain."""
+        """Whether a value lies between the ends on the whole domain."""
         lower, upper = self._formulas
         return bool(lower <= value) and bool(upper >= value)
 

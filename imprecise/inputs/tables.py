@@ -43,7 +43,7 @@ class Frame(Protocol):
 
 # These look at the type, since a Series or a DataFrame serves its own labels as attributes.
 def is_series(item: object) -> TypeGuard[Series]:
-    """Whether it is a labelled column."""
+    """Whether an item is a labelled column."""
     return hasattr(type(item), "to_numpy") and hasattr(type(item), "index") and not is_frame(item)
 
 
@@ -89,7 +89,7 @@ def level_order(levels: Sequence[Hashable], names: Sequence[Hashable], what: str
 
 
 def _has_named_levels(index: object) -> bool:
-    """Whether it has several levels and names any, so that its tuples need not be in the order of a space's."""
+    """Whether an index has several levels and names any, so that its tuples need not be in a space's order."""
     names = level_names(index)
     return len(names) > 1 and any(name is not None for name in names)
 

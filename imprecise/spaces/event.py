@@ -84,12 +84,12 @@ class Event(Subject):
 
     @property
     def is_empty(self) -> bool:
-        """Whether it is the impossible event."""
+        """Whether the event is impossible."""
         return not self._mask
 
     @property
     def is_sure(self) -> bool:
-        """Whether it holds every outcome."""
+        """Whether the event holds every outcome."""
         return len(self) == len(self.space)
 
     def __bool__(self) -> NoReturn:

@@ -204,7 +204,7 @@ def same_space(space: Outcomes, item: OnSpace, what: str | None = None) -> None:
 
 
 def is_large(space: Outcomes) -> bool:
-    """Whether it is a space of variables that is better not listed."""
+    """Whether a space is made of variables, and is better not listed."""
     return space._is_large
 
 

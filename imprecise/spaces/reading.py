@@ -237,7 +237,7 @@ def _listed_mask(space: Outcomes, item: object) -> int:
 
 
 def _is_indicator(space: Outcomes, item: object, listed: Sequence[object]) -> bool:
-    """Whether it is a 0 or a 1 for each outcome, and cannot be meant as outcomes."""
+    """Whether an item is a 0 or a 1 for each outcome, and cannot be meant as outcomes."""
     if len(listed) != space.size or not all(_is_payoff(flag) and flag in (0, 1) for flag in listed):
         return False
     if isinstance(item, tuple) and any(isinstance(label, tuple) and len(label) == len(item) for label in space):

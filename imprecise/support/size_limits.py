@@ -116,7 +116,7 @@ def check_mass_digits(bits: int, rule: str) -> None:
 def check_assignments(count: int) -> None:
     if count > limits.assignments:
         raise TooLargeError(
-            f"These formulas tie too many variables together: solving them needs tables of over {limits.assignments:,} "
+            f"These expressions tie too many variables together: they need tables of over {limits.assignments:,} "
             "entries. Leave out statements that join distant variables, or raise imprecise.limits.assignments."
         )
 

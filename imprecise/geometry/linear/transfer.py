@@ -44,12 +44,12 @@ class Transfer(Cached):
 
     @property
     def is_invertible(self) -> bool:
-        """Whether it only rescales and reorders the outcomes."""
+        """Whether the map only rescales and reorders the outcomes."""
         return self.size == self.target_size and self.is_injective
 
     @property
     def is_uniform(self) -> bool:
-        """Whether it multiplies the total of every point by the same positive number."""
+        """Whether the map multiplies the total of every point by the same positive number."""
         factors = self.pull_row([1] * self.target_size)
         return min(factors) == max(factors) > 0
 

@@ -51,7 +51,7 @@ class Product(Derived):
 
     @lazy
     def _slices(self) -> Polytope:
-        """The same set, as the hull of one copy of the optimised factor for each vertex of the listed one."""
+        """The product, as the hull of one copy of the optimised factor for each vertex of the listed one."""
         first, second = self.parts
         is_small = max(first.vertex_bound, second.vertex_bound) <= thresholds.FEW_VERTICES
         if is_small and self.candidate_count() <= min(PRODUCT_VERTICES, limits.enumeration // self.size):

@@ -56,7 +56,7 @@ class RandomIntervalCore(Core):
 
     @lazy
     def _focal(self) -> BeliefCore:
-        """The same core with each focal set written out, which takes quadratic memory."""
+        """The core with each focal set written out, which takes quadratic memory."""
         check_enumeration(len(self.masses), self.size)
         places = np.argsort(self.layout)
         members = (self.starts[:, None] <= places) & (places < self.stops[:, None])

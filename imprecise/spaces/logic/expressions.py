@@ -293,7 +293,7 @@ class Variable(HasExpression):
     # Events.
 
     def _label(self, value: object) -> Label:
-        """One of its values, as it spells it. Any number will do for an expression, whose values take work to list."""
+        """A value as the variable spells it. Any number will do for an expression, whose values take work to list."""
         if self._function.is_numeric and not isinstance(self._function, Coordinate):
             return self._function.label_of(plain_number(named(self, exact, value)))
         if value in self._domain:

@@ -97,7 +97,7 @@ class Function(Cached, Rounded, ABC):
         """The notation of the node, given that of its operands."""
 
     def value_of(self, label: Label) -> Value:
-        """One of its values as it is computed with, from the label that users see."""
+        """A value of the function as it is computed with, from the label that users see."""
         return label
 
     def label_of(self, value: Value) -> Label:
@@ -139,7 +139,7 @@ class Function(Cached, Rounded, ABC):
         return written[self]
 
     def linear_parts(self) -> Sequence[tuple[Fraction, "Function"]] | None:
-        """What it is a linear combination of, if it is one."""
+        """The terms of the function, if it is a linear combination of others."""
         return None
 
     @lazy

@@ -123,7 +123,7 @@ class Coordinates(NamedTuple):
 
     @property
     def are_declared(self) -> bool:
-        """Whether they are variables of the space, and no expressions."""
+        """Whether the functions are variables of the space, and no expressions."""
         return all(isinstance(function, Coordinate) for function in self.functions)
 
     @property
