@@ -258,7 +258,7 @@ class MarkovChain(Cached, Rounded, Reported, Value):
         if steps is None and likelihoods is None:
             raise InputError("Give a number of steps, or likelihoods=[...] with an observation for each step.")
         first = self._start(start)
-        states = Trajectory([first, *self._rows], self._transition, steps, likelihoods)
+        states = trajectory_of(self, first, steps, likelihoods)
         if states._rules_out_states:  # so that what is left may have come by a doubtful transition
             for event in twin_of(first).doubtful_outcomes:
                 raise twin_of(first).refusal(event, "regular", f"A start in {event}")
@@ -493,3 +493,8 @@ class MarkovChain(Cached, Rounded, Reported, Value):
     def _report(self) -> list[Block]:
         title = f"Markov chain on {markup.count(len(self.space), 'state')}, with the probability of each transition:"
         return [Sentence(title), transition_table(self.space, self._transition.rows)]
+
+
+def trajectory_of(chain: MarkovChain, start: PolytopeModel, steps: int | None, likelihoods: object) -> Trajectory:
+    """The states of a chain, with no regard to whether rounding alone makes a transition possible."""
+    return Trajectory([chain._start(start), *chain._rows], chain._transition, steps, likelihoods)

@@ -20,8 +20,8 @@ from typing import NoReturn
 import numpy as np
 
 from imprecise.arithmetic import EXACT, Precision, Rational, Rounded, read_row
-from imprecise.core import NotConvex, Pmf, Value, pmf_from_point, polytope_of, twin_of
-from imprecise.credal import Averaged, CredalSet, Points, bounds_table
+from imprecise.core import Condition, NotConvex, Pmf, Value, pmf_from_point, polytope_of
+from imprecise.credal import Averaged, Conditioned, CredalSet, Points, bounds_table
 from imprecise.display import Block, Reported, Sentence
 from imprecise.geometry.enumeration import always_zero
 from imprecise.geometry.linear import Optimum, Row, dot, matrix
@@ -79,8 +79,6 @@ class JeffreyImage(NotConvex, Cached, Rounded, Reported, Value):
     def __init__(self, prior: CredalSet, cells: Cells, precision: Precision) -> None:
         self._precision = precision
         self.space, self.prior, self._cells = prior.space, prior, cells
-        for cell, _ in cells:
-            twin_of(prior).check_condition(cell, "regular")
 
     def _value(self) -> Hashable:
         return self.space, self.prior, frozenset(self._cells)
@@ -99,7 +97,7 @@ class JeffreyImage(NotConvex, Cached, Rounded, Reported, Value):
     def outer(self) -> CredalSet:
         """The mixtures, with the new weights, of each cell's regular extension. It contains the image."""
         weights, _ = read_row([weight for _, weight in self._cells])
-        conditionals = [self.prior.condition(cell, rule="regular") for cell, _ in self._cells]
+        conditionals = [CredalSet(Conditioned(self.prior, Condition(cell, "regular"))) for cell, _ in self._cells]
         return CredalSet(Averaged(conditionals, weights, self._precision))
 
     def preimage(self, pmf: PmfLike) -> Pmf | None:

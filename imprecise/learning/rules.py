@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from imprecise.arithmetic import EXACT, NumberLike, Rational, Surd, floats, read_masses, read_row, surds, vectors
-from imprecise.core import Pmf, PolytopeModel, Space, pmf_from_point
+from imprecise.core import Pmf, PolytopeModel, Space, pmf_from_point, twin_of
 from imprecise.credal import CredalSet
 from imprecise.errors import ConflictError, InputError
 from imprecise.geometry.linear import Transfer
 from imprecise.inputs import is_series, named, read_list, read_pairs, read_rows
-from imprecise.learning.jeffrey import Cells, JeffreyImage, jeffrey_point
+from imprecise.learning.jeffrey import Cells, JeffreyImage, cells_of, jeffrey_point
 from imprecise.learning.radical import RadicalPmf, normalised, radical_masses
 from imprecise.learning.rule import LinearMap, LinearRule, Rule, impossible
 from imprecise.spaces import (
@@ -371,5 +371,13 @@ class Jeffrey(Rule):
         return normalised(pmf.space, after)
 
     def _update_set(self, model: PolytopeModel) -> JeffreyImage:
-        cells = self._weighted_cells(model.space, model.upper)
-        return JeffreyImage(CredalSet.of(model), cells, self._weights.known_as(model).precision)
+        image = jeffrey_image(self, model)
+        for cell, _ in cells_of(image):
+            twin_of(model).check_condition(cell, "regular")
+        return image
+
+
+def jeffrey_image(rule: Jeffrey, model: PolytopeModel) -> JeffreyImage:
+    """The updates of a model's pmfs, with no regard to whether rounding alone makes a cell possible."""
+    cells = rule._weighted_cells(model.space, model.upper)
+    return JeffreyImage(CredalSet.of(model), cells, rule._weights.known_as(model).precision)

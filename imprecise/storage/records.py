@@ -12,7 +12,7 @@ from imprecise.core import JointSpace, Model, PolytopeModel, Space, read_model, 
 from imprecise.credal import CredalSet, description_of, sources_of
 from imprecise.errors import InputError
 from imprecise.inputs import named, read_each
-from imprecise.learning import Jeffrey, JeffreyImage, cells_of, update
+from imprecise.learning import Jeffrey, JeffreyImage, cells_of, jeffrey_image
 from imprecise.networks import CredalNetwork, Name, Node, rows_of
 from imprecise.spaces import Outcomes
 from imprecise.spaces.logic import variables_of
@@ -58,7 +58,7 @@ def _jeffrey_image(context: Context, prior: Record, cells: Json) -> JeffreyImage
     model, weighted = read_model(read_record(context.space, prior)), context.pairs(cells)
     rest = ~context.event([]).union(*(cell for cell, _ in weighted))
     rule = Jeffrey(weighted if rest.is_empty else [*weighted, (rest, "0")])
-    return known_to(update(CredalSet.of(model), rule), context.precision)
+    return known_to(jeffrey_image(rule, CredalSet.of(model)), context.precision)
 
 
 def _write_node(node: Node) -> Record:

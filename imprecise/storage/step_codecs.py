@@ -1,7 +1,7 @@
 """The codecs of the steps by which a credal set was derived. Each step's sources are earlier steps."""
 
 from imprecise.arithmetic import exact, known_to
-from imprecise.chains import Evolved, MarkovChain
+from imprecise.chains import Evolved, MarkovChain, trajectory_of
 from imprecise.core import RULES, Condition, PolytopeModel, read_consistent
 from imprecise.credal import (
     Averaged,
@@ -141,5 +141,5 @@ def _chain_state(context: Context, after: Json, likelihoods: Json) -> CredalSet:
         raise InputError("Each likelihood needs the number of one of the steps, counted from 1.")
     check_horizon(after, 0, len(rows))
     by_step = [seen.get(step) for step in range(1, max(seen, default=0) + 1)]
-    states = MarkovChain(context.space, rows).trajectory(after, start=start, likelihoods=by_step)
+    states = trajectory_of(MarkovChain(context.space, rows), start, after, by_step)
     return known_to(states, context.precision)[-1]

@@ -19,13 +19,35 @@ from imprecise.storage.codec import Context, codec
 from imprecise.storage.labels import Json, Record, fields, listed
 from imprecise.storage.values import write_statements
 
+IDLE_FACTS = [
+    *((word, True) for word in ("rational", "algebraic", "transcendental")),
+    *((word, False) for word in ("integer", "rational", "algebraic", "transcendental", "irrational", "noninteger")),
+    *((word, False) for word in ("even", "odd", "prime", "composite")),
+]
+
 
 def _write_trees(expressions: Iterable[Expression]) -> Json:
     return list(map(tree_of, expressions))
 
 
+def _migrated(item: Json) -> Json:
+    """A part of a file, without the assumptions on symbols that had no effect on their model and are now refused."""
+    match item:
+        case ["symbol", name, dict(facts)]:
+            return ["symbol", name, {word: holds for word, holds in facts.items() if (word, holds) not in IDLE_FACTS}]
+        case list():
+            return list(map(_migrated, item))
+        case dict():
+            return {key: _migrated(value) for key, value in item.items()}
+    return item
+
+
+def _read_tree(tree: Json) -> Expression:
+    return from_tree(_migrated(tree))
+
+
 def _read_trees(trees: Json) -> list[Expression]:
-    return list(map(from_tree, listed(trees)))
+    return list(map(_read_tree, listed(trees)))
 
 
 def _write_model(model: ParametricModel) -> Record:
@@ -34,7 +56,7 @@ def _write_model(model: ParametricModel) -> Record:
 
 @codec("parametric_model", ParametricModel, _write_model, has_precision=False)
 def _model(context: Context, statements: Json, assuming: Json) -> ParametricModel:
-    return ParametricModel(context.space, context.statements(statements), _read_trees(assuming))
+    return ParametricModel(context.space, context.statements(_migrated(statements)), _read_trees(assuming))
 
 
 def _write_family(family: ParametricFamily) -> Record:
@@ -45,7 +67,9 @@ def _write_family(family: ParametricFamily) -> Record:
 
 @codec("parametric_named_model", ParametricFamily, _write_family, has_precision=False)
 def _family(context: Context, name: Json, numbers: Record, vectors: Record) -> ParametricModel:
-    parameters = {key: from_tree(x) for key, x in numbers.items()} | {key: _read_trees(x) for key, x in vectors.items()}
+    parameters = {key: _read_tree(x) for key, x in numbers.items()} | {
+        key: _read_trees(x) for key, x in vectors.items()
+    }
     return cast(ParametricModel, rebuild(name, context.space, parameters))
 
 
@@ -60,7 +84,7 @@ def _formula(
     context: Context, symbols: Json, domain: Json, form: Json, values: Json, regions: Json, is_short: Json
 ) -> Formula:
     variables, terms, conditions = map(_read_trees, (symbols, values, regions))
-    return formula_from(Parts(variables, from_tree(domain), str(form), terms, conditions, is_short is True))
+    return formula_from(Parts(variables, _read_tree(domain), str(form), terms, conditions, is_short is True))
 
 
 def _write_band(band: Band) -> Record:

@@ -9,10 +9,28 @@ import re
 from pathlib import Path
 
 import pytest
+import sympy
 
-from imprecise import CredalSet, ImpreciseError, InputError, Model, Space, load, save
+from imprecise import (
+    CredalSet,
+    ImpreciseError,
+    InputError,
+    Jeffrey,
+    MarkovChain,
+    Model,
+    P,
+    ParametricModel,
+    Space,
+    load,
+    models,
+    save,
+)
 from imprecise.arithmetic import precision_of
+from imprecise.chains import trajectory_of
+from imprecise.core import Condition
+from imprecise.credal import Conditioned
 from imprecise.formulas import implies
+from imprecise.learning import jeffrey_image
 from imprecise.storage import json_format, records
 from tests import shapes
 from tests.oracles import subsets
@@ -214,3 +232,28 @@ def test_the_pmf_of_a_proof_on_a_large_space_is_saved_with_its_few_outcomes(tmp_
     pmf = model.explain(model.space["H3"]).pmf
     save(pmf, tmp_path / "pmf.json")
     assert load(tmp_path / "pmf.json") == pmf and load(tmp_path / "pmf.json").space.names == model.space.names
+
+
+@pytest.mark.parametrize("idle", ['"rational": true', '"integer": false', '"algebraic": true', '"prime": false'])
+def test_an_assumption_that_had_no_effect_is_dropped_from_a_file(idle, tmp_path):
+    x, path = sympy.Symbol("x", positive=True), tmp_path / "model.json"
+    two = Space(["a", "b"])
+    model = ParametricModel(two, P("a") >= x)
+    for item in (model, model.lower("a"), models.linear_vacuous(two, [0.5, 0.5], x)):
+        save(item, path)
+        text = path.read_text(encoding="utf-8")
+        assert '"positive": true' in text
+        path.write_text(text.replace('"positive": true', f'"positive": true, {idle}'), encoding="utf-8")
+        assert load(path) == item
+
+
+def test_a_file_opens_even_if_rounding_alone_made_its_evidence_possible(tmp_path):
+    three = Space(["a", "b", "c"])
+    row = models.probability_intervals(three, [0.7767230365237853, 0.22327696347621465, 0], [1, 1, 1])
+    for item in (
+        CredalSet(Conditioned(row, Condition(three.event("c"), "regular"))),
+        jeffrey_image(Jeffrey([({"a", "b"}, 0.5), ("c", 0.5)]), row),
+        trajectory_of(MarkovChain(three, [row, "a", "c"]), row, 1, [{"b", "c"}])[-1],
+    ):
+        save(item, tmp_path / "model.json")
+        assert repr(load(tmp_path / "model.json")) == repr(item)
