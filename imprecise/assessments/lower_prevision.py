@@ -50,7 +50,7 @@ class Assessed(PolytopeModel, Reported, Value):
     def _assessment(self) -> Assessment | None:
         return self._stated
 
-    @lazy
+    @property
     def _solver(self) -> Solver:
         return self._stated.unlisted or super()._solver
 

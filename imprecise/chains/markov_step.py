@@ -22,7 +22,17 @@ import numpy as np
 from imprecise.chains.filtering import Layer, guessed_member
 from imprecise.chains.transition import Transition
 from imprecise.geometry.linear import Flags, Matrix, Row, Transfer
-from imprecise.geometry.polytopes import UNKNOWN, Derived, Image, Member, Mixture, Polytope, Query, Solution
+from imprecise.geometry.polytopes import (
+    UNKNOWN,
+    BlockMixture,
+    Derived,
+    Image,
+    Member,
+    Mixture,
+    Polytope,
+    Query,
+    Solution,
+)
 from imprecise.support import Task, thresholds, track
 
 
@@ -107,3 +117,13 @@ def evolved(start: Polytope, transition: Transition, steps: int, likelihoods: Ma
     for inner in made[:-1]:
         inner.may_be_shared = False
     return made[-1] if made else start
+
+
+def as_markov_step(joint: BlockMixture, transfer: Transfer) -> MarkovStep | None:
+    """The image of a marginal extension as a step of a chain, if the map just forgets its first variable."""
+    size = transfer.target_size
+    is_square = len(joint.components) == size and joint.size == size**2
+    if not is_square or any(row.parts for row in joint.components):
+        return None
+    forgets_first = transfer.entries() == [(place, place % size, 1) for place in range(size**2)]
+    return MarkovStep(joint.shares, Transition(joint.components)) if forgets_first else None

@@ -44,7 +44,7 @@ from imprecise.core.pmf import Pmf, pmf_from_point
 from imprecise.core.polytope_model import PolytopeModel, read_polytope_model
 from imprecise.core.pricing import total_of
 from imprecise.core.rounding import all_loosened, assess, moved_to, nearest_previsions, shared_out, typed_only
-from imprecise.core.solver import Solver, UnlistedSolver
+from imprecise.core.solver import Solver, UnlistedSolver, image_under
 from imprecise.core.space import JointSpace, Space, read_space
 from imprecise.core.tables import describe_pmf, pmf_table, stakes_table
 from imprecise.core.twin import small_beside
@@ -94,6 +94,7 @@ __all__ = [
     "expectation",
     "given_parts",
     "image_of",
+    "image_under",
     "in_bits",
     "indicator",
     "irredundant_statements",

@@ -115,9 +115,9 @@ class PolytopeModel(Model):
         """Statements that say all that the model says, where it has a short list of them."""
         return None
 
-    @lazy
+    @property
     def _solver(self) -> Solver:
-        return ListedSolver(self)
+        return ListedSolver(self)  # kept here, it would form a cycle that delays the release of large arrays
 
     @property
     def _is_conditional(self) -> bool:

@@ -21,7 +21,7 @@ from imprecise.core.loss import Loss, loss_error
 from imprecise.core.model import UNCONDITIONAL, Condition, ConditioningRule
 from imprecise.core.space import JointSpace
 from imprecise.geometry.linear import Row, Transfer, matrix
-from imprecise.geometry.polytopes import Image, Polytope
+from imprecise.geometry.polytopes import BlockMixture, Image, Polytope
 from imprecise.spaces import (
     Event,
     Gamble,
@@ -137,7 +137,7 @@ class ListedSolver(Solver):
 
     def image(self, coordinates: Coordinates, condition: Condition) -> Polytope:
         moves = dict.fromkeys(enumerate(coordinates.places()), 1)
-        return Image(self.model._given(condition), Transfer(moves, len(self.model.space), coordinates.size))
+        return image_under(self.model._given(condition), Transfer(moves, len(self.model.space), coordinates.size))
 
     def on_a_list(self, gamble: Gamble, condition: Condition) -> tuple[Gamble, Polytope]:
         return gamble, self.model._given(condition)
@@ -171,3 +171,12 @@ class UnlistedSolver(Solver):
     def on_a_list(self, gamble: Gamble, condition: Condition) -> tuple[Gamble, Polytope]:
         coordinates, seen, _ = Coordinates.for_query(self.space, gamble, None)
         return seen, self.image(coordinates, condition)
+
+
+def image_under(source: Polytope, transfer: Transfer) -> Polytope:
+    """The image of a polytope under a linear map. A filter that is built by hand gets the quicker steps of a chain."""
+    if isinstance(source, BlockMixture):
+        from imprecise.chains import as_markov_step
+
+        return as_markov_step(source, transfer) or Image(source, transfer)
+    return Image(source, transfer)

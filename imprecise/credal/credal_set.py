@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import Any, NoReturn, SupportsIndex, cast
 
-from imprecise.arithmetic import EXACT, precision_of
+from imprecise.arithmetic import DOUBLE, EXACT, Numbers, precision_of
 from imprecise.core import (
     Assessment,
     Loss,
@@ -164,10 +165,7 @@ class CredalSet(PolytopeModel, Reported):
         >>> M.vertices, M.bounds("a")
         (((1/5, 4/5), (3/5, 2/5)), [1/5, 3/5])
         """
-        read_one = partial(read_point, read_space(space), normalise=normalise)
-        rows = read_table(points, "pmfs")
-        with refusing_transposed(space, rows):
-            read = read_each("Point", read_one, rows)
+        read = _read_points(read_space(space), read_table(points, "pmfs"), normalise)
         precision = max((point.precision for point in read), default=EXACT)
         return CredalSet(Points(space, matrix([point.row for point in read], len(space)), precision))
 
@@ -268,7 +266,7 @@ class CredalSet(PolytopeModel, Reported):
     def _assessment(self) -> Assessment | None:
         return self._description.assessment
 
-    @lazy
+    @property
     def _solver(self) -> Solver:
         return self._description.unlisted or super()._solver
 
@@ -355,6 +353,19 @@ class CredalSet(PolytopeModel, Reported):
         if not self._description.sources:
             return super().__reduce_ex__(protocol)
         return flat_pickle(cast(PolytopeModel, self), sources_of, maker)
+
+
+def _read_points(space: Space, rows: Sequence[object], normalise: bool) -> list[Numbers]:
+    """The rows of a table as pmfs. Rows that total 1 as they stand need no test of whether the table is transposed."""
+    read_all = partial(read_each, "Point", partial(read_point, space, normalise=normalise), rows)
+    points: list[Numbers] = []
+    if not normalise:
+        with suppress(InputError):
+            points = read_all()
+            if all(point.precision <= DOUBLE for point in points):
+                return points
+    with refusing_transposed(space, rows):
+        return points or read_all()
 
 
 def _restored(step: PolytopeModel | Description, *sources: PolytopeModel) -> PolytopeModel:

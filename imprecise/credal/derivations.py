@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import reduce
 
 from imprecise.arithmetic import EXACT, Precision, precision_of
-from imprecise.core import PolytopeModel, Space, polytope_of, twin_of
+from imprecise.core import PolytopeModel, Space, image_under, polytope_of, twin_of
 from imprecise.credal.descriptions import Description, Statements, statements_of
 from imprecise.geometry.linear import Row, Transfer
-from imprecise.geometry.polytopes import Image, Polytope, average, intersection, pooled
+from imprecise.geometry.polytopes import Polytope, average, intersection, pooled
 
 
 class Derivation(Description):
@@ -37,7 +37,7 @@ class Transformed(Derivation):
         self.space, self.transfer = space, transfer
 
     def _build(self) -> Polytope:
-        return Image(polytope_of(self.sources[0]), self.transfer)
+        return image_under(polytope_of(self.sources[0]), self.transfer)
 
 
 class Pool(Derivation):
