@@ -46,6 +46,7 @@ def route(request, monkeypatch):
     if request.param in ("proof", "cddlib", "pivots"):
         monkeypatch.setattr("imprecise.geometry.polytopes.described.VERTICES_PER_PROGRAM", 0)
         monkeypatch.setattr("imprecise.geometry.programs.program.CDDLIB_ALONE", 0)
+        monkeypatch.setattr("imprecise.geometry.enumeration.conversion.CDDLIB_RAYS", 0)
     if request.param in ("cddlib", "pivots"):
         # A proposal for the wrong objective is a basis whose proof fails.
         propose = highs.Proposer.propose

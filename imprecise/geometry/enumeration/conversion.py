@@ -2,7 +2,7 @@
 
 A polytope is the cone {x >= 0 : rows @ x >= 0} up to scale, so its vertices are that cone's extreme rays. By duality,
 the facets of the hull of some points are the extreme rays of {a : points @ a >= 0}. Both are found by the double
-description method, in `double_description`.
+description method: by cddlib if it is installed and the answer is small, or else by `double_description`.
 
 Every array has one column for each outcome. For example, x_0 >= x_1 on two outcomes, there and back:
 
@@ -17,7 +17,10 @@ import numpy as np
 
 from imprecise.geometry.enumeration.double_description import cut, cut_in_order
 from imprecise.geometry.linear import Matrix, algebra, primitive, product
+from imprecise.geometry.programs import cddlib
 from imprecise.support import check_enumeration
+
+CDDLIB_RAYS = 40  # cddlib slows sharply with the size of the answer
 
 
 def most_vertices(facets: int, dimension: int) -> int:
@@ -37,9 +40,15 @@ def orthant(size: int) -> Matrix:
     return np.eye(size, dtype=np.int64)
 
 
+def _suits_cddlib(rows: Matrix, count: int) -> bool:
+    return most_vertices(count, rows.shape[1] - 1) <= CDDLIB_RAYS and cddlib.can_read(rows)
+
+
 def vertices(rows: Matrix) -> Matrix:
     """The vertices of the part of the simplex that satisfies the rows."""
     corners = orthant(rows.shape[1])
+    if _suits_cddlib(rows, len(rows) + len(corners)):
+        return cddlib.rays(rows, orthant=True)
     return cut(corners, corners, rows)
 
 
@@ -51,14 +60,27 @@ def facets(points: Matrix, span: Matrix, is_degenerate: bool = False) -> Matrix:
     leading = algebra.pivots(span)
     rows = points[:, leading]  # by duality the points are the constraints, and the facets the rays
     if len(span) < 2:
-        return _spread(rows[:0], span)
-    if is_degenerate and rows.dtype != object:
-        rows = rows[np.lexsort(rows.T)]  # in sorted order, the hulls on the way are faces of the whole, or nearly so
-    # Start from the cone of the first rows that form a basis, whose rays are the columns of its inverse.
-    independent = algebra.pivots(algebra.echelon(rows.T))
-    start, method = rows[independent], cut_in_order if is_degenerate else cut
-    rays = method(primitive(algebra.inverse(start).T), start, np.delete(rows, independent, axis=0))
+        rays = rows[:0]
+    elif _suits_cddlib(rows, len(rows)):
+        rays = cddlib.rays(rows, orthant=False)
+    else:
+        # Start from the cone of a basis of the rows, whose rays are the columns of its inverse.
+        if is_degenerate:  # in sorted order, the hulls on the way are faces of the whole, or nearly so
+            rows = rows[np.lexsort(rows.T)] if rows.dtype != object else rows
+        independent, method = _independent(rows), cut_in_order if is_degenerate else cut
+        start = rows[independent]
+        rays = method(primitive(algebra.inverse(start).T), start, np.delete(rows, independent, axis=0))
     return _spread(rays, span)
+
+
+def _independent(rows: Matrix) -> Matrix:
+    """The first rows that form a basis; few are read, unless the early ones are flat."""
+    count = 2 * rows.shape[1]
+    while True:
+        found = algebra.pivots(algebra.echelon(rows[:count].T))
+        if len(found) >= rows.shape[1]:
+            return found
+        count *= 8
 
 
 def canonical(rows: Matrix, span: Matrix) -> Matrix:

@@ -9,6 +9,13 @@ from imprecise.geometry.programs.highs import Proposer
 from tests.oracles import require_cdd
 
 
+def test_cddlib_returns_the_origin_for_the_zero_cone():
+    cdd = require_cdd()
+    rows = cdd.gmp.matrix_from_array([[0, 1], [0, -1]], rep_type=cdd.RepType.INEQUALITY)
+    assert cdd.gmp.copy_generators(cdd.gmp.polyhedron_from_matrix(rows)).array == [[1, 0]]
+    assert len(cddlib.rays(np.array([[-1]]), orthant=True)) == 0
+
+
 def test_cddlib_cannot_read_very_long_numbers():
     cdd = require_cdd()
     with pytest.raises(ValueError, match="digits"):

@@ -26,11 +26,13 @@ def small_jobs():
 @pytest.mark.skipif("not cddlib.INSTALLED")
 def test_cddlib_takes_the_small_jobs_only_where_it_is_installed(monkeypatch):
     calls = []
-    monkeypatch.setattr(cddlib, "minimise", lambda *args, f=cddlib.minimise: calls.append(f.__name__) or f(*args))
+    for name in ("rays", "minimise"):
+        original = getattr(cddlib, name)
+        monkeypatch.setattr(cddlib, name, lambda *args, f=original, **kw: calls.append(f.__name__) or f(*args, **kw))
     with_cddlib = small_jobs()
     monkeypatch.setattr(cddlib, "INSTALLED", False)
     assert small_jobs() == with_cddlib
-    assert calls == ["minimise"]
+    assert calls == ["rays", "rays", "minimise"]
 
 
 @pytest.mark.parametrize(
