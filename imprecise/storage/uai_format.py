@@ -11,7 +11,7 @@ from typing import Literal, TypeVar, cast
 import numpy as np
 
 from imprecise.arithmetic import known_to, precision_of
-from imprecise.core import Model, Pmf, Space
+from imprecise.core import Model, Pmf, PolytopeModel, Space
 from imprecise.credal import CredalSet
 from imprecise.errors import InputError
 from imprecise.inputs import named
@@ -215,7 +215,7 @@ def write(network: Savable) -> str:
         keys = list(itertools.product(*map(_numbered, domains)))
         for row in _crema_rows(list(map(len, domains))):
             entry = rows[keys[row]]
-            vertices = CredalSet.of(entry).vertices if isinstance(entry, Model) else [node.space.pmf({entry: 1})]
+            vertices = entry.vertices if isinstance(entry, PolytopeModel) else [node.space.pmf({entry: 1})]
             lines += ["", str(len(vertices) * len(values))]
             for vertex in vertices:
                 pmf = known_to(values.pmf(dict(vertex.items())), precision_of(vertex))

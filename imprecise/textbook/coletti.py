@@ -8,7 +8,6 @@ from typing import cast
 from imprecise import (
     ConditionalBelief,
     ConditionalProbability,
-    CredalSet,
     FullConditionalProbability,
     Interval,
     LowerPrevision,
@@ -151,7 +150,7 @@ def figure_rules() -> style.Panel:
     canvas = plotting.Simplex(X, plotting.panels(1, 6.4, 4.8)[0])
     for name, result in results.items():
         # The outcome d has no mass left, so it can go to any corner of the triangle.
-        canvas.add(CredalSet.of(result).map(lambda x: x if x in kept else "a", X), name, coordinates=False)
+        canvas.add(result.map(lambda x: x if x in kept else "a", X), name, coordinates=False)
     return canvas.ax
 
 
