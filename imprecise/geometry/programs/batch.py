@@ -40,7 +40,8 @@ class BatchSimplex:
         """The constraints that seem to be tight at each cost's minimum; None where the method gives up."""
         found: list[list[int] | None] = [None] * len(costs)
         programs = np.arange(len(costs))
-        tight, edges, slacks = (np.repeat(x[None], len(costs), axis=0) for x in (self.tight, self.edges, self.slacks))
+        tight = np.repeat(self.tight[None], len(costs), axis=0)
+        edges, slacks = (np.repeat(x[None], len(costs), axis=0) for x in (self.edges, self.slacks))
         slopes = costs @ self.edges.T
         for _ in range(STEPS_PER_COLUMN * costs.shape[1]):
             steepness = slopes / np.sqrt(np.einsum("kij,kij->ki", edges, edges))
@@ -48,8 +49,8 @@ class BatchSimplex:
             if is_done.any():
                 for program, basis in zip(programs[is_done].tolist(), tight[is_done].tolist(), strict=True):
                     found[program] = basis
-                state = programs, tight, edges, slacks, slopes, steepness
-                programs, tight, edges, slacks, slopes, steepness = (array[~is_done] for array in state)
+                programs, tight = programs[~is_done], tight[~is_done]
+                edges, slacks, slopes, steepness = (array[~is_done] for array in (edges, slacks, slopes, steepness))
                 if not len(programs):
                     break
             self._pivot(steepness.argmin(axis=1), tight, edges, slacks, slopes)
