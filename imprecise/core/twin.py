@@ -15,6 +15,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from imprecise.arithmetic import Precision, formatting
@@ -47,7 +48,7 @@ class Twin(Cached):
     def __init__(self, model: PolytopeModel) -> None:
         self.model, self.error = model, model._precision.error
         self._polytopes: Memo[Polytope] = Memo()
-        self._doubts: Memo[bool] = Memo()
+        self._possible: Memo[bool] = Memo()
 
     @lazy
     def loose(self) -> PolytopeModel:
@@ -74,19 +75,18 @@ class Twin(Cached):
 
         A tiny probability that was given as such has a tiny error too, and so stays positive in the twin.
         """
-        if self.loose is self.model:
-            return False
-        if not self.model._solver.is_listed:
-            return self._is_doubtful(event, rule)
-        return self._doubts.recall((mask_of(event), rule), lambda: self._is_doubtful(event, rule))
-
-    def _is_doubtful(self, event: Event, rule: ConditioningRule) -> bool:
-        if self.loose._solver.is_possible(event, "natural"):
+        if self.loose is self.model or self._is_surely_possible(event):
             return False
         if not self.model._solver.is_possible(event, rule):
             return self._has_other_layers(event)
         # The upper probability is concave in the bounds. If moving them outwards doubles it, moving them in ends it.
         return rule == "natural" or self.loose.upper(event) >= 2 * self.model.upper(event)
+
+    def _is_surely_possible(self, event: Event) -> bool:
+        """Whether an event has a positive lower probability even in the twin. Queries often share their condition."""
+        solver = self.loose._solver
+        is_possible = partial(solver.is_possible, event, "natural")
+        return self._possible.recall(mask_of(event), is_possible) if solver.is_listed else is_possible()
 
     def _has_other_layers(self, event: Event) -> bool:
         """Whether an event of probability zero stays null through further layers in the twin."""
@@ -111,7 +111,7 @@ class Twin(Cached):
         """Refuse to condition on an event that is possible by rounding alone, since the answer would jump."""
         if self.is_possible_by_rounding_alone(event, rule):
             raise self.refusal(event, rule, f"The condition {event}")
-        if rule == "regular" and self.loose is not self.model and not self.loose._solver.is_possible(event, "natural"):
+        if rule == "regular" and self.loose is not self.model and not self._is_surely_possible(event):
             # Regular extension magnifies whatever a member gives the condition, even if that is only rounding.
             for part in self.model._given_parts():
                 for outcome in part._twin.doubtful_outcomes:

@@ -30,7 +30,7 @@ class ParametricDerivation(ParametricModel):
 
     @abstractmethod
     def _step(self, source: PolytopeModel) -> PolytopeModel:
-        """The same step from a numeric model."""
+        """The numeric model that this step derives from a numeric source."""
 
     def _from(self, source: ParametricModel) -> ParametricModel:
         other = copy.copy(self)
