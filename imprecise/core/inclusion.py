@@ -46,13 +46,16 @@ class Inclusion(Verdict):
 
     def __init__(self, inner: PolytopeModel, outer: PolytopeModel) -> None:
         self._inner, self._outer = inner, outer
-        # On a space that is not listed, the outer model's statements can still be tried one by one.
-        statements = None if outer._solver.is_listed or inner._solver.loss() else outer._twin.loose._statements()
-        if statements is None:
+        # On a space that is not listed, the statements that the outer model was given by can be tried one by one.
+        is_stated = not outer._solver.is_listed and outer._assessment is not None
+        if not is_stated or inner._solver.loss():
             self._point = member_outside(inner, outer)
             self._holds = self._point is None
         else:
-            payoffs = (payoff_of(bet) for statement in statements for bet in bets_of(statement))
+            error = inner._precision.error
+            loose = (outer._loosened(error) if error else outer._twin.loose)._statements()
+            assert loose is not None
+            payoffs = (payoff_of(bet) for statement in loose for bet in bets_of(statement))
             self.witness = next((payoff for payoff in payoffs if inner.lower(payoff) < 0), None)
             self._holds = self.witness is None
 

@@ -361,3 +361,10 @@ def test_many_sums_of_one_computed_pmf_fit():
     events = [[k for k in W if mask >> k & 1] for mask in range(1, 2**7 - 1)]
     (vertex,) = LowerProbability(W, [(set(A), masses[A].sum()) for A in events]).vertices
     assert list(map(float, vertex)) == pytest.approx(masses, abs=1e-15)
+
+
+def test_an_inclusion_allows_for_the_rounding_of_the_inner_model(listing):
+    A, _ = propositions("A B")
+    inner = LowerPrevision(A.space, [P(A) >= math.pi / 10])
+    assert inner <= LowerPrevision(A.space, [P(A) >= "0.31415926535897932"])
+    assert not inner <= LowerPrevision(A.space, [P(A) >= "0.3141592654"])
